@@ -1,0 +1,115 @@
+package dev.penstock.broker;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/** A real Kafka broker and controller in this process, listening on loopback only. */
+public final class EmbeddedBroker implements AutoCloseable {
+  private static final int NODE_ID = 1;
+
+  private final KafkaRaftServer server;
+  private final int port;
+
+  private EmbeddedBroker(KafkaRaftServer server, int port) {
+    this.server = server;
+    this.port = port;
+  }
+
+  /**
+   * Starts a broker whose log is in {@code folder}, formatting the folder the first time.
+   *
+   * @param overrides broker settings that replace the defaults, such as {@code
+   *     log.flush.interval.messages}
+   */
+  public static EmbeddedBroker start(Path folder, int port, Map<String, String> overrides)
+      throws IOException {
+    Map<String, String> settings = defaults(folder, port);
+    settings.putAll(overrides);
+    if (!Files.exists(folder.resolve("meta.properties"))) {
+      format(folder);
+    }
+    KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
+    server.startup();
+    return new EmbeddedBroker(server, port);
+  }
+
+  /** Returns the value for a client's {@code bootstrap.servers}. */
+  public String bootstrapServers() {
+    return "127.0.0.1:" + port;
+  }
+
+  @Override
+  public void close() {
+    server.shutdown();
+    server.awaitShutdown();
+  }
+
+  private static Map<String, String> defaults(Path folder, int port) throws IOException {
+    String controller = "127.0.0.1:" + freePort();
+    Map<String, String> settings = new HashMap<>();
+    settings.put("process.roles", "broker,controller");
+    settings.put("node.id", String.valueOf(NODE_ID));
+    settings.put("log.dirs", folder.toString());
+    settings.put("listeners", "PLAINTEXT://127.0.0.1:" + port + ",CONTROLLER://" + controller);
+    settings.put("controller.listener.names", "CONTROLLER");
+    settings.put("controller.quorum.voters", NODE_ID + "@" + controller);
+    settings.put("auto.create.topics.enable", "false");
+    settings.put("num.network.threads", "2");
+    settings.put("num.io.threads", "4");
+    settings.put("background.threads", "2");
+    settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20));
+    settings.put("offsets.topic.num.partitions", "1");
+    settings.put("offsets.topic.replication.factor", "1");
+    // Offsets outlive any pause in use: without them a set would read its input again.
+    settings.put("offsets.retention.minutes", String.valueOf(Integer.MAX_VALUE));
+    settings.put("transaction.state.log.num.partitions", "1");
+    settings.put("transaction.state.log.replication.factor", "1");
+    settings.put("transaction.state.log.min.isr", "1");
+    settings.put("share.coordinator.state.topic.replication.factor", "1");
+    settings.put("share.coordinator.state.topic.min.isr", "1");
+    settings.put("group.initial.rebalance.delay.ms", "0");
+    settings.put("group.coordinator.append.linger.ms", "0");
+    // A dead producer's open transaction holds up every committed reader until it is aborted.
+    settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
+    // After a kill, the controller admits the broker again only once its old session has ended.
+    settings.put("broker.heartbeat.interval.ms", "500");
+    settings.put("broker.session.timeout.ms", "3000");
+    return settings;
+  }
+
+  private static void format(Path folder) throws IOException {
+    try {
+      new Formatter()
+          .setPrintStream(
+              new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
+          .setNodeId(NODE_ID)
+          .setClusterId(Uuid.randomUuid().toString())
+          .setDirectories(List.of(folder.toString()))
+          .setMetadataLogDirectory(folder.toString())
+          .setControllerListenerName("CONTROLLER")
+          .run();
+    } catch (Exception e) {
+      throw new IOException("Cannot format the broker's log in " + folder + ": " + e, e);
+    }
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.penstock.serdes;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.util.ClassSecurityValidator;
+
+/**
+ * Avro loads a class that a schema names only if told to trust it. Asking for a serde vouches for
+ * the types of that class's own schema, and for no others.
+ */
+final class TrustedClasses {
+  private static final Set<String> NAMES = ConcurrentHashMap.newKeySet();
+
+  static {
+    ClassSecurityValidator.setGlobal(
+        ClassSecurityValidator.composite(
+            ClassSecurityValidator.getGlobal(), type -> NAMES.contains(type.getName())));
+  }
+
+  private TrustedClasses() {}
+
+  /** Returns the schema of a generated class, having trusted every type in it. */
+  static Schema schemaOf(Class<? extends SpecificRecord> type) {
+    Schema schema = new SpecificData(type.getClassLoader()).getSchema(type);
+    trust(schema);
+    return schema;
+  }
+
+  private static synchronized void trust(Schema schema) {
+    switch (schema.getType()) {
+      case RECORD -> {
+        if (NAMES.add(SpecificData.getClassName(schema))) {
+          schema.getFields().forEach(field -> trust(field.schema()));
+        }
+      }
+      case ENUM, FIXED -> NAMES.add(SpecificData.getClassName(schema));
+      case ARRAY -> trust(schema.getElementType());
+      case MAP -> trust(schema.getValueType());
+      case UNION -> schema.getTypes().forEach(TrustedClasses::trust);
+      default -> {}
+    }
+  }
+}

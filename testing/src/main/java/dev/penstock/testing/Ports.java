@@ -1,0 +1,31 @@
+package dev.penstock.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Loopback ports for servers that a test starts. */
+public final class Ports {
+  // Below the ephemeral range, so that no outgoing connection takes a port between two starts.
+  private static final int FIRST = 10_000;
+  private static final int COUNT = 22_000;
+  private static final AtomicInteger NEXT =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
+
+  private Ports() {}
+
+  /** Returns a port that nothing listens on, and a different one each time. */
+  public static int free() {
+    for (int tries = 0; tries < COUNT; tries++) {
+      int port = FIRST + NEXT.getAndIncrement() % COUNT;
+      try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (IOException inUse) {
+        // The next one may be free.
+      }
+    }
+    throw new IllegalStateException("No free loopback port");
+  }
+}

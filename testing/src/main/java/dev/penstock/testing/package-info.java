@@ -1,0 +1,5 @@
+/** Brokers, processes and data for integration tests. */
+@NullMarked
+package dev.penstock.testing;
+
+import org.jspecify.annotations.NullMarked;
