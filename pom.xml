@@ -22,6 +22,7 @@
     <module>serdes</module>
     <module>broker</module>
     <module>testing</module>
+    <module>apps/text</module>
   </modules>
 
   <properties>

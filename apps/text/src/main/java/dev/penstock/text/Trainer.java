@@ -1,0 +1,147 @@
+package dev.penstock.text;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Learns a {@link Classifier} from labelled examples. Memory grows with the vocabulary, not with
+ * the number of examples. Not thread-safe.
+ *
+ * <p>The model is complement naive Bayes on examples scaled to unit length, with a little of the
+ * plain multinomial estimate mixed in. Every label weighs the same however many examples it has,
+ * because the mix of a training set says little about the mix that the model will meet.
+ */
+public final class Trainer {
+  /** The most labels that a model can have. */
+  public static final int MAX_LABELS = 200;
+
+  private static final double COMPLEMENT_SMOOTHING = 0.3;
+  private static final double MULTINOMIAL_SMOOTHING = 0.06;
+  private static final double MULTINOMIAL_SHARE = 0.15;
+
+  private final Map<String, Label> labels = new TreeMap<>();
+  private final Map<String, Tally> tallies = new HashMap<>();
+
+  private static final class Label {
+    final int column;
+    int examples;
+
+    Label(int column) {
+      this.column = column;
+    }
+  }
+
+  private static final class Tally {
+    int examples;
+    float[] byColumn = new float[0];
+
+    void add(int column, double weight) {
+      if (column >= byColumn.length) {
+        byColumn = Arrays.copyOf(byColumn, column + 1);
+      }
+      byColumn[column] += (float) weight;
+      examples++;
+    }
+
+    double of(Label label) {
+      return label.column < byColumn.length ? byColumn[label.column] : 0;
+    }
+  }
+
+  /**
+   * Adds an example. Either part of its text may be empty.
+   *
+   * @throws IllegalArgumentException if its label is one more than {@link #MAX_LABELS}
+   */
+  public Trainer add(String label, String title, String body) {
+    if (labels.size() == MAX_LABELS && !labels.containsKey(label)) {
+      throw new IllegalArgumentException("a model has at most " + MAX_LABELS + " labels");
+    }
+    Label known = labels.computeIfAbsent(label, unused -> new Label(labels.size()));
+    known.examples++;
+    Map<String, Float> features = Features.of(title, body);
+    double length = Math.sqrt(features.values().stream().mapToDouble(w -> w * w).sum());
+    features.forEach(
+        (feature, weight) ->
+            tallies
+                .computeIfAbsent(feature, unused -> new Tally())
+                .add(known.column, weight / length));
+    return this;
+  }
+
+  /**
+   * Builds the model.
+   *
+   * @param minExamples words in fewer examples than this are left out, for a smaller model; a pair
+   *     of words needs one more
+   * @throws IllegalArgumentException if the examples have fewer than two labels
+   */
+  public Classifier train(int minExamples) {
+    if (labels.size() < 2) {
+      throw new IllegalArgumentException("a model needs examples of at least two labels");
+    }
+    List<Label> order = List.copyOf(labels.values());
+    double usualExamples = order.stream().mapToInt(label -> label.examples).average().orElse(0);
+    Map<String, double[]> counts = new TreeMap<>();
+    tallies.forEach(
+        (feature, tally) -> {
+          if (tally.examples >= minExamples + (Features.isPair(feature) ? 1 : 0)) {
+            counts.put(
+                feature,
+                order.stream()
+                    .mapToDouble(label -> tally.of(label) * usualExamples / label.examples)
+                    .toArray());
+          }
+        });
+    return new Classifier(List.copyOf(labels.keySet()), weigh(counts), coverage(minExamples));
+  }
+
+  private Map<String, short[]> weigh(Map<String, double[]> counts) {
+    double[] totals = new double[labels.size()];
+    counts.values().forEach(row -> Arrays.setAll(totals, label -> totals[label] + row[label]));
+    double grandTotal = Arrays.stream(totals).sum();
+    Map<String, short[]> weights = new HashMap<>();
+    counts.forEach(
+        (feature, row) -> {
+          double all = Arrays.stream(row).sum();
+          double[] evidence = new double[row.length];
+          for (int label = 0; label < row.length; label++) {
+            double inside =
+                (row[label] + MULTINOMIAL_SMOOTHING)
+                    / (totals[label] + MULTINOMIAL_SMOOTHING * counts.size());
+            double outside =
+                (all - row[label] + COMPLEMENT_SMOOTHING)
+                    / (grandTotal - totals[label] + COMPLEMENT_SMOOTHING * counts.size());
+            evidence[label] = MULTINOMIAL_SHARE * StrictMath.log(inside) - StrictMath.log(outside);
+          }
+          weights.put(feature, centred(evidence));
+        });
+    return weights;
+  }
+
+  private static short[] centred(double[] evidence) {
+    double mean = Arrays.stream(evidence).average().orElse(0);
+    short[] weights = new short[evidence.length];
+    for (int label = 0; label < evidence.length; label++) {
+      weights[label] = (short) Math.round((evidence[label] - mean) * Classifier.WEIGHT_SCALE);
+    }
+    return weights;
+  }
+
+  /** Returns the share of an example's words that a model of all the other examples would know. */
+  private float coverage(int minExamples) {
+    long uses = 0;
+    long known = 0;
+    for (Map.Entry<String, Tally> feature : tallies.entrySet()) {
+      if (Features.isWord(feature.getKey())) {
+        int examples = feature.getValue().examples;
+        uses += examples;
+        known += examples > minExamples ? examples : 0;
+      }
+    }
+    return uses == 0 ? 0 : (float) known / (float) uses;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.penstock.text;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.CharArraySet;
+import org.apache.lucene.analysis.LowerCaseFilter;
+import org.apache.lucene.analysis.StopFilter;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.WordlistLoader;
+import org.apache.lucene.analysis.cjk.CJKBigramFilter;
+import org.apache.lucene.analysis.cjk.CJKWidthFilter;
+import org.apache.lucene.analysis.en.EnglishPossessiveFilter;
+import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
+import org.apache.lucene.analysis.miscellaneous.KeywordMarkerFilter;
+import org.apache.lucene.analysis.ru.RussianAnalyzer;
+import org.apache.lucene.analysis.snowball.SnowballFilter;
+import org.apache.lucene.analysis.standard.StandardTokenizer;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.tartarus.snowball.ext.EnglishStemmer;
+import org.tartarus.snowball.ext.RussianStemmer;
+
+/** One chain for every language: each stemmer leaves the other's script alone. */
+final class WordAnalyzer extends Analyzer {
+  private static final CharArraySet STOP_WORDS = stopWords();
+
+  @Override
+  protected TokenStreamComponents createComponents(String field) {
+    StandardTokenizer source = new StandardTokenizer();
+    TokenStream words = new CJKBigramFilter(new CJKWidthFilter(source));
+    words = new ASCIIFoldingFilter(new LowerCaseFilter(words));
+    words = new EnglishPossessiveFilter(new StopFilter(words, STOP_WORDS));
+    words = new SnowballFilter(new NothingToStem(words), new EnglishStemmer());
+    return new TokenStreamComponents(source, new SnowballFilter(words, new RussianStemmer()));
+  }
+
+  private static CharArraySet stopWords() {
+    try (InputStream english = SnowballFilter.class.getResourceAsStream("english_stop.txt")) {
+      CharArraySet words = WordlistLoader.getSnowballWordSet(requireNonNull(english));
+      CharArraySet all = CharArraySet.copy(RussianAnalyzer.getDefaultStopSet());
+      all.addAll(words);
+      return all;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Spares the stemmers words too short to have an ending, which is all of a Chinese text. */
+  private static final class NothingToStem extends KeywordMarkerFilter {
+    private final CharTermAttribute word = addAttribute(CharTermAttribute.class);
+
+    NothingToStem(TokenStream in) {
+      super(in);
+    }
+
+    @Override
+    protected boolean isKeyword() {
+      return word.length() <= 2;
+    }
+  }
+}

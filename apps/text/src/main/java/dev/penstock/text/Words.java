@@ -1,0 +1,38 @@
+package dev.penstock.text;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+
+/**
+ * Splits text into the words that carry its meaning.
+ *
+ * <p>Case, width and accents are folded. English and Russian lose their stop words and endings.
+ * Chinese, Japanese and Korean become overlapping pairs of characters. Stored models hold these
+ * words, so a change here needs a new model format.
+ */
+public final class Words {
+  private static final Analyzer ANALYZER = new WordAnalyzer();
+
+  private Words() {}
+
+  /** Returns the words of {@code text} in order, with repeats. Thread-safe. */
+  public static List<String> of(String text) {
+    List<String> words = new ArrayList<>();
+    try (TokenStream tokens = ANALYZER.tokenStream("", text)) {
+      CharTermAttribute word = tokens.addAttribute(CharTermAttribute.class);
+      tokens.reset();
+      while (tokens.incrementToken()) {
+        words.add(word.toString());
+      }
+      tokens.end();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return words;
+  }
+}
