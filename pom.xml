@@ -23,6 +23,7 @@
     <module>broker</module>
     <module>testing</module>
     <module>apps/text</module>
+    <module>apps/news</module>
   </modules>
 
   <properties>

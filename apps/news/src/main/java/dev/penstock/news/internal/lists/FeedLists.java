@@ -1,0 +1,53 @@
+package dev.penstock.news.internal.lists;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UnsupportedEncodingException;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
+
+/** Reads a list of feeds, and tells its format from its content. */
+public final class FeedLists {
+  /** The largest file that is read. */
+  public static final int MAX_BYTES = 32 * 1024 * 1024;
+
+  private static final int HEAD_CHARS = 16_384;
+  private static final Pattern ROOT =
+      Pattern.compile("(?im)^[^#<\\n]{0,200}+(?:<[?!][^>]{0,200}+>\\s*+){0,9}<(opml|outline|rss|feed|rdf:RDF|html)[\\s>]");
+
+  private FeedLists() {}
+
+  /** Reads OPML, a list of URLs or JSON Lines. A bad entry costs only itself. */
+  public static FeedList read(byte[] file) throws UnreadableListException {
+    if (file.length > MAX_BYTES) {
+      throw new UnreadableListException("the list is larger than 32 MB; split it");
+    }
+    String text = decode(file);
+    if (text.indexOf('\0') >= 0) {
+      throw new UnreadableListException("not a list of feeds: it is not text; save it as UTF-8");
+    }
+    Entries entries = new Entries();
+    var root = ROOT.matcher(text).region(0, Math.min(text.length(), HEAD_CHARS));
+    if (!root.find()) {
+      LineListReader.read(text, entries);
+    } else if (root.group(1).matches("(?i)opml|outline")) {
+      OpmlReader.read(text, entries);
+    } else {
+      String kind = root.group(1).equalsIgnoreCase("html") ? "a web page" : "a feed itself";
+      throw new UnreadableListException(
+          "not a list of feeds: it is " + kind + "; give OPML, or one URL on each line");
+    }
+    return entries.toList();
+  }
+
+  private static String decode(byte[] file) throws UnreadableListException {
+    try (Reader text = XmlStreamReader.builder().setByteArray(file).setLenient(true).get()) {
+      return IOUtils.toString(text).replace("\r\n", "\n").replace('\r', '\n');
+    } catch (UnsupportedEncodingException e) {
+      throw new UnreadableListException("its character set is unknown; save it as UTF-8");
+    } catch (IOException e) {
+      throw new UnreadableListException("its bytes cannot be read as text; save it as UTF-8");
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.penstock.news.internal.lists;
+
+import dev.penstock.news.internal.parse.PlainText;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Reads the outlines of an OPML file.
+ *
+ * <p>Exporters paste titles and descriptions into attributes without escaping them, quotes and tags
+ * included, and then an XML parser, however lenient, loses the URL behind them. So an outline is
+ * taken to run up to the next outline tag, and a value up to a quote that ends an attribute.
+ */
+final class OpmlReader {
+  private static final int MAX_DEPTH = 256;
+  private static final Pattern BOUNDARY =
+      Pattern.compile("(?i)<(?:(outline)(?![\\w:-])|(/outline)|(!--)|/body|/opml)");
+  private static final Pattern ATTRIBUTE_START =
+      Pattern.compile("(?<![\\w:.-])([\\w:.-]++)\\s*+=\\s*+([\"'])");
+  private static final Pattern ATTRIBUTE_END =
+      Pattern.compile("\\s*+(?:[\\w:.-]++\\s*+=\\s*+[\"']|/?\\s*+>\\s*+$|$)");
+  private static final Pattern LOOSE_URL =
+      Pattern.compile("(?i)\\bxmlUrl\\s*+=\\s*+[\"'“]?+([^\\s\"'”<>]++)(?=[\\s\"'”>])");
+
+  private final Entries entries;
+
+  /** The topic inside each open outline, the innermost first. */
+  private final Deque<Optional<String>> topics = new ArrayDeque<>();
+
+  private OpmlReader(Entries entries) {
+    this.entries = entries;
+  }
+
+  static void read(String text, Entries entries) throws UnreadableListException {
+    OpmlReader reader = new OpmlReader(entries);
+    Matcher boundary = BOUNDARY.matcher(text);
+    int line = 1;
+    int counted = 0;
+    int at = 0;
+    while (boundary.find(at)) {
+      at = boundary.end();
+      for (; counted < at; counted++) {
+        line += text.charAt(counted) == '\n' ? 1 : 0;
+      }
+      if (boundary.group(1) != null) {
+        reader.open(line, text.substring(at, boundary.find() ? boundary.start() : text.length()));
+      } else if (boundary.group(2) != null) {
+        reader.topics.poll();
+      } else if (boundary.group(3) != null) {
+        int end = text.indexOf("-->", at);
+        if (end < 0) {
+          entries.reject(line, "a comment is never closed, so the rest of the file was not read");
+          return;
+        }
+        at = end;
+      }
+    }
+  }
+
+  private void open(int line, String tag) throws UnreadableListException {
+    Map<String, String> attributes = attributes(tag);
+    String title = firstOf(attributes, "title", "text");
+    String url = urlOf(attributes, tag);
+    Optional<String> folder = topics.isEmpty() ? Optional.empty() : topics.getFirst();
+    boolean feed = !url.isEmpty() || isFeedType(attributes) || attributes.containsKey("xmlurl");
+    boolean hasChildren = !tag.substring(0, Math.max(0, tag.lastIndexOf('>'))).strip().endsWith("/");
+    if (!url.isEmpty()) {
+      entries.add(line, url, title, folder.or(() -> category(attributes)).orElse(null));
+    } else if (feed && (!hasChildren || tag.indexOf('>') < 0)) {
+      entries.reject(line, "the outline " + Entries.quoted(title) + " has no xmlUrl");
+    }
+    if (hasChildren) {
+      if (topics.size() == MAX_DEPTH) {
+        throw new UnreadableListException(
+            "line " + line + ": outlines are nested more than " + MAX_DEPTH + " deep");
+      }
+      topics.push(url.isEmpty() ? TopicNames.of(title).or(() -> folder) : folder);
+    }
+  }
+
+  private static String urlOf(Map<String, String> attributes, String tag) {
+    String url = firstOf(attributes, "xmlurl");
+    if (!url.isEmpty()) {
+      return url;
+    }
+    Matcher loose = LOOSE_URL.matcher(tag);
+    if (loose.find()) {
+      return PlainText.decodeReferences(loose.group(1));
+    }
+    return isFeedType(attributes) ? firstOf(attributes, "url") : "";
+  }
+
+  private static boolean isFeedType(Map<String, String> attributes) {
+    return firstOf(attributes, "type").matches("(?i)rss|atom");
+  }
+
+  /** Reads the last part of the first path in OPML 2's {@code category="/News/Tech,/Daily"}. */
+  private static Optional<String> category(Map<String, String> attributes) {
+    String path = firstOf(attributes, "category").split(",", 2)[0];
+    return TopicNames.of(path.substring(path.lastIndexOf('/') + 1));
+  }
+
+  private static Map<String, String> attributes(String tag) {
+    Map<String, String> attributes = new HashMap<>();
+    Matcher start = ATTRIBUTE_START.matcher(tag);
+    Matcher end = ATTRIBUTE_END.matcher(tag);
+    int at = 0;
+    while (start.find(at)) {
+      String quote = start.group(2);
+      int first = tag.indexOf(quote, start.end());
+      int close = first;
+      while (close >= 0 && !end.region(close + 1, tag.length()).lookingAt()) {
+        close = tag.indexOf(quote, close + 1);
+      }
+      if (first >= 0) {
+        String value = tag.substring(start.end(), close < 0 ? first : close);
+        attributes.putIfAbsent(start.group(1).toLowerCase(Locale.ROOT), value);
+      }
+      if (close < 0) {
+        break;
+      }
+      at = close + 1;
+    }
+    return attributes;
+  }
+
+  private static String firstOf(Map<String, String> attributes, String... names) {
+    for (String name : names) {
+      String value = attributes.getOrDefault(name, "");
+      if (!value.isBlank()) {
+        return PlainText.decodeReferences(value).strip();
+      }
+    }
+    return "";
+  }
+}

@@ -1,0 +1,34 @@
+package dev.penstock.news.internal.lists;
+
+import com.google.common.base.CharMatcher;
+import dev.penstock.news.internal.parse.PlainText;
+import java.text.Normalizer;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Turns what a person calls a folder or a topic into the last part of a channel's name. */
+public final class TopicNames {
+  private static final int MAX_CHARS = 64;
+
+  /** Marks belong to a letter before them; one that follows an emoji only picks its style. */
+  private static final Pattern SEPARATORS =
+      Pattern.compile("(?:[^\\p{L}\\p{M}\\p{N}]\\p{M}*+)++");
+
+  private static final CharMatcher DASH = CharMatcher.is('-');
+
+  private TopicNames() {}
+
+  /**
+   * Returns the letters and digits of a label, in any script and in lower case, with one dash for
+   * anything between them: {@code Tech News} gives {@code tech-news}. Empty if it has none.
+   */
+  public static Optional<String> of(String label) {
+    String folded =
+        Normalizer.normalize(PlainText.cut(label, MAX_CHARS * 16), Normalizer.Form.NFKC)
+            .toLowerCase(Locale.ROOT);
+    String dashed = DASH.trimFrom(SEPARATORS.matcher(folded).replaceAll("-"));
+    return Optional.of(DASH.trimFrom(PlainText.cut(dashed, MAX_CHARS)))
+        .filter(name -> !name.isEmpty());
+  }
+}

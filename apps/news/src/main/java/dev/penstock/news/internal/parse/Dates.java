@@ -1,0 +1,192 @@
+package dev.penstock.news.internal.parse;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a date by its tokens, not by a list of formats: first the time of day and the offset behind
+ * it, then the numbers and words that are left. A date with no zone is in UTC. One that is
+ * impossible or ambiguous, such as 03/04/2024, is null.
+ */
+final class Dates {
+  private static final int MAX_CHARS = 100;
+  private static final Pattern TIME =
+      Pattern.compile(
+          "(?<![\\d+:])(\\d\\d?):(\\d\\d?)(?::(\\d\\d?)(?:[.,]\\d+)?)?(?!\\d)"
+              + "(?:([\\sa-z.]*+)([+\u2212-]) ?(\\d\\d?):?(\\d\\d)?(?!\\d))?");
+  private static final Pattern COMPACT =
+      Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)(?:[t ]?(\\d\\d):?(\\d\\d):?(\\d\\d)?(\\D.*)?)?");
+  private static final Pattern EPOCH = Pattern.compile("(1\\d{9})(?:\\d{3})?");
+  private static final Pattern REGION = Pattern.compile("\\b[A-Z][a-z]+(?:/[A-Z][A-Za-z_]+)+");
+
+  private final List<String> numbers = new ArrayList<>(4);
+  private int month;
+  private int hour;
+  private int secondsPastHour;
+  private @Nullable ZoneId zone;
+
+  private Dates() {}
+
+  /** Returns the instant in whole seconds, or null if the text is no date. */
+  static @Nullable Instant parse(String untrimmed) {
+    String text = untrimmed.strip();
+    if (text.isEmpty() || text.length() > MAX_CHARS) {
+      return null;
+    }
+    if (EPOCH.matcher(text).matches()) {
+      return Instant.ofEpochSecond(Long.parseLong(text.substring(0, 10)));
+    }
+    try {
+      return new Dates().read(text);
+    } catch (DateTimeException impossible) {
+      return null;
+    }
+  }
+
+  private Instant read(String original) {
+    String text = punctuated(original.toLowerCase(Locale.ROOT));
+    Matcher time = TIME.matcher(text);
+    if (time.find()) {
+      readTime(time);
+      readTokens(text.substring(0, time.start()), /* afterTime= */ false);
+      String words = time.group(4) == null ? "" : time.group(4);
+      readTokens(words + " " + text.substring(time.end()), /* afterTime= */ true);
+    } else {
+      readTokens(text, /* afterTime= */ false);
+    }
+    if (zone == null) {
+      Matcher region = REGION.matcher(original);
+      zone = region.find() ? ZoneId.of(region.group()) : ZoneOffset.UTC;
+    }
+    LocalDate date = month == 0 ? numericDate(text) : dateInNamedMonth();
+    if (date.getYear() < 1000 || date.getYear() > 9999) {
+      throw new DateTimeException("a placeholder, not a year");
+    }
+    LocalDateTime local = date.atStartOfDay().plusHours(hour).plusSeconds(secondsPastHour);
+    return local.atZone(zone).toInstant();
+  }
+
+  /** Rewrites 20240131T101500Z with separators. */
+  private static String punctuated(String text) {
+    Matcher compact = COMPACT.matcher(text);
+    if (!compact.matches()) {
+      return text;
+    }
+    if (compact.group(4) == null) {
+      return compact.replaceFirst("$1-$2-$3");
+    }
+    return compact.replaceFirst(compact.group(6) == null ? "$1-$2-$3 $4:$5$7" : "$1-$2-$3 $4:$5:$6$7");
+  }
+
+  private void readTime(Matcher time) {
+    hour = number(time.group(1));
+    int minute = number(time.group(2));
+    int second = number(time.group(3));
+    if (hour > 24 || minute > 59 || second > 60) {
+      throw new DateTimeException("no such time of day");
+    }
+    secondsPastHour = minute * 60 + second;
+    if (time.group(5) != null) {
+      int sign = time.group(5).equals("+") ? 1 : -1;
+      zone = ZoneOffset.ofHoursMinutes(sign * number(time.group(6)), sign * number(time.group(7)));
+    }
+  }
+
+  private void readTokens(String text, boolean afterTime) {
+    int at = 0;
+    while (at < text.length()) {
+      int start = at;
+      if (Character.isDigit(text.charAt(at))) {
+        while (at < text.length() && Character.isDigit(text.charAt(at))) {
+          at++;
+        }
+        numbers.add(text.substring(start, at));
+      } else if (Character.isLetter(text.charAt(at))) {
+        while (at < text.length() && Character.isLetter(text.charAt(at))) {
+          at++;
+        }
+        boolean dotted = at == start + 1 && text.startsWith(".m", at);
+        readWord(dotted ? text.charAt(start) + "m" : text.substring(start, at), afterTime);
+      } else {
+        at++;
+      }
+    }
+  }
+
+  private void readWord(String word, boolean afterTime) {
+    switch (word) {
+      case "am", "오전", "上午", "午前" -> hour = hour == 12 ? 0 : hour;
+      case "pm", "오후", "下午", "午後" -> hour = hour < 12 ? hour + 12 : hour;
+      default -> {
+        ZoneOffset named = afterTime ? DateWords.zone(word) : null;
+        if (named != null) {
+          zone = zone == null ? named : zone;
+        } else if (!afterTime || month == 0) {
+          // The last one counts: "mar" before a month is a Tuesday in Spanish or French.
+          int found = DateWords.month(word);
+          month = found == 0 ? month : found;
+        }
+      }
+    }
+  }
+
+  private LocalDate dateInNamedMonth() {
+    if (numbers.size() < 2) {
+      throw new DateTimeException("no day or no year");
+    }
+    boolean yearFirst = numbers.get(0).length() > 2;
+    return LocalDate.of(
+        year(numbers.get(yearFirst ? 0 : 1)), month, number(numbers.get(yearFirst ? 1 : 0)));
+  }
+
+  private LocalDate numericDate(String text) {
+    int count = numbers.size();
+    if (count > 0 && numbers.get(0).length() == 4 && (count > 2 || text.length() <= 8)) {
+      int year = year(numbers.get(0));
+      if (count == 2 && numbers.get(1).length() == 3) {
+        return LocalDate.ofYearDay(year, number(numbers.get(1)));
+      }
+      return LocalDate.of(
+          year, count > 1 ? number(numbers.get(1)) : 1, count > 2 ? number(numbers.get(2)) : 1);
+    }
+    if (count < 3) {
+      throw new DateTimeException("too few numbers");
+    }
+    int first = number(numbers.get(0));
+    int second = number(numbers.get(1));
+    int year = year(numbers.get(2));
+    boolean dotted = text.contains(numbers.get(0) + "." + numbers.get(1) + ".");
+    if (!dotted && numbers.get(2).length() != 4) {
+      throw new DateTimeException("any of the numbers could be the year");
+    }
+    if (dotted || first > 12 || first == second) {
+      return LocalDate.of(year, second, first);
+    }
+    if (second > 12) {
+      return LocalDate.of(year, first, second);
+    }
+    throw new DateTimeException("either number could be the month");
+  }
+
+  private static int year(String digits) {
+    int year = number(digits);
+    return digits.length() == 2 ? year + (year < 70 ? 2000 : 1900) : year;
+  }
+
+  private static int number(@Nullable String digits) {
+    if (digits != null && digits.length() > 4) {
+      throw new DateTimeException("too many digits");
+    }
+    return digits == null ? 0 : Integer.parseInt(digits);
+  }
+}

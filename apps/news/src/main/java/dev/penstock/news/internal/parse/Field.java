@@ -1,0 +1,90 @@
+package dev.penstock.news.internal.parse;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a child of a channel or an item means, whichever vocabulary it is written in. */
+enum Field {
+  ITEM,
+  GUID,
+  TITLE,
+  OTHER_TITLE,
+  LINK,
+  SUMMARY,
+  OTHER_SUMMARY,
+  CONTENT,
+  AUTHOR,
+  OTHER_AUTHOR,
+  PUBLISHED,
+  OTHER_PUBLISHED,
+  UPDATED,
+  CREATED,
+  CATEGORY,
+  ENCLOSURE,
+  MEDIA,
+  MEDIA_GROUP,
+  SOURCE,
+  TTL,
+  UPDATE_PERIOD,
+  UPDATE_FREQUENCY,
+
+  /** Has a title or a link of its own, which are not those of its parent. */
+  CONTAINER;
+
+  private static final Map<Vocabulary, Map<String, Field>> NAMES = new EnumMap<>(Vocabulary.class);
+
+  static {
+    // RSS and Atom borrow each other's element names without saying so.
+    for (Vocabulary core : new Vocabulary[] {Vocabulary.RSS, Vocabulary.ATOM}) {
+      ITEM.is(core, "item", "entry");
+      GUID.is(core, "guid", "id");
+      TITLE.is(core, "title");
+      LINK.is(core, "link");
+      SUMMARY.is(core, "description", "summary");
+      CONTENT.is(core, "content", "fullitem", "body");
+      AUTHOR.is(core, "author");
+      PUBLISHED.is(core, "pubdate", "published", "issued");
+      UPDATED.is(core, "updated", "modified");
+      CREATED.is(core, "created", "date");
+      CATEGORY.is(core, "category");
+      ENCLOSURE.is(core, "enclosure");
+      SOURCE.is(core, "source");
+      TTL.is(core, "ttl");
+      CONTAINER.is(core, "image", "textinput", "contributor", "channel");
+    }
+    for (Vocabulary dublin : new Vocabulary[] {Vocabulary.DUBLIN_CORE, Vocabulary.DUBLIN_TERMS}) {
+      OTHER_TITLE.is(dublin, "title");
+      OTHER_SUMMARY.is(dublin, "description", "abstract");
+      AUTHOR.is(dublin, "creator", "author");
+      PUBLISHED.is(dublin, "issued");
+      OTHER_PUBLISHED.is(dublin, "date");
+      UPDATED.is(dublin, "modified");
+      CREATED.is(dublin, "created");
+      CATEGORY.is(dublin, "subject");
+    }
+    CONTENT.is(Vocabulary.CONTENT, "encoded");
+    CONTENT.is(Vocabulary.XHTML, "body");
+    ENCLOSURE.is(Vocabulary.ENCLOSURE, "enclosure");
+    UPDATE_PERIOD.is(Vocabulary.SYNDICATION, "updateperiod");
+    UPDATE_FREQUENCY.is(Vocabulary.SYNDICATION, "updatefrequency");
+    OTHER_TITLE.is(Vocabulary.MEDIA, "title");
+    OTHER_SUMMARY.is(Vocabulary.MEDIA, "description");
+    MEDIA.is(Vocabulary.MEDIA, "content");
+    MEDIA_GROUP.is(Vocabulary.MEDIA, "group");
+    OTHER_TITLE.is(Vocabulary.ITUNES, "title");
+    OTHER_SUMMARY.is(Vocabulary.ITUNES, "summary", "subtitle");
+    OTHER_AUTHOR.is(Vocabulary.ITUNES, "author");
+  }
+
+  static @Nullable Field of(Vocabulary vocabulary, String localName) {
+    return NAMES.getOrDefault(vocabulary, Map.of()).get(localName);
+  }
+
+  private void is(Vocabulary vocabulary, String... localNames) {
+    for (String name : localNames) {
+      NAMES.computeIfAbsent(vocabulary, unused -> new HashMap<>()).put(name, this);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.penstock.news.internal.parse;
+
+import java.util.List;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Entities;
+import org.jsoup.parser.Parser;
+import org.jsoup.safety.Cleaner;
+import org.jsoup.safety.Safelist;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An item's text, made safe to show. This costs more than parsing does, so it is a step of its own,
+ * which an item that has not changed can skip.
+ *
+ * @param summary plain text: the item's summary, else the start of its content
+ * @param content HTML that passed the allow-list: the item's content, else its summary
+ * @param truncated whether these or any other field of the item were over their limits
+ */
+public record ItemBody(@Nullable String summary, @Nullable String content, boolean truncated) {
+  private static final int EXCERPT_CHARS = 500;
+  private static final List<String> LINK_ATTRIBUTES = List.of("href", "src", "cite", "poster");
+  private static final Safelist ALLOWED =
+      Safelist.relaxed()
+          .addTags("abbr", "audio", "del", "details", "figcaption", "figure", "hr", "ins", "kbd")
+          .addTags("mark", "rp", "rt", "ruby", "s", "samp", "source", "summary", "time", "video")
+          .addAttributes(":all", "dir", "lang")
+          .addAttributes("abbr", "title")
+          .addAttributes("audio", "src", "controls")
+          .addAttributes("video", "src", "controls", "poster", "width", "height")
+          .addAttributes("source", "src", "type")
+          .addAttributes("time", "datetime")
+          .addProtocols("audio", "src", "http", "https")
+          .addProtocols("video", "src", "http", "https")
+          .addProtocols("video", "poster", "http", "https")
+          .addProtocols("source", "src", "http", "https")
+          .addProtocols("q", "cite", "http", "https")
+          .addEnforcedAttribute("a", "rel", "nofollow noopener noreferrer");
+
+  /** Cleans an item's summary and content. */
+  public static ItemBody of(ParsedItem item) {
+    Markup main = item.content() == null ? item.summary() : item.content();
+    if (main == null) {
+      return new ItemBody(null, null, item.truncated());
+    }
+    Element body = parse(main);
+    String summary;
+    if (item.summary() == null) {
+      summary = excerpt(PlainText.collapse(body.text()));
+    } else {
+      summary = PlainText.collapse((item.content() == null ? body : parse(item.summary())).text());
+    }
+    boolean crowded = dropExcessLinks(body);
+    String html = clean(body);
+    boolean overlong = html.length() > Limits.HTML_CHARS;
+    return new ItemBody(
+        orNull(PlainText.cut(summary, Limits.SUMMARY_CHARS)),
+        orNull(overlong ? shorten(html) : html),
+        item.truncated() || crowded || overlong || summary.length() > Limits.SUMMARY_CHARS);
+  }
+
+  private static Element parse(Markup markup) {
+    Element body = Document.createShell(markup.base()).body();
+    Parser html = Parser.htmlParser().setMaxDepth(Limits.DEPTH);
+    body.appendChildren(html.parseFragmentInput(markup.html(), body, markup.base()));
+    return body;
+  }
+
+  /** Each relative link grows by the length of the base, so their number needs a bound too. */
+  private static boolean dropExcessLinks(Element body) {
+    int room = Limits.HTML_CHARS * 8 / Math.max(1, body.baseUri().length());
+    for (Element element : body.getAllElements()) {
+      for (String attribute : LINK_ATTRIBUTES) {
+        if (element.hasAttr(attribute) && --room < 0) {
+          element.removeAttr(attribute);
+        }
+      }
+    }
+    return room < 0;
+  }
+
+  private static String clean(Element body) {
+    Document clean = new Cleaner(ALLOWED).clean((Document) body.root());
+    clean.outputSettings().prettyPrint(false).escapeMode(Entities.EscapeMode.base);
+    return PlainText.withoutControls(clean.body().html()).strip();
+  }
+
+  /** Cuts clean HTML, leaving room for the end tags that reading it again adds. */
+  private static String shorten(String html) {
+    String shorter = html;
+    for (int keep = Limits.HTML_CHARS * 15 / 16; shorter.length() > Limits.HTML_CHARS; keep /= 2) {
+      shorter = clean(Jsoup.parseBodyFragment(PlainText.cut(html, keep)).body());
+    }
+    return shorter;
+  }
+
+  private static String excerpt(String text) {
+    if (text.length() <= EXCERPT_CHARS) {
+      return text;
+    }
+    int space = text.lastIndexOf(' ', EXCERPT_CHARS);
+    return PlainText.cut(text, space > EXCERPT_CHARS / 2 ? space : EXCERPT_CHARS) + "…";
+  }
+
+  private static @Nullable String orNull(String text) {
+    return text.isEmpty() ? null : text;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.penstock.news.internal.parse;
+
+import com.google.common.base.CharMatcher;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the links in a feed, which are often not valid URIs, without rewriting them. */
+final class Links {
+  private static final Set<String> SCHEMES =
+      Set.of("http", "https", "ftp", "ftps", "mailto", "magnet", "gemini", "gopher", "news", "tag");
+  private static final CharMatcher SCHEME_CHARS =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('A', 'Z'))
+          .or(CharMatcher.inRange('0', '9'))
+          .or(CharMatcher.anyOf("+-."));
+  private static final CharMatcher CONTROLS = CharMatcher.javaIsoControl();
+  private static final Pattern CREDENTIALS = Pattern.compile("^([^/?#]*//)[^/?#]*@");
+  private static final Pattern ABOVE_ROOT = Pattern.compile("^([^/]*//[^/]*)(?:/\\.\\.(?=/))++");
+
+  private Links() {}
+
+  /**
+   * Returns the reference made absolute, or unchanged if the base is no help. Returns null if it is
+   * blank, or if its scheme could run code or read local files when it is clicked.
+   */
+  static @Nullable String resolve(String base, String untrimmed) {
+    String reference = CONTROLS.removeFrom(untrimmed).strip();
+    if (reference.isEmpty()) {
+      return null;
+    }
+    int colon = reference.indexOf(':');
+    if (colon > 0 && SCHEME_CHARS.matchesAllOf(reference.substring(0, colon))) {
+      String scheme = reference.substring(0, colon).toLowerCase(Locale.ROOT);
+      return SCHEMES.contains(scheme) ? reference : null;
+    }
+    if (!isWeb(base) || reference.length() > Limits.URL_CHARS) {
+      return reference;
+    }
+    try {
+      // URL, unlike URI, takes spaces and other unescaped characters. It drops the last segment
+      // before a bare query, which RFC 3986 keeps.
+      URL context = new URL(base);
+      String relative = reference.startsWith("?") ? context.getPath() + reference : reference;
+      return ABOVE_ROOT.matcher(new URL(context, relative).toExternalForm()).replaceFirst("$1");
+    } catch (MalformedURLException e) {
+      return null;
+    }
+  }
+
+  static boolean isWeb(String url) {
+    return url.regionMatches(true, 0, "http://", 0, 7)
+        || url.regionMatches(true, 0, "https://", 0, 8);
+  }
+
+  static String withoutCredentials(String url) {
+    return CREDENTIALS.matcher(url).replaceFirst("$1");
+  }
+}

@@ -1,0 +1,31 @@
+package dev.penstock.news.internal.parse;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One feed document, whatever its format.
+ *
+ * @param title plain text
+ * @param siteUrl the page that the feed belongs to
+ * @param selfUrl the address that the feed gives for itself, which is its WebSub topic
+ * @param hubs the WebSub hubs that it names
+ * @param ttl how long the publisher says that the document may be cached
+ * @param cutShort whether the document ends early; then an unfinished last item was left out
+ * @param items in document order
+ */
+public record ParsedFeed(
+    @Nullable String title,
+    @Nullable String siteUrl,
+    @Nullable String selfUrl,
+    List<String> hubs,
+    @Nullable Duration ttl,
+    boolean cutShort,
+    List<ParsedItem> items) {
+
+  public ParsedFeed {
+    hubs = List.copyOf(hubs);
+    items = List.copyOf(items);
+  }
+}

@@ -1,0 +1,220 @@
+package dev.penstock.news.internal.parse;
+
+import java.io.Reader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.ParseSettings;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.StreamParser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one RSS or Atom document. Each item is mapped as soon as it closes and its elements are let
+ * go, so the tree never holds more than one. jsoup loads and expands no entities.
+ */
+final class XmlFeedReader {
+  private static final Set<String> PAGE_ROOTS = Set.of("html", "opml", "svg");
+  private static final int UNCLOSED_ITEMS = Limits.DEPTH / 2;
+
+  private final String url;
+  private final List<ItemDraft> items = new ArrayList<>();
+  private @Nullable Dialect dialect;
+
+  private XmlFeedReader(String url) {
+    this.url = url;
+  }
+
+  static ParsedFeed read(Reader text, String url) throws UnreadableFeedException {
+    Parser xml = Parser.xmlParser().settings(ParseSettings.htmlDefault).setMaxDepth(Limits.DEPTH);
+    try (StreamParser stream = new StreamParser(xml).parse(new RepairingReader(text), "")) {
+      XmlFeedReader reader = new XmlFeedReader(url);
+      reader.readItems(stream.iterator());
+      return reader.finish(stream.document());
+    }
+  }
+
+  private void readItems(Iterator<Element> closing) throws UnreadableFeedException {
+    int held = 0;
+    while (closing.hasNext()) {
+      Element element = closing.next();
+      if (++held > Limits.NODES) {
+        throw UnreadableFeedException.overLimit(
+            "more than " + Limits.NODES + " elements in one item or outside the items");
+      }
+      String name = element.tag().localName();
+      if (name.equals("item") || name.equals("entry")) {
+        Dialect known = dialectAround(element);
+        if (known != null && isOutermostItem(element, known)) {
+          held -= element.getAllElements().size();
+          readRun(element, known);
+          element.empty().clearAttributes();
+        }
+      }
+    }
+  }
+
+  /** Reads an item and, if its end tag is missing, those that follow inside it. */
+  private void readRun(Element first, Dialect known) throws UnreadableFeedException {
+    List<Element> run = new ArrayList<>(List.of(first));
+    int unclosed = 0;
+    for (int i = 0; i < run.size(); i++) {
+      Element item = run.get(i);
+      Fields fields = new Fields(item, known);
+      List<Element> inside = fields.all(Field.ITEM);
+      run.addAll(i + 1, inside);
+      if (!inside.isEmpty() && ++unclosed > UNCLOSED_ITEMS) {
+        throw UnreadableFeedException.overLimit(
+            "items are nested more than " + UNCLOSED_ITEMS + " deep");
+      }
+      if (!inside.isEmpty() || !isUnfinished(item)) {
+        items.add(XmlItemReader.read(item, fields, known, url));
+      }
+    }
+    if (items.size() > Limits.ITEMS) {
+      throw UnreadableFeedException.overLimit("more than " + Limits.ITEMS + " items");
+    }
+  }
+
+  private @Nullable Dialect dialectAround(Element element) {
+    if (dialect == null) {
+      dialect = findRoot(Objects.requireNonNull(element.ownerDocument()));
+    }
+    return dialect;
+  }
+
+  /** Looks past what a server printed first, such as a warning with an unclosed {@code <br>}. */
+  private static @Nullable Dialect findRoot(Document document) {
+    Element next = document.firstElementChild();
+    while (next != null && !PAGE_ROOTS.contains(next.normalName())) {
+      Dialect found = Dialect.rootedAt(next).orElse(null);
+      if (found != null) {
+        return found;
+      }
+      Element sibling = next.nextElementSibling();
+      if (isUnclosedMarkup(next, sibling)) {
+        next = next.firstElementChild();
+      } else {
+        next = sibling;
+      }
+    }
+    return null;
+  }
+
+  private static boolean isUnclosedMarkup(Element element, @Nullable Element next) {
+    return next == null && XmlText.isHtmlName(element.normalName());
+  }
+
+  private static boolean isOutermostItem(Element element, Dialect known) {
+    if (known.fieldOf(element) != Field.ITEM) {
+      return false;
+    }
+    for (Element above = element; above != null; above = above.parent()) {
+      if (!above.equals(element)
+          && (known.fieldOf(above) == Field.ITEM || known.vocabularyOf(above) == Vocabulary.OTHER)) {
+        return false;
+      }
+      if (above.equals(known.root())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isUnfinished(Element element) {
+    Element last = element;
+    while (last != null && !last.nameIs(RepairingReader.END)) {
+      last = last.lastElementChild();
+    }
+    return last != null;
+  }
+
+  private ParsedFeed finish(Document document) throws UnreadableFeedException {
+    Dialect known = dialect == null ? findRoot(document) : dialect;
+    if (known == null) {
+      throw UnreadableFeedException.notAFeed(describe(document));
+    }
+    Element root = known.root();
+    Element channel =
+        root.children().stream()
+            .filter(child -> child.tag().localName().equals("channel"))
+            .findFirst()
+            .orElse(root);
+    if (items.isEmpty() && channel.equals(root) && !isFeedByName(root)) {
+      throw UnreadableFeedException.notAFeed("<" + root.tag().localName() + "> has no channel");
+    }
+    // An end mark that is not in the tree went with an unfinished item.
+    boolean cutShort = isUnfinished(root) || !isUnfinished(document);
+    Fields fields = new Fields(channel, known);
+    FeedDraft feed = new FeedDraft(url);
+    feed.title =
+        fields.first(
+            title -> isUnfinished(title) ? null : XmlText.line(title, known),
+            Field.TITLE,
+            Field.OTHER_TITLE);
+    if (known.own() == Vocabulary.ATOM) {
+      feed.author = fields.first(XmlText::person, Field.AUTHOR);
+    }
+    feed.ttl = ttl(fields);
+    readLinks(fields, feed);
+    return feed.finish(items, cutShort);
+  }
+
+  private static boolean isFeedByName(Element root) {
+    String name = root.tag().localName();
+    return name.equals("feed") || name.equals("rss");
+  }
+
+  private void readLinks(Fields fields, FeedDraft feed) {
+    for (Element link : fields.all(Field.LINK)) {
+      String target = isUnfinished(link) ? null : XmlText.target(link, url);
+      if (target == null) {
+        continue;
+      }
+      switch (XmlText.relation(link)) {
+        case "hub" -> feed.hubs.add(target);
+        case "self" -> feed.selfUrl = Objects.requireNonNullElse(feed.selfUrl, target);
+        case "alternate" -> feed.siteUrl = Objects.requireNonNullElse(feed.siteUrl, target);
+        default -> {}
+      }
+    }
+  }
+
+  /** Reads RSS's {@code ttl}, else the schedule of the syndication module. */
+  private static @Nullable Duration ttl(Fields fields) {
+    Long minutes = fields.first(e -> PlainText.count(e.text()), Field.TTL);
+    if (minutes != null) {
+      return Duration.ofMinutes(Math.min(minutes, Integer.MAX_VALUE));
+    }
+    String period = fields.first(Element::text, Field.UPDATE_PERIOD);
+    Long frequency = fields.first(e -> PlainText.count(e.text()), Field.UPDATE_FREQUENCY);
+    int hours =
+        switch (period == null ? "" : period.toLowerCase(Locale.ROOT)) {
+          case "hourly" -> 1;
+          case "daily" -> 24;
+          case "weekly" -> 24 * 7;
+          case "monthly" -> 24 * 30;
+          case "yearly" -> 24 * 365;
+          default -> 0;
+        };
+    return hours == 0 ? null : Duration.ofHours(hours).dividedBy(frequency == null ? 1 : frequency);
+  }
+
+  private static String describe(Document document) {
+    Element first = document.firstElementChild();
+    if (first == null || first.nameIs(RepairingReader.END)) {
+      return "the document is neither XML nor JSON";
+    }
+    if (XmlText.isHtmlName(first.normalName())) {
+      return "the document is a web page";
+    }
+    String name = PlainText.cut(PlainText.collapse(first.normalName()), 40);
+    return "the document starts with <" + name + ">, not <rss>, <rdf:RDF> or <feed>";
+  }
+}

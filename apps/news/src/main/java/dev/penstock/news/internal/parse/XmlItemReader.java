@@ -1,0 +1,144 @@
+package dev.penstock.news.internal.parse;
+
+import java.time.Instant;
+import java.util.List;
+import org.jsoup.nodes.Attribute;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/** Maps the fields of one RSS item or Atom entry. */
+final class XmlItemReader {
+  private final ItemDraft draft = new ItemDraft();
+  private final Fields fields;
+  private final Dialect dialect;
+  private final String url;
+
+  private XmlItemReader(Fields fields, Dialect dialect, String url) {
+    this.fields = fields;
+    this.dialect = dialect;
+    this.url = url;
+  }
+
+  static ItemDraft read(Element item, Fields fields, Dialect dialect, String url) {
+    XmlItemReader reader = new XmlItemReader(fields, dialect, url);
+    reader.readIdentity(item);
+    reader.readText();
+    reader.readDates();
+    reader.readLinks();
+    reader.readMedia();
+    return reader.draft;
+  }
+
+  private void readIdentity(Element item) {
+    String guid = fields.first(XmlText::value, Field.GUID);
+    draft.guid(guid == null ? attribute(item, "about") : guid);
+  }
+
+  private void readText() {
+    draft.title(fields.first(e -> XmlText.line(e, dialect), Field.TITLE, Field.OTHER_TITLE));
+    draft.summary(fields.first(this::markup, Field.SUMMARY, Field.OTHER_SUMMARY));
+    draft.content(fields.first(this::markup, Field.CONTENT));
+    draft.author(fields.first(XmlText::person, Field.AUTHOR, Field.OTHER_AUTHOR));
+    for (Element source : fields.all(Field.SOURCE)) {
+      draft.author(new Fields(source, dialect).first(XmlText::person, Field.AUTHOR));
+    }
+    for (Element category : fields.all(Field.CATEGORY)) {
+      String term = attribute(category, "term");
+      draft.category(term == null ? PlainText.ofUntyped(category.text()) : term);
+    }
+  }
+
+  private void readDates() {
+    Instant updated = fields.first(XmlItemReader::date, Field.UPDATED);
+    Instant published = fields.first(XmlItemReader::date, Field.PUBLISHED, Field.OTHER_PUBLISHED);
+    if (published == null && updated == null) {
+      published = fields.first(XmlItemReader::date, Field.CREATED);
+    }
+    draft.dates(published, updated);
+  }
+
+  private void readLinks() {
+    draft.link(fields.first(link -> isWebPage(link) ? alternate(link) : null, Field.LINK));
+    draft.link(fields.first(this::alternate, Field.LINK));
+    draft.link(fields.first(this::permalink, Field.GUID));
+    for (Element enclosure : fields.all(Field.ENCLOSURE)) {
+      String location = attribute(enclosure, "url");
+      enclose(enclosure, location == null ? attribute(enclosure, "resource") : location, "length");
+    }
+    for (Element link : fields.all(Field.LINK)) {
+      if (XmlText.relation(link).equals("enclosure")) {
+        enclose(link, link.attr("href"), "length");
+      }
+    }
+  }
+
+  /** Media RSS fills in what the item's own elements left out. */
+  private void readMedia() {
+    boolean enclosed = draft.hasEnclosures();
+    if (!enclosed) {
+      encloseMedia(fields.all(Field.MEDIA));
+    }
+    for (Element element : fields.all(Field.MEDIA_GROUP)) {
+      Fields group = new Fields(element, dialect);
+      draft.title(group.first(e -> XmlText.line(e, dialect), Field.OTHER_TITLE));
+      draft.summary(group.first(this::markup, Field.OTHER_SUMMARY));
+      if (!enclosed) {
+        encloseMedia(group.all(Field.MEDIA));
+      }
+    }
+  }
+
+  private void encloseMedia(List<Element> contents) {
+    for (Element content : contents) {
+      enclose(content, content.attr("url"), "filesize");
+    }
+  }
+
+  private void enclose(Element element, @Nullable String location, String lengthAttribute) {
+    if (location != null) {
+      draft.enclosure(
+          Links.resolve(XmlText.base(element, url), location),
+          attribute(element, "type"),
+          attribute(element, lengthAttribute));
+    }
+  }
+
+  private @Nullable String alternate(Element link) {
+    return XmlText.relation(link).equals("alternate") ? XmlText.target(link, url) : null;
+  }
+
+  private static boolean isWebPage(Element link) {
+    String type = link.attr("type");
+    return type.isEmpty() || type.contains("html");
+  }
+
+  private @Nullable String permalink(Element guid) {
+    String value = XmlText.value(guid);
+    boolean denied = guid.attr("ispermalink").strip().equalsIgnoreCase("false");
+    return value != null && !denied && Links.isWeb(value) ? Links.resolve("", value) : null;
+  }
+
+  private @Nullable Markup markup(Element element) {
+    if (XmlText.isFlattened(element)) {
+      draft.flagTruncated();
+    }
+    String html = XmlText.html(element, dialect);
+    return html.isBlank() ? null : new Markup(html, XmlText.base(element, url));
+  }
+
+  private static @Nullable Instant date(Element element) {
+    return Dates.parse(element.wholeText());
+  }
+
+  /** Returns the attribute with this local name, whatever its prefix, unless it is blank. */
+  private static @Nullable String attribute(Element element, String localName) {
+    if (element.attributesSize() > 0) {
+      for (Attribute attribute : element.attributes()) {
+        if (attribute.localName().equals(localName) && !attribute.getValue().isBlank()) {
+          return attribute.getValue().strip();
+        }
+      }
+    }
+    return null;
+  }
+}

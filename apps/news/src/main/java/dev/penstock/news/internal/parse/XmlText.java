@@ -1,0 +1,200 @@
+package dev.penstock.news.internal.parse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Attribute;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.Tag;
+import org.jsoup.parser.TagSet;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the value of one feed element: as a line of text, as HTML, as a person or as a link. */
+final class XmlText {
+  private static final TagSet HTML = TagSet.Html();
+  private static final String RELATIONS = "http://www.iana.org/assignments/relation/";
+  private static final Pattern ADDRESS_THEN_NAME = Pattern.compile("[^\\s@]++@\\S++ \\((.+)\\)");
+  private static final Pattern NAME_THEN_ADDRESS =
+      Pattern.compile("([^(<]++)[(<][^\\s@]++@[^\\s)>]++[)>]");
+
+  /** What an element says that its text is. RSS says nothing. */
+  private enum Type {
+    TEXT,
+    HTML,
+    XHTML,
+    UNTYPED,
+    BINARY
+  }
+
+  private XmlText() {}
+
+  /** Returns the text as it stands, less the white space around it, or null if there is none. */
+  static @Nullable String value(Element element) {
+    String text = text(element).strip();
+    return text.isEmpty() ? null : text;
+  }
+
+  /** Returns a title as plain text, or null if it is empty. */
+  static @Nullable String line(Element element, Dialect dialect) {
+    Type type = typeOf(element, dialect);
+    String line;
+    if (element.firstElementChild() != null || type == Type.HTML || type == Type.XHTML) {
+      line = PlainText.ofHtml(PlainText.cut(html(element, dialect), Limits.HTML_CHARS));
+    } else if (type == Type.UNTYPED) {
+      line = PlainText.ofUntyped(text(element));
+    } else {
+      line = PlainText.collapse(decoded(element));
+    }
+    return line.isEmpty() ? null : line;
+  }
+
+  /** Returns the content as HTML, whichever way it was written. */
+  static String html(Element element, Dialect dialect) {
+    Type type = typeOf(element, dialect);
+    if (type == Type.BINARY) {
+      return "";
+    }
+    if (element.firstElementChild() == null && (type != Type.XHTML || isBase64(element))) {
+      return type == Type.TEXT ? PlainText.toHtml(decoded(element)) : decoded(element);
+    }
+    StringBuilder html = new StringBuilder();
+    appendChildren(element, type == Type.HTML || type == Type.UNTYPED ? Type.HTML : type, html);
+    return html.toString();
+  }
+
+  /** Returns an author's name, or the address when there is no name. */
+  static @Nullable String person(Element element) {
+    String text = text(element);
+    for (Element part : element.children()) {
+      if (part.tag().localName().equals("name") && part.hasText()) {
+        return PlainText.ofUntyped(part.text());
+      }
+      if (part.tag().localName().equals("email")) {
+        text = part.text();
+      }
+    }
+    String person = PlainText.ofUntyped(text);
+    if (person.indexOf('@') > 0) {
+      Matcher name = ADDRESS_THEN_NAME.matcher(person);
+      if (name.matches() || name.usePattern(NAME_THEN_ADDRESS).matches()) {
+        return name.group(1).strip();
+      }
+    }
+    return person.isEmpty() ? null : person;
+  }
+
+  /** Returns where an RSS or Atom link points. */
+  static @Nullable String target(Element link, String documentUrl) {
+    String reference = link.hasAttr("href") ? link.attr("href") : text(link);
+    return Links.resolve(base(link, documentUrl), reference);
+  }
+
+  static String relation(Element link) {
+    String relation = link.attr("rel").strip().toLowerCase(Locale.ROOT);
+    if (relation.startsWith(RELATIONS)) {
+      return relation.substring(RELATIONS.length());
+    }
+    return relation.isEmpty() ? "alternate" : relation;
+  }
+
+  /** Follows the chain of {@code xml:base} attributes from the document down to the element. */
+  static String base(Element element, String documentUrl) {
+    Element parent = element.parent();
+    String outer = parent == null ? documentUrl : base(parent, documentUrl);
+    String declared = element.attr("xml:base");
+    boolean usable = !declared.isEmpty() && declared.length() <= Limits.URL_CHARS;
+    String own = usable ? Links.resolve(outer, declared) : null;
+    return own == null || own.length() > Limits.URL_CHARS ? outer : own;
+  }
+
+  /** Tells whether the element's content reaches the depth at which the tree stops nesting. */
+  static boolean isFlattened(Element element) {
+    return element.firstElementChild() != null
+        && element.parents().size() + height(element) >= Limits.DEPTH;
+  }
+
+  static boolean isHtmlName(String name) {
+    return HTML.get(name, Parser.NamespaceHtml) != null;
+  }
+
+  private static int height(Element element) {
+    int below = 0;
+    for (Element child : element.children()) {
+      below = Math.max(below, height(child));
+    }
+    return below + 1;
+  }
+
+  private static Type typeOf(Element element, Dialect dialect) {
+    String type = element.attr("type").strip().toLowerCase(Locale.ROOT);
+    Vocabulary vocabulary = dialect.vocabularyOf(element);
+    if (type.contains("xhtml") || vocabulary == Vocabulary.XHTML) {
+      return element.attr("mode").equals("escaped") ? Type.HTML : Type.XHTML;
+    }
+    if (type.contains("html")) {
+      return Type.HTML;
+    }
+    if (type.startsWith("text") || type.equals("plain") || type.endsWith("xml")) {
+      return Type.TEXT;
+    }
+    if (type.contains("/")) {
+      return Type.BINARY;
+    }
+    return vocabulary == Vocabulary.ATOM ? Type.TEXT : Type.UNTYPED;
+  }
+
+  private static boolean isBase64(Element element) {
+    return element.attr("mode").equals("base64");
+  }
+
+  /** Undoes Atom 0.3's base64 mode. */
+  private static String decoded(Element element) {
+    if (!isBase64(element)) {
+      return text(element);
+    }
+    try {
+      return new String(Base64.getMimeDecoder().decode(text(element)), UTF_8);
+    } catch (IllegalArgumentException notBase64) {
+      return text(element);
+    }
+  }
+
+  private static String text(Element element) {
+    return element.childNodeSize() == 1 && element.childNode(0) instanceof TextNode only
+        ? only.getWholeText()
+        : element.wholeText();
+  }
+
+  /** Writes inline elements as HTML. The text between them is HTML already, or is escaped. */
+  private static void appendChildren(Element parent, Type textType, StringBuilder html) {
+    for (Node node : parent.childNodes()) {
+      if (node instanceof TextNode text) {
+        html.append(
+            textType == Type.HTML ? text.getWholeText() : PlainText.escape(text.getWholeText()));
+      } else if (node instanceof Element element) {
+        appendElement(element, textType, html);
+      }
+    }
+  }
+
+  private static void appendElement(Element element, Type textType, StringBuilder html) {
+    String name = element.tag().localName();
+    Tag known = HTML.get(name, Parser.NamespaceHtml);
+    html.append('<').append(name);
+    for (Attribute attribute : element.attributes()) {
+      html.append(' ').append(attribute.getKey());
+      html.append("=\"").append(PlainText.escape(attribute.getValue())).append('"');
+    }
+    html.append('>');
+    appendChildren(element, textType, html);
+    if (known == null || !known.isEmpty()) {
+      html.append("</").append(name).append('>');
+    }
+  }
+}
