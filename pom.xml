@@ -22,6 +22,7 @@
     <module>serdes</module>
     <module>broker</module>
     <module>testing</module>
+    <module>topology</module>
     <module>apps/text</module>
     <module>apps/news</module>
   </modules>

@@ -1,0 +1,20 @@
+package dev.penstock.pipe;
+
+import java.util.Optional;
+
+/**
+ * Blocking or CPU-heavy work for one record. It runs at least once, and its result appears exactly
+ * once. It is interrupted when it times out or its partition moves away.
+ *
+ * <p>Any exception is retried as the {@link CallPolicy} says, except {@link RetryAfterException}
+ * and {@link NoRetryException}.
+ */
+@FunctionalInterface
+public interface Call<V, R> {
+  R call(V value, CallContext context) throws Exception;
+
+  /** Gives a result for a call that has failed for good. Without one it becomes a dead letter. */
+  default Optional<R> recover(V value, Throwable cause) {
+    return Optional.empty();
+  }
+}

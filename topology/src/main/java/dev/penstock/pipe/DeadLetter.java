@@ -1,0 +1,24 @@
+package dev.penstock.pipe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+
+/**
+ * A step that failed, and all that is needed to run it again.
+ *
+ * @param pipe the pipe that failed
+ * @param payload as JSON, the value that began the step, or its bytes if they cannot be decoded
+ * @param cause one line
+ * @param trace the stack trace, shortened
+ */
+public record DeadLetter(
+    String id,
+    Instant time,
+    String pipeline,
+    String set,
+    String pipe,
+    String key,
+    JsonNode payload,
+    String cause,
+    String trace,
+    int attempts) {}

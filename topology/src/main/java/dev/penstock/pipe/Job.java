@@ -1,0 +1,21 @@
+package dev.penstock.pipe;
+
+import java.util.Optional;
+
+/**
+ * A job and, once it has ended, its outcome.
+ *
+ * @param result absent while it runs, if it failed, or if a filter dropped it
+ * @param error why it failed
+ * @param missing the parts that its last merge lacked
+ */
+public record Job<R>(
+    String id, Status status, Optional<R> result, Optional<String> error, long missing) {
+  /** A failed job can still end well, if its dead letter is replayed. */
+  public enum Status {
+    RUNNING,
+    DONE,
+    PARTIAL,
+    FAILED
+  }
+}

@@ -1,0 +1,29 @@
+package dev.penstock.pipe;
+
+import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.host.HostSettings;
+import dev.penstock.pipe.internal.host.TopicPlan;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What pipelines need of a cluster. Every group and transactional id starts with the namespace and
+ * a dot, as does every topic in {@code topics}.
+ *
+ * @param existingReads your own topics that are read
+ * @param existingWrites your own topics that are written
+ */
+public record KafkaPlan(
+    List<PlannedTopic> topics, List<String> existingReads, List<String> existingWrites) {
+  /** Returns the plan without contacting Kafka. */
+  public static KafkaPlan of(HostOptions options, List<Pipeline> pipelines) {
+    return TopicPlan.offline(HostSettings.of(options), Graph.of(pipelines));
+  }
+
+  /**
+   * A topic that is created if it is missing.
+   *
+   * @param partitions 0 for as many as the existing topic that its set reads
+   */
+  public record PlannedTopic(String name, int partitions, Map<String, String> settings) {}
+}

@@ -1,0 +1,73 @@
+package dev.penstock.pipe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.host.HostSettings;
+import dev.penstock.pipe.internal.host.KafkaHost;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Pipelines running in this process, and the way to their jobs, state and dead letters on all
+ * instances. Thread-safe. It installs no shutdown hook: close it yourself.
+ */
+public interface PipeHost extends AutoCloseable {
+  /**
+   * Checks the namespace, creates the topics that are missing and starts the sets. It returns
+   * before they are {@link #ready}.
+   *
+   * @throws PipelineException if Kafka cannot be reached or refuses, if the namespace disagrees
+   *     with the options, or if records wait in a pipe that these pipelines no longer have
+   */
+  static PipeHost start(HostOptions options, List<Pipeline> pipelines) {
+    return KafkaHost.start(HostSettings.of(options), Graph.of(pipelines));
+  }
+
+  /** Completes once every set hosted here has first run; fails if one stops before that. */
+  CompletableFuture<Void> ready();
+
+  /**
+   * Completes when this host is closed. Fails if a set has stopped for a reason that starting it
+   * again would not cure, such as a full disk or refused access.
+   */
+  CompletableFuture<Void> stopped();
+
+  /**
+   * Sends a record from outside any pipe, without blocking. Records from one thread with one key
+   * keep their order. The future completes once the record is durable, or fails within 15 seconds:
+   * with {@link UnavailableException}, after which the record may still arrive, or with {@link
+   * IllegalArgumentException} for one over 1,000,000 bytes.
+   */
+  <V> CompletableFuture<Void> send(Exchange<V> exchange, String key, V value);
+
+  /**
+   * Returns the jobs of a pipeline.
+   *
+   * @throws IllegalArgumentException if this host has no such pipeline with an inlet
+   */
+  <I, R> Jobs<I, R> jobs(String pipeline, Class<I> inputType, Class<R> resultType);
+
+  /** As {@link #jobs}, in JSON. Big integers and decimals are strings in a result. */
+  Jobs<JsonNode, JsonNode> jsonJobs(String pipeline);
+
+  PipeSpace space();
+
+  DeadLetters deadLetters();
+
+  /** Returns every set of every instance that has sent a heartbeat in the last 10 seconds. */
+  List<SetInstance> registry();
+
+  /** Returns the partition count of the namespace's topics. */
+  int partitions();
+
+  /** Returns an id that changes only if the namespace is deleted and made again. */
+  UUID epoch();
+
+  /** Answers a query that came through {@link Peers}. It reads from disk, so it may block. */
+  byte[] answer(byte[] query);
+
+  /** Commits what is finished and stops. Calls in flight are made again by the next owner. */
+  @Override
+  void close();
+}

@@ -1,0 +1,110 @@
+package dev.penstock.pipe;
+
+import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.graph.Input;
+import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.graph.Shapes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.Serde;
+
+/**
+ * A named group of pipe sets. Each {@link #inlet}, {@link #from} and exchange begins a set, which
+ * is one Streams topology and can be scaled by itself.
+ *
+ * <pre>{@code
+ * Pipeline p = Pipeline.named("shipping");
+ * p.from("orders", Topic.existing("orders", ORDER))
+ *     .io("quote", CallPolicy.orderedByKey(ofSeconds(5)), (order, call) -> carrier.quote(order))
+ *     .to(Topic.existing("quotes", QUOTE));
+ * try (PipeHost host = p.start(properties)) { ... }
+ * }</pre>
+ *
+ * <p>Names are lower-case letters, digits and hyphens, unique within the pipeline. Topics and
+ * stored state go by them, so they must stay the same from one deployment to the next.
+ */
+public final class Pipeline {
+  static {
+    Graph.readPipelinesWith(pipeline -> pipeline.graph);
+  }
+
+  private final Graph graph;
+
+  private Pipeline(Graph graph) {
+    this.graph = graph;
+  }
+
+  public static Pipeline named(String name) {
+    return new Pipeline(new Graph(Names.check("pipeline", name)));
+  }
+
+  public String name() {
+    return graph.name();
+  }
+
+  /**
+   * Begins the set that takes this pipeline's {@link Jobs}, and remembers each for a day. A
+   * record's key is its job's id.
+   *
+   * @param type what a job submitted as JSON is read into
+   */
+  public <V> Flow<V> inlet(String name, Class<V> type, Serde<V> serde) {
+    return inlet(name, type, serde, Duration.ofDays(1));
+  }
+
+  /** As {@link #inlet(String, Class, Serde)}; a result is kept for {@code retention}. */
+  public <V> Flow<V> inlet(String name, Class<V> type, Serde<V> serde, Duration retention) {
+    Names.needSerde(name, serde);
+    return new Flow<>(graph, graph.begin(name, new Input.Inlet(type, serde, retention)), serde);
+  }
+
+  /**
+   * Begins a set that reads a topic, from its start the first time. Keys, headers and timestamps
+   * are kept. Tombstones are skipped.
+   */
+  public <V> Flow<V> from(String name, Topic<V> topic) {
+    return new Flow<>(graph, graph.begin(name, new Input.FromTopic(topic)), topic.serde());
+  }
+
+  /** Begins the set behind an exchange that this pipeline's own pipes send to. */
+  public <V> Flow<V> read(Exchange<V> exchange) {
+    return begin(new Input.FromExchange(exchange, false), exchange);
+  }
+
+  /** As {@link #read}, for an exchange that other pipelines or {@link PipeHost#send} feed. */
+  public <V> Flow<V> readShared(Exchange<V> exchange) {
+    return begin(new Input.FromExchange(exchange, true), exchange);
+  }
+
+  /**
+   * Checks the pipeline and closes it to changes. Starting it does this too.
+   *
+   * @throws PipelineException naming the pipe at fault
+   */
+  public Pipeline build() {
+    graph.seal();
+    return this;
+  }
+
+  /**
+   * Runs every set of this pipeline in this process.
+   *
+   * @param kafka client and Streams settings, as for {@link HostOptions#of}
+   */
+  public PipeHost start(Properties kafka) {
+    return PipeHost.start(HostOptions.of(kafka), List.of(this));
+  }
+
+  /** Returns the sets and pipes, and the links between them. */
+  public List<SetShape> describe() {
+    return Shapes.of(graph.seal());
+  }
+
+  private <V> Flow<V> begin(Input input, Exchange<V> exchange) {
+    if (!exchange.pipeline().equals(name())) {
+      throw graph.mistake(exchange.name(), "is an exchange of pipeline " + exchange.pipeline());
+    }
+    return new Flow<>(graph, graph.begin(exchange.name(), input), exchange.serde());
+  }
+}

@@ -1,0 +1,20 @@
+package dev.penstock.pipe;
+
+import java.time.Duration;
+
+/**
+ * Thrown by a call that was told to come back later. It costs no attempt, and pauses the call's
+ * throttle key; in a pipe without throttle keys it pauses the partition.
+ */
+public final class RetryAfterException extends RuntimeException {
+  private final Duration delay;
+
+  public RetryAfterException(Duration delay) {
+    super("Retry after " + delay, null, false, false);
+    this.delay = delay;
+  }
+
+  public Duration delay() {
+    return delay;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.penstock.pipe;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One instance's latest heartbeat for one set.
+ *
+ * @param address where peers reach it; empty if they cannot
+ * @param state the Streams state in lower case, such as {@code running} or {@code rebalancing}
+ * @param partitions those that it works on
+ * @param backlog records that wait for it, in Kafka and in its pipes
+ */
+public record SetInstance(
+    String pipeline,
+    String set,
+    String instance,
+    String address,
+    String state,
+    List<Integer> partitions,
+    List<Integer> standbyPartitions,
+    long backlog,
+    List<Pipe> pipes,
+    Instant seen) {
+  /**
+   * One pipe on that instance.
+   *
+   * @param records how many have entered it since the instance started
+   * @param rate records a second since the heartbeat before
+   * @param pending calls, splits or merges that it holds
+   */
+  public record Pipe(String name, String kind, long records, double rate, long pending) {}
+}

@@ -1,0 +1,12 @@
+package dev.penstock.pipe;
+
+import java.util.Optional;
+
+/** The current key's value in a store. Valid only during the call that obtained it. */
+public interface StateValue<T> {
+  Optional<T> get();
+
+  void set(T value);
+
+  void clear();
+}

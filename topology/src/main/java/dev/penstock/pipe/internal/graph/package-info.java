@@ -1,0 +1,5 @@
+/** A pipeline as data: its sets and stages, and the checks that it must pass. */
+@NullMarked
+package dev.penstock.pipe.internal.graph;
+
+import org.jspecify.annotations.NullMarked;

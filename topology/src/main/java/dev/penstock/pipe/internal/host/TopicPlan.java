@@ -1,0 +1,140 @@
+package dev.penstock.pipe.internal.host;
+
+import dev.penstock.pipe.KafkaPlan;
+import dev.penstock.pipe.Target;
+import dev.penstock.pipe.Topic;
+import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.graph.Input;
+import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.graph.Stage;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.ToIntFunction;
+
+/** Works out the topics that pipelines need. */
+public final class TopicPlan {
+  static final int DEFAULT_PARTITIONS = 4;
+
+  private static final String CLEANUP = "cleanup.policy";
+  private static final String RETENTION = "retention.ms";
+  private static final String MAX_BYTES = "max.message.bytes";
+  private static final String LARGE = String.valueOf(4 << 20);
+
+  /** Small segments let purging and compaction free the disk soon. */
+  private static final String SEGMENT = String.valueOf(64 << 20);
+
+  private static final Map<String, String> QUEUE =
+      Map.of(
+          CLEANUP,
+          "delete",
+          RETENTION,
+          "-1",
+          "retention.bytes",
+          "-1",
+          "segment.bytes",
+          SEGMENT,
+          MAX_BYTES,
+          LARGE);
+  private static final Map<String, String> CHANGELOG =
+      Map.of(CLEANUP, "compact", "segment.bytes", SEGMENT, MAX_BYTES, LARGE);
+
+  private final String namespace;
+  private final int partitions;
+  private final Map<String, KafkaPlan.PlannedTopic> topics = new TreeMap<>();
+  private final Set<String> reads = new TreeSet<>();
+  private final Set<String> writes = new TreeSet<>();
+
+  private TopicPlan(String namespace, int partitions) {
+    this.namespace = namespace;
+    this.partitions = partitions;
+  }
+
+  public static KafkaPlan offline(HostSettings settings, List<Graph> graphs) {
+    return of(
+        settings.namespace,
+        Objects.requireNonNullElse(settings.partitions, DEFAULT_PARTITIONS),
+        graphs,
+        topic -> 0);
+  }
+
+  /** Returns the plan, given the partition count of each existing topic that is read. */
+  public static KafkaPlan of(
+      String namespace, int partitions, List<Graph> graphs, ToIntFunction<String> existing) {
+    TopicPlan plan = new TopicPlan(namespace, partitions);
+    plan.add(manifest(namespace));
+    plan.add(
+        Names.registry(namespace),
+        1,
+        Map.of(CLEANUP, "compact,delete", RETENTION, "600000", "segment.ms", "600000"));
+    plan.add(
+        Names.deadLetters(namespace),
+        1,
+        Map.of(CLEANUP, "delete", RETENTION, millis(Duration.ofDays(30)), MAX_BYTES, LARGE));
+    graphs.forEach(graph -> graph.sets().forEach(set -> plan.addSet(set, existing)));
+    plan.reads.removeAll(plan.topics.keySet());
+    plan.writes.removeAll(plan.topics.keySet());
+    return new KafkaPlan(
+        List.copyOf(plan.topics.values()), List.copyOf(plan.reads), List.copyOf(plan.writes));
+  }
+
+  static KafkaPlan.PlannedTopic manifest(String namespace) {
+    return new KafkaPlan.PlannedTopic(Names.manifest(namespace), 1, Map.of(CLEANUP, "compact"));
+  }
+
+  private void addSet(PipeSet set, ToIntFunction<String> existing) {
+    int count = partitions;
+    if (set.input() instanceof Input.FromTopic from) {
+      addTarget(from.topic(), reads);
+      if (from.topic().managedSettings().isEmpty()) {
+        count = existing.applyAsInt(set.inputTopic(namespace));
+      }
+    } else {
+      add(set.inputTopic(namespace), count, QUEUE);
+    }
+    add(set.controlTopic(namespace), count, QUEUE);
+    add(set.changelogTopic(namespace), count, CHANGELOG);
+    for (Stage stage : set.stages()) {
+      stage.operation().targets().forEach(target -> addTarget(target, writes));
+      if (stage.operation() instanceof Operation.Outlet) {
+        Input.Inlet inlet = (Input.Inlet) set.graph().inlet().orElseThrow().input();
+        add(
+            Names.outlet(namespace, set.pipeline(), stage.name()),
+            partitions,
+            Map.of(CLEANUP, "delete", RETENTION, millis(inlet.retention()), MAX_BYTES, LARGE));
+      }
+    }
+  }
+
+  private void addTarget(Target<?> target, Set<String> existing) {
+    String name = target.topicIn(namespace);
+    if (target instanceof Topic<?> topic) {
+      topic
+          .managedSettings()
+          .ifPresentOrElse(settings -> add(name, partitions, settings), () -> existing.add(name));
+    } else {
+      add(name, partitions, QUEUE);
+    }
+  }
+
+  private void add(String name, int count, Map<String, String> settings) {
+    add(
+        new KafkaPlan.PlannedTopic(
+            name, count, Collections.unmodifiableMap(new TreeMap<>(settings))));
+  }
+
+  private void add(KafkaPlan.PlannedTopic topic) {
+    topics.putIfAbsent(topic.name(), topic);
+  }
+
+  private static String millis(Duration duration) {
+    return String.valueOf(duration.toMillis());
+  }
+}
