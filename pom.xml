@@ -23,6 +23,7 @@
     <module>broker</module>
     <module>testing</module>
     <module>topology</module>
+    <module>apps/node</module>
     <module>apps/text</module>
     <module>apps/news</module>
   </modules>

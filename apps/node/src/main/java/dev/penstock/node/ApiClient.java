@@ -1,0 +1,141 @@
+package dev.penstock.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * A blocking client of a node's HTTP API. An error reply is thrown as a {@link Problem}, and a node
+ * that cannot be reached as a plain {@link Failure}. A path starts with a slash, may have a query,
+ * and has its variable parts {@linkplain #encode encoded}.
+ */
+public final class ApiClient {
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
+  private static final int LONGEST_PROBLEM = 64 * 1024;
+
+  private final HttpClient http;
+  private final String server;
+  private final Optional<String> token;
+
+  /** Makes a client that sends {@code token}, if there is one, with every request. */
+  public ApiClient(HttpClient http, URI server, Optional<String> token) {
+    if (!token.map(CharMatcher.inRange(' ', '~')::matchesAllOf).orElse(true)) {
+      throw new Failure("A token has only printable ASCII characters.");
+    }
+    this.http = http;
+    this.server = CharMatcher.is('/').trimTrailingFrom(server.toString());
+    this.token = token;
+  }
+
+  /** Returns a client with no token. */
+  public static ApiClient of(URI server) {
+    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    return new ApiClient(http, server, Optional.empty());
+  }
+
+  /** Returns a client of the same node that sends {@code token}. */
+  public ApiClient withToken(String token) {
+    return new ApiClient(http, URI.create(server), Optional.of(token));
+  }
+
+  /** Escapes text for use as a path segment or a query value. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  public JsonNode get(String path) {
+    return json(request(path).build());
+  }
+
+  /** Sends {@code body} as JSON. */
+  public JsonNode send(String method, String path, Object body) {
+    return json(
+        request(path)
+            .header("Content-Type", "application/json")
+            .method(method, BodyPublishers.ofString(Json.write(body)))
+            .build());
+  }
+
+  /** Passes on every item of a list, asking for one page after another. */
+  public void forEach(String path, Consumer<JsonNode> action) {
+    JsonNode page = get(path);
+    page.path("items").forEach(action);
+    while (page.hasNonNull("next")) {
+      String after = "after=" + encode(page.get("next").asText());
+      page = get(path + (path.contains("?") ? "&" : "?") + after);
+      page.path("items").forEach(action);
+    }
+  }
+
+  /** Starts a request that has the token, for {@link #json} or {@link #open}. */
+  public HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + path));
+    token.ifPresent(bearer -> request.header("Authorization", "Bearer " + bearer));
+    return request.timeout(TIMEOUT);
+  }
+
+  /** Sends a request and reads its reply; an empty one is a missing node. */
+  public JsonNode json(HttpRequest request) {
+    try (InputStream body = open(request)) {
+      return Json.mapper().readTree(body);
+    } catch (JsonProcessingException e) {
+      throw new Failure(server + " did not answer in JSON. Is it a Penstock node?", e);
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+  }
+
+  /** Sends a request and returns its reply as it arrives. */
+  public InputStream open(HttpRequest request) {
+    try {
+      HttpResponse<InputStream> response = http.send(request, BodyHandlers.ofInputStream());
+      if (response.statusCode() >= 300) {
+        throw problemIn(response);
+      }
+      return response.body();
+    } catch (IOException e) {
+      throw unreachable(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure("Interrupted while waiting for " + server + ".", e);
+    }
+  }
+
+  private Problem problemIn(HttpResponse<InputStream> response) throws IOException {
+    int status = response.statusCode();
+    try (InputStream body = response.body()) {
+      if (!response.headers().firstValue("Content-Type").orElse("").contains("problem+json")) {
+        return new Problem(status, "unknown", server + " answered with HTTP " + status + ".");
+      }
+      JsonNode document = Json.mapper().readTree(body.readNBytes(LONGEST_PROBLEM));
+      String kind = document.path("type").asText().replace(Problem.TYPE_PREFIX, "");
+      return new Problem(status, kind, document.path("detail").asText());
+    }
+  }
+
+  private Failure unreachable(IOException cause) {
+    return new Failure(
+        cause instanceof ConnectException
+            ? "No node answers at %s. Start one with 'penstock run', or name one with --server."
+                .formatted(server)
+            : "Cannot talk to %s: %s"
+                .formatted(server, Throwables.getRootCause(cause).getMessage()),
+        cause);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.penstock.node;
+
+import dev.penstock.node.internal.access.Certificates;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that talks to a running node, as a picocli {@code @Mixin}. */
+public final class ClientOptions {
+  @Option(
+      names = "--server",
+      paramLabel = "URL",
+      defaultValue = "${env:PENSTOCK_SERVER:-http://127.0.0.1:8470}",
+      description = "The node to ask. Default: PENSTOCK_SERVER, or http://127.0.0.1:8470.")
+  private String server;
+
+  @Option(
+      names = "--token",
+      paramLabel = "TOKEN",
+      description = "The admin token or a JWT. Default: PENSTOCK_TOKEN, or PENSTOCK_ADMIN_TOKEN.")
+  private @Nullable String token;
+
+  @Option(
+      names = "--tls-ca",
+      paramLabel = "FILE",
+      defaultValue = "${env:PENSTOCK_TLS_CA}",
+      description = "PEM certificates to trust in place of the JVM's.")
+  private @Nullable Path authorities;
+
+  @Option(names = "--json", description = "Prints JSON, one value a line.")
+  private boolean json;
+
+  /** Makes the mixin; picocli fills it in. */
+  public ClientOptions() {}
+
+  /** Says whether the user asked for JSON. */
+  public boolean json() {
+    return json;
+  }
+
+  /** Returns a client for the chosen node. */
+  public ApiClient client() {
+    HttpClient.Builder http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10));
+    if (authorities != null) {
+      http.sslContext(Certificates.trusting(authorities));
+    }
+    return new ApiClient(
+        http.build(),
+        serverUrl(),
+        Optional.ofNullable(token)
+            .or(() -> Optional.ofNullable(System.getenv("PENSTOCK_TOKEN")))
+            .or(() -> Optional.ofNullable(System.getenv("PENSTOCK_ADMIN_TOKEN")))
+            .map(String::strip)
+            .filter(given -> !given.isEmpty()));
+  }
+
+  private URI serverUrl() {
+    String refusal = "--server is an address such as http://127.0.0.1:8470, not " + server;
+    try {
+      URI url = URI.create(server.contains("://") ? server : "http://" + server);
+      if (url.getHost() == null || !url.getScheme().matches("https?")) {
+        throw new Failure(refusal);
+      }
+      return url;
+    } catch (IllegalArgumentException e) {
+      throw new Failure(refusal, e);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.penstock.node;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that the user can put right. A command that throws it prints the message as one line,
+ * with no stack trace, and exits with 1, so the message names the cause and the fix.
+ */
+public class Failure extends RuntimeException {
+  public Failure(String message) {
+    super(message);
+  }
+
+  public Failure(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+
+  /** Explains why a listener could not bind to the port that {@code setting} names. */
+  public static Failure cannotListen(String address, int port, Setting<?> setting, Throwable why) {
+    String reason = String.valueOf(why.getMessage());
+    return new Failure(
+        reason.contains("already in use")
+            ? "Port %d is already in use. Stop what is using it, or choose another with --%s."
+                .formatted(port, setting.name())
+            : "Cannot listen on %s port %d: %s. Check --bind and --%s."
+                .formatted(address, port, reason, setting.name()),
+        why);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.penstock.node.internal.access;
+
+import dev.penstock.node.Failure;
+import dev.penstock.node.Settings;
+import dev.penstock.node.internal.folder.FileErrors;
+import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.WrongUsage;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.KeyCertOptions;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** Reads the PEM files of TLS. */
+public final class Certificates {
+  private Certificates() {}
+
+  /** Returns the certificate that the node serves, having checked that it can be used. */
+  public static Optional<KeyCertOptions> served(Vertx vertx, Settings settings) {
+    Optional<Path> chain = settings.get(NodeSettings.TLS_CERT);
+    Optional<Path> key = settings.get(NodeSettings.TLS_KEY);
+    if (chain.isEmpty() && key.isEmpty()) {
+      return Optional.empty();
+    }
+    if (chain.isEmpty() || key.isEmpty()) {
+      throw new WrongUsage("TLS needs both --tls-cert and --tls-key.");
+    }
+    PemKeyCertOptions options =
+        new PemKeyCertOptions()
+            .setCertValue(Buffer.buffer(read(chain.get())))
+            .setKeyValue(Buffer.buffer(read(key.get())));
+    try {
+      options.getKeyManagerFactory(vertx);
+    } catch (Exception e) {
+      throw new Failure(
+          "%s and %s are not a PEM certificate and its unencrypted key: %s"
+              .formatted(chain.get(), key.get(), e.getMessage()),
+          e);
+    }
+    return Optional.of(options);
+  }
+
+  /** Returns a client's context that trusts only the certificates in {@code file}. */
+  public static SSLContext trusting(Path file) {
+    try {
+      KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+      store.load(null, null);
+      for (Certificate certificate :
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(read(file)))) {
+        store.setCertificateEntry(String.valueOf(store.size()), certificate);
+      }
+      TrustManagerFactory trust =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(store);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException | IOException e) {
+      throw new Failure(file + " does not hold PEM certificates: " + e.getMessage(), e);
+    }
+  }
+
+  private static byte[] read(Path file) {
+    try {
+      return Files.readAllBytes(file);
+    } catch (IOException e) {
+      throw new Failure("Cannot read " + file + ": " + FileErrors.reason(e) + ".", e);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.penstock.node.internal.access;
+
+import com.google.common.net.InetAddresses;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Caller;
+import dev.penstock.node.Problem;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.HostAndPort;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Decides whether an HTTP request may reach a route, and as whom. */
+public final class Guard {
+  private static final String BEARER = "Bearer ";
+
+  private final Tokens tokens;
+  private final List<String> listedOrigins;
+
+  public Guard(Tokens tokens, List<String> listedOrigins) {
+    this.tokens = tokens;
+    this.listedOrigins = listedOrigins;
+  }
+
+  /** Lets the pages of listed origins see replies, and answers browsers' preflight requests. */
+  public void crossOrigin(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    Optional<String> origin = otherOrigin(request);
+    if (!listedOrigins.isEmpty()) {
+      context.response().putHeader("Vary", "Origin");
+    }
+    if (origin.filter(this::isListed).isPresent()) {
+      context
+          .response()
+          .putHeader("Access-Control-Allow-Origin", origin.get())
+          .putHeader("Access-Control-Expose-Headers", "Location, Retry-After");
+    }
+    if (origin.isEmpty() || !request.method().equals(HttpMethod.OPTIONS)) {
+      context.next();
+      return;
+    }
+    requireListed(origin.get());
+    context
+        .response()
+        .setStatusCode(204)
+        .putHeader("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE")
+        .putHeader(
+            "Access-Control-Allow-Headers",
+            "Authorization, Cache-Control, Content-Type, Idempotency-Key, Last-Event-ID")
+        .putHeader("Access-Control-Max-Age", "600")
+        .end();
+  }
+
+  /** Returns who is calling, or throws the {@link Problem} that turns them away. */
+  public Caller admit(RoutingContext context, Audience audience) {
+    if (audience == Audience.PUBLIC) {
+      return tokens.anonymous();
+    }
+    if (tokens.isOpen()) {
+      requireLocalHost(context.request());
+    }
+    Optional<String> origin = otherOrigin(context.request());
+    origin.ifPresent(this::requireListed);
+    Caller caller = tokenOf(context).map(tokens::withToken).orElseGet(tokens::withoutToken);
+    // With no admin token, being an admin means being a local program, which a web page is not.
+    if (origin.isPresent() && tokens.isOpen() && caller.isAdmin()) {
+      caller = tokens.pageWithoutToken();
+    }
+    if (audience == Audience.ADMIN && !caller.isAdmin()) {
+      throw new Problem(
+          caller.kind() == Caller.Kind.ANONYMOUS ? 401 : 403,
+          caller.kind() == Caller.Kind.ANONYMOUS ? "unauthorized" : "forbidden",
+          "This needs the node's admin token, as a bearer token or with --token.");
+    }
+    return caller;
+  }
+
+  // A page can point its own name at 127.0.0.1, which makes the node its own origin.
+  private static void requireLocalHost(HttpServerRequest request) {
+    HostAndPort authority = request.authority();
+    if (authority == null) {
+      return;
+    }
+    String host = authority.host().toLowerCase(Locale.ROOT);
+    boolean local =
+        InetAddresses.isUriInetAddress(host)
+            ? InetAddresses.forUriString(host).isLoopbackAddress()
+            : host.equals("localhost");
+    if (!local) {
+      throw new Problem(
+          403,
+          "foreign-host",
+          "A node with no --admin-token answers only as localhost or 127.0.0.1, not " + host + ".");
+    }
+  }
+
+  private void requireListed(String origin) {
+    if (!isListed(origin)) {
+      throw new Problem(
+          403, "foreign-origin", "Pages of " + origin + " are not listed in --cors-origins.");
+    }
+  }
+
+  private boolean isListed(String origin) {
+    return listedOrigins.contains("*") || listedOrigins.contains(origin.toLowerCase(Locale.ROOT));
+  }
+
+  /** Returns the origin of the calling page, unless it is the node's own. */
+  private static Optional<String> otherOrigin(HttpServerRequest request) {
+    String host = request.getHeader("Host");
+    return Optional.ofNullable(request.getHeader("Origin"))
+        .filter(origin -> !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host));
+  }
+
+  private static Optional<String> tokenOf(RoutingContext context) {
+    return Optional.ofNullable(context.request().getHeader("Authorization"))
+        .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
+        .map(header -> header.substring(BEARER.length()).strip())
+        .or(() -> context.queryParam("access_token").stream().findFirst())
+        .filter(token -> !token.isEmpty());
+  }
+}

@@ -1,0 +1,137 @@
+package dev.penstock.node.internal.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.node.Access;
+import dev.penstock.node.Caller;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Settings;
+import dev.penstock.node.internal.settings.NodeSettings;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.auth.JWTOptions;
+import io.vertx.ext.auth.PubSecKeyOptions;
+import io.vertx.ext.auth.User;
+import io.vertx.ext.auth.authentication.TokenCredentials;
+import io.vertx.ext.auth.jwt.JWTAuth;
+import io.vertx.ext.auth.jwt.JWTAuthOptions;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Recognises callers by the admin token or a JWT. */
+public final class Tokens implements Access {
+  private static final List<String> EVERYTHING = List.of("*");
+  private static final Caller ADMIN =
+      new Caller(Caller.Kind.ADMIN, EVERYTHING, EVERYTHING, Optional.empty());
+
+  /** A later expiry (the end of the year 9999) is brought forward to this one. */
+  private static final long LAST_SECOND = 253_402_300_799L;
+
+  private final Optional<byte[]> adminToken;
+  private final Optional<JWTAuth> jwts;
+  private final List<String> publicChannels;
+
+  public Tokens(Vertx vertx, Settings settings) {
+    adminToken = settings.get(NodeSettings.ADMIN_TOKEN).map(token -> token.getBytes(UTF_8));
+    jwts = settings.get(NodeSettings.JWT_SECRET).map(secret -> verifier(vertx, secret));
+    publicChannels = settings.get(NodeSettings.PUBLIC_CHANNELS);
+  }
+
+  /** Says whether local programs need no token. */
+  boolean isOpen() {
+    return adminToken.isEmpty();
+  }
+
+  @Override
+  public Caller withoutToken() {
+    return isOpen() ? ADMIN : anonymous();
+  }
+
+  @Override
+  public Caller withToken(String token) {
+    byte[] shown = token.getBytes(UTF_8);
+    if (adminToken.filter(known -> MessageDigest.isEqual(shown, known)).isPresent()) {
+      return ADMIN;
+    }
+    if (jwts.isPresent()) {
+      return bearerOf(token, jwts.get());
+    }
+    if (isOpen()) {
+      return ADMIN;
+    }
+    throw invalid("This is not the node's admin token.");
+  }
+
+  /** Returns a caller who may read the public channels and do nothing else. */
+  Caller anonymous() {
+    return new Caller(Caller.Kind.ANONYMOUS, publicChannels, List.of(), Optional.empty());
+  }
+
+  /** Returns the page of a listed origin, which may read whatever needs no token. */
+  Caller pageWithoutToken() {
+    return new Caller(
+        Caller.Kind.ANONYMOUS, withoutToken().subscribe(), List.of(), Optional.empty());
+  }
+
+  private Caller bearerOf(String token, JWTAuth verifier) {
+    // With a shared secret there is no key to fetch, so the future is already complete.
+    Future<User> verified = verifier.authenticate(new TokenCredentials(token));
+    if (!verified.succeeded()) {
+      throw invalid(
+          "The token is neither the admin token nor a JWT signed with this node's secret.");
+    }
+    JsonObject claims = verified.result().attributes().getJsonObject("accessToken");
+    Instant now = Instant.now();
+    Optional<Instant> expiry = time(claims, "exp");
+    if (expiry.filter(end -> !end.isAfter(now)).isPresent()) {
+      throw invalid("The token expired at " + expiry.get() + ".");
+    }
+    if (time(claims, "nbf").filter(now::isBefore).isPresent()) {
+      throw invalid("The token is not valid yet.");
+    }
+    List<String> readable =
+        Stream.concat(globs(claims, "subscribe").stream(), publicChannels.stream()).toList();
+    return new Caller(Caller.Kind.TOKEN, readable, globs(claims, "publish"), expiry);
+  }
+
+  private static Optional<Instant> time(JsonObject claims, String name) {
+    Object value = claims.getValue(name);
+    if (value == null) {
+      return Optional.empty();
+    }
+    if (value instanceof Number seconds) {
+      return Optional.of(
+          Instant.ofEpochSecond(Math.max(0, Math.min(seconds.longValue(), LAST_SECOND))));
+    }
+    throw invalid("The token's " + name + " claim is not a number.");
+  }
+
+  private static List<String> globs(JsonObject claims, String name) {
+    Object value = claims.getValue(name);
+    if (value == null) {
+      return List.of();
+    }
+    if (value instanceof JsonArray list && list.stream().allMatch(String.class::isInstance)) {
+      return list.stream().map(String.class::cast).toList();
+    }
+    throw invalid("The token's " + name + " claim is not a list of channel globs.");
+  }
+
+  // Times are checked here and not by Vert.x, so that the refusal can name the cause.
+  private static JWTAuth verifier(Vertx vertx, String secret) {
+    return JWTAuth.create(
+        vertx,
+        new JWTAuthOptions()
+            .addPubSecKey(new PubSecKeyOptions().setAlgorithm("HS256").setBuffer(secret))
+            .setJWTOptions(new JWTOptions().setIgnoreExpiration(true)));
+  }
+
+  private static Problem invalid(String detail) {
+    return new Problem(401, "invalid-token", detail);
+  }
+}

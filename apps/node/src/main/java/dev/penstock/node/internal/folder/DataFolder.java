@@ -1,0 +1,159 @@
+package dev.penstock.node.internal.folder;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.google.common.primitives.Ints;
+import dev.penstock.node.Failure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A data folder that this node holds the lock of. */
+public final class DataFolder implements AutoCloseable {
+  private static final int FORMAT = 1;
+
+  /** Less free space than this is a full disk: the node stops while it still can do so cleanly. */
+  private static final long RESERVE_BYTES = 32L << 20;
+
+  // Closing any channel to a file drops the process's lock on it, so a second node in this process
+  // must be turned away before it opens one.
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  private final Path root;
+  private final FileChannel lock;
+  private final String nodeId;
+
+  private DataFolder(Path root, FileChannel lock) throws IOException {
+    this.root = root;
+    this.lock = lock;
+    if (lock.tryLock() == null) {
+      throw inUse(root);
+    }
+    Optional<Failure> full = fullDisk();
+    if (full.isPresent()) {
+      throw full.get();
+    }
+    readOrWrite("format", String.valueOf(FORMAT));
+    nodeId = readOrWrite("node-id", UUID.randomUUID().toString().substring(0, 8));
+  }
+
+  /** Opens a folder, creating it the first time. One of a newer format is left untouched. */
+  public static DataFolder open(Path folder) {
+    try {
+      refuseOtherFormats(folder);
+      create(folder);
+      Path root = folder.toRealPath();
+      if (!HELD.add(root)) {
+        throw inUse(root);
+      }
+      return lock(root);
+    } catch (IOException e) {
+      throw new Failure(
+          "Cannot write to the data folder %s: %s. Put that right, or choose another with --data."
+              .formatted(folder, FileErrors.reason(e)),
+          e);
+    }
+  }
+
+  /** Returns the identity that was chosen when the folder was made. */
+  public String nodeId() {
+    return nodeId;
+  }
+
+  /** Returns the place of the embedded broker's log. */
+  public Path broker() {
+    return root.resolve("kafka");
+  }
+
+  /** Returns the place of the pipe sets' stores, which are copies of what one cluster holds. */
+  public Path state(String clusterId) {
+    return root.resolve("state").resolve(clusterId);
+  }
+
+  /** Returns the failure to stop with, if the disk is full. */
+  public Optional<Failure> fullDisk() {
+    long free = root.toFile().getUsableSpace();
+    // A folder that cannot be measured reports a size of zero.
+    if (free >= RESERVE_BYTES || root.toFile().getTotalSpace() == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Failure(
+            "The disk of the data folder %s is full (%d MiB left, %d needed). Free some space and start again."
+                .formatted(root, free >> 20, RESERVE_BYTES >> 20)));
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+    HELD.remove(root);
+  }
+
+  private static DataFolder lock(Path root) throws IOException {
+    FileChannel lock = null;
+    try {
+      lock = FileChannel.open(root.resolve("lock"), CREATE, WRITE);
+      return new DataFolder(root, lock);
+    } catch (IOException | RuntimeException e) {
+      if (lock != null) {
+        lock.close();
+      }
+      HELD.remove(root);
+      throw e;
+    }
+  }
+
+  private static void refuseOtherFormats(Path folder) throws IOException {
+    Path marker = folder.resolve("format");
+    if (!Files.exists(marker)) {
+      return;
+    }
+    Integer format = Ints.tryParse(Files.readString(marker).strip());
+    if (format == null) {
+      throw new Failure(
+          marker + " was not written by Penstock. Choose another folder with --data.");
+    }
+    if (format > FORMAT) {
+      throw new Failure(
+          "The data folder %s has format %d, and this Penstock knows only format %d. Run a newer version; nothing was changed."
+              .formatted(folder, format, FORMAT));
+    }
+  }
+
+  // A new folder is private because stores hold secrets, such as the passwords of feeds.
+  private static void create(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+      if (Files.getFileAttributeView(folder, PosixFileAttributeView.class) != null) {
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+      }
+    }
+  }
+
+  private String readOrWrite(String name, String firstValue) throws IOException {
+    Path file = root.resolve(name);
+    if (!Files.exists(file)) {
+      Path draft = root.resolve(name + ".new");
+      Files.writeString(draft, firstValue + "\n", CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+      Files.move(draft, file, ATOMIC_MOVE);
+    }
+    return Files.readString(file).strip();
+  }
+
+  private static Failure inUse(Path root) {
+    return new Failure(
+        "The data folder %s is locked by another Penstock. Stop that one, or choose another folder with --data."
+            .formatted(root));
+  }
+}

@@ -1,0 +1,142 @@
+package dev.penstock.node.internal.http;
+
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.Failure;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Routes;
+import dev.penstock.node.internal.access.Guard;
+import dev.penstock.node.internal.settings.NodeSettings;
+import io.vertx.core.Deployable;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.KeyCertOptions;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The node's HTTP server. It listens from the first moment, and gains routes as the node starts.
+ */
+public final class HttpApi implements Routes {
+  private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
+  private static final int LONGEST_HEAD = 64 * 1024;
+  private static final int LONGEST_WEB_SOCKET_MESSAGE = 2 << 20;
+
+  /** A route, with its path as OpenAPI writes it. */
+  public record Operation(HttpMethod method, String path) {}
+
+  private final Vertx vertx;
+  private final Guard guard;
+  private final Router router;
+  private final List<Operation> operations = new CopyOnWriteArrayList<>();
+  private volatile boolean complete;
+
+  public HttpApi(Vertx vertx, Guard guard) {
+    this.vertx = vertx;
+    this.guard = guard;
+    router = Router.router(vertx);
+    router.route().handler(HttpApi::addCommonHeaders);
+    router.route().handler(guard::crossOrigin);
+    router.route().failureHandler(this::failed);
+    List.of(400, 404, 405).forEach(status -> router.errorHandler(status, c -> refuse(c, status)));
+  }
+
+  /** Listens with one event loop a core, and returns the port. */
+  public int listen(String address, int port, Optional<KeyCertOptions> tls) {
+    HttpServerOptions options =
+        new HttpServerOptions()
+            .setHttp2ClearTextEnabled(false)
+            .setHandle100ContinueAutomatically(true)
+            .setMaxInitialLineLength(LONGEST_HEAD)
+            .setMaxHeaderSize(LONGEST_HEAD)
+            .setMaxWebSocketFrameSize(LONGEST_WEB_SOCKET_MESSAGE)
+            .setMaxWebSocketMessageSize(LONGEST_WEB_SOCKET_MESSAGE)
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false)
+            .setIdleTimeout(15)
+            .setIdleTimeoutUnit(TimeUnit.MINUTES);
+    tls.ifPresent(certificate -> options.setSsl(true).setKeyCertOptions(certificate));
+    AtomicInteger bound = new AtomicInteger();
+    Deployable server =
+        context ->
+            vertx
+                .createHttpServer(options)
+                .requestHandler(router)
+                .exceptionHandler(error -> LOG.debug("A connection failed", error))
+                // To Vert.x, -1 is one free port that all the event loops share.
+                .listen(port == 0 ? -1 : port, address)
+                .onSuccess(listening -> bound.set(listening.actualPort()));
+    int cores = Runtime.getRuntime().availableProcessors();
+    try {
+      vertx
+          .deployVerticle(() -> server, new DeploymentOptions().setInstances(cores))
+          .toCompletionStage()
+          .toCompletableFuture()
+          .join();
+    } catch (CompletionException e) {
+      throw Failure.cannotListen(address, port, NodeSettings.HTTP_PORT, e);
+    }
+    return bound.get();
+  }
+
+  @Override
+  public void add(HttpMethod method, String path, Audience audience, Handler<Call> handler) {
+    operations.add(new Operation(method, path));
+    router
+        .route(method, path.replaceAll("\\{(\\w+)}", ":$1"))
+        .handler(
+            context -> handler.handle(new RoutedCall(context, guard.admit(context, audience))));
+  }
+
+  /** Says that every route has been added: from now on an unknown path is a 404, not a 503. */
+  public void complete() {
+    complete = true;
+  }
+
+  public List<Operation> operations() {
+    return List.copyOf(operations);
+  }
+
+  private static void addCommonHeaders(RoutingContext context) {
+    context.response().putHeader("X-Content-Type-Options", "nosniff");
+    context.next();
+  }
+
+  private void failed(RoutingContext context) {
+    Throwable cause = context.failure();
+    if (cause instanceof Problem || (cause != null && context.statusCode() >= 500)) {
+      Problems.send(context, cause);
+    } else {
+      refuse(context, context.statusCode());
+    }
+  }
+
+  /** Answers for the router itself. */
+  private void refuse(RoutingContext context, int status) {
+    String request = context.request().method() + " " + context.request().path();
+    Problem problem;
+    if (status != 404 && status != 405) {
+      problem = Problem.badRequest("The request's URL or Host header is malformed.");
+    } else if (!complete) {
+      problem = Problem.unavailable("The node is still starting.");
+    } else {
+      problem =
+          new Problem(
+              status,
+              status == 404 ? "unknown-route" : "method-not-allowed",
+              "This node has no " + request + ". Its routes are in /api/openapi.json.");
+    }
+    Problems.send(context, problem);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.penstock.node.internal.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.util.List;
+
+/** The OpenAPI description of a node: its own routes, and those of what it hosts. */
+public final class OpenApi {
+  private OpenApi() {}
+
+  /** Merges the applications' fragments into the node's own document. */
+  public static JsonNode merge(String version, List<URL> fragments) {
+    YAMLMapper yaml = new YAMLMapper();
+    ObjectNode document = read(yaml, Resources.getResource(OpenApi.class, "openapi.yaml"));
+    document.withObjectProperty("info").put("version", version);
+    for (URL source : fragments) {
+      ObjectNode fragment = read(yaml, source);
+      addEach(document.withObjectProperty("paths"), fragment.path("paths"));
+      addEach(document.withObjectProperty("components"), fragment.path("components"));
+    }
+    return document;
+  }
+
+  /** Adds the second-level entries of {@code source}: a path's methods, or a kind's components. */
+  private static void addEach(ObjectNode target, JsonNode source) {
+    source.forEachEntry(
+        (group, entries) -> entries.forEachEntry(target.withObjectProperty(group)::putIfAbsent));
+  }
+
+  private static ObjectNode read(YAMLMapper yaml, URL source) {
+    try (InputStream text = source.openStream()) {
+      return yaml.readValue(text, ObjectNode.class);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read " + source, e);
+    }
+  }
+}
