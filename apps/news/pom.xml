@@ -14,6 +14,14 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-node</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-text</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
     </dependency>

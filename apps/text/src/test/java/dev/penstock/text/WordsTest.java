@@ -14,7 +14,9 @@ class WordsTest {
 
   @Test
   void russianLosesEndingsAndStopWords() {
-    assertThat(Words.of("Выборы и президенты")).isEqualTo(Words.of("выборах президента")).hasSize(2);
+    assertThat(Words.of("Выборы и президенты"))
+        .isEqualTo(Words.of("выборах президента"))
+        .hasSize(2);
   }
 
   @Test

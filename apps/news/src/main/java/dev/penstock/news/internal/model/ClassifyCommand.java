@@ -1,0 +1,51 @@
+package dev.penstock.news.internal.model;
+
+import dev.penstock.news.internal.topics.TopicChooser;
+import dev.penstock.node.Terminal;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "classify",
+    description = {
+      "Reads 'title TAB summary' lines, and prints the likeliest topic for each.",
+      "Text in a language that the model does not know gives 'general'."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  echo 'Striker scores twice in cup final' | penstock model classify"
+    })
+final class ClassifyCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "FILE", description = "Files to read. Default: standard input.")
+  private List<Path> files = List.of();
+
+  @Option(
+      names = {"--model", "--topic-model"},
+      paramLabel = "FILE",
+      description = "A model from 'penstock model train'. Default: the built-in English one.")
+  private @Nullable Path model;
+
+  @Option(
+      names = "--only-sure",
+      description = "Print 'general' for a close call too, as the running service does.")
+  private boolean onlySure;
+
+  @Override
+  public void run() {
+    TopicChooser chooser = model == null ? TopicChooser.builtIn() : TopicChooser.from(model);
+    BinaryOperator<String> topic = onlySure ? chooser::ifSure : chooser::likeliest;
+    PrintWriter out = spec.commandLine().getOut();
+    Rows.read(files, 2, row -> out.println(Terminal.line(topic.apply(row.cell(0), row.cell(1)))));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.penstock.news.internal.model;
+
+import com.google.common.primitives.Longs;
+import dev.penstock.news.internal.stories.OfflineStories;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "stories",
+    description =
+        "Reads 'epochMillis TAB source TAB title' lines in time order, and prints a story id for"
+            + " each.",
+    footer = {"", "Example:", "  penstock model stories < headlines.tsv | paste - headlines.tsv"})
+final class StoriesCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "FILE", description = "Files to read. Default: standard input.")
+  private List<Path> files = List.of();
+
+  @Override
+  public void run() {
+    OfflineStories stories = new OfflineStories();
+    PrintWriter out = spec.commandLine().getOut();
+    Rows.read(
+        files,
+        3,
+        row -> out.println(row.isBlank() ? "" : stories.assign(millis(row), row.cell(2))));
+  }
+
+  private static long millis(Rows.Row row) {
+    Long millis = Longs.tryParse(row.cell(0));
+    if (millis == null || millis < 0 || row.cells().size() < 3) {
+      throw row.refused("expected milliseconds since 1970, a source and a title, between tabs");
+    }
+    return millis;
+  }
+}

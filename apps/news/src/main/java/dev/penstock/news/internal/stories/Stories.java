@@ -1,0 +1,78 @@
+package dev.penstock.news.internal.stories;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.penstock.node.Setting;
+import dev.penstock.pipe.Flow;
+import dev.penstock.pipe.Route;
+import dev.penstock.schemas.news.NewsItem;
+import dev.penstock.schemas.stories.StoryItem;
+import dev.penstock.schemas.stories.StorySource;
+import dev.penstock.serdes.AvroSerdes;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The {@code stories} set: new items in, messages for the {@code stories} channel out. */
+public final class Stories {
+  public static final String CHANNEL = "stories";
+
+  public static final Setting<Duration> WINDOW =
+      Setting.duration("story-window", "24h", "A story closes after this long with no new item.");
+
+  private static final int MAX_TITLE_CHARS = 300;
+  private static final int MAX_LINK_CHARS = 2048;
+
+  /** Any two items may be about one event, so all of them meet under one key. */
+  private static final String ONE_KEY = "open";
+
+  private Stories() {}
+
+  /** Adds the set after {@code items}, which never wait for it, and returns its JSON messages. */
+  public static Flow<String> from(Flow<NewsItem> items, Duration window) {
+    return items
+        .filter("story-worthy", item -> item.getRevision() == 1 && !headline(item).isBlank())
+        .map("story-item", Stories::essentials)
+        .keyBy("story-key", item -> ONE_KEY)
+        .exchange("stories", AvroSerdes.of(StoryItem.class), Route.byKey())
+        .keyed(
+            "story-merge",
+            new StoryMerge(window),
+            StoryMerge.STORIES,
+            StoryMerge.CENTROIDS,
+            StoryMerge.WORDS);
+  }
+
+  private static StoryItem essentials(NewsItem item) {
+    String link = item.getLink();
+    String feedTitle = item.getFeed().getTitle();
+    StorySource source =
+        StorySource.newBuilder()
+            .setFeedId(item.getFeed().getId())
+            .setFeedTitle(feedTitle == null ? null : shortened(feedTitle))
+            .setItemId(item.getId())
+            .setTitle(headline(item))
+            .setLink(link == null || link.length() > MAX_LINK_CHARS ? null : link)
+            .setTopic(item.getTopic())
+            .build();
+    return new StoryItem(source, item.getFirstSeen(), happened(item));
+  }
+
+  /** A feed's back catalogue arrives all at once, but was not all news at once. */
+  private static Instant happened(NewsItem item) {
+    Instant published = item.getPublished();
+    return item.getBackfill() && published != null && published.isBefore(item.getFirstSeen())
+        ? published
+        : item.getFirstSeen();
+  }
+
+  private static String headline(NewsItem item) {
+    String title = requireNonNullElse(item.getTitle(), "");
+    return shortened(title.isBlank() ? requireNonNullElse(item.getSummary(), "") : title);
+  }
+
+  private static String shortened(String text) {
+    return text.codePointCount(0, text.length()) <= MAX_TITLE_CHARS
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, MAX_TITLE_CHARS - 1)) + "…";
+  }
+}

@@ -1,0 +1,132 @@
+package dev.penstock.news.internal.stories;
+
+import static java.util.Comparator.reverseOrder;
+
+import dev.penstock.pipe.StateMap;
+import dev.penstock.schemas.stories.StoryCentroid;
+import dev.penstock.schemas.stories.StoryWord;
+import dev.penstock.text.Words;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Puts a headline in the open story most like it, by TF-IDF cosine against each story's centroid.
+ *
+ * <p>Every step is bounded, so a headline costs the same however many stories are open: an index
+ * entry for each of its words, and the centroids of the few stories that those rank highest.
+ */
+final class StoryMatcher {
+  /** Headlines further apart in time than this are never one story, unless the window is longer. */
+  static final Duration HORIZON = Duration.ofHours(24);
+
+  private static final double THRESHOLD = 0.15;
+
+  /** One word in common is often chance, so it has to be a weighty one. */
+  private static final double ONE_WORD_THRESHOLD = 0.25;
+
+  /** The share of its similarity that a story has lost when it reaches the horizon. */
+  private static final double FADE = 0.5;
+
+  private static final int MAX_HEADLINE_WORDS = 40;
+  private static final int MAX_CENTROID_WORDS = 64;
+  private static final int CANDIDATES = 8;
+
+  /** How wire services mark a rewrite: "UPDATE 2-Oil falls", "Oil falls (2)". */
+  private static final Pattern WIRE_MARKS =
+      Pattern.compile("^(?:(?:UPDATE \\d+|WRAPUP \\d+|RPT|CORRECTED|REFILE)-){1,4}|\\(\\d\\)$");
+
+  private final StateMap<StoryCentroid> centroids;
+  private final StateMap<StoryWord> words;
+  private final long horizonMillis;
+
+  StoryMatcher(StateMap<StoryCentroid> centroids, StateMap<StoryWord> words, Duration window) {
+    this.centroids = centroids;
+    this.words = words;
+    this.horizonMillis = Math.max(HORIZON.toMillis(), window.toMillis());
+  }
+
+  /** Returns the story that the headline joined, or {@code newId} if it began one. */
+  String assign(String headline, long millis, String newId) {
+    List<String> headlineWords =
+        Words.of(WIRE_MARKS.matcher(headline).replaceAll("")).stream()
+            .distinct()
+            .limit(MAX_HEADLINE_WORDS)
+            .toList();
+    WordIndex index = new WordIndex(words, millis, horizonMillis);
+    Map<String, Float> weights = unit(index.rarities(headlineWords));
+
+    String story = newId;
+    StoryCentroid centroid = new StoryCentroid(Map.of(), millis);
+    double best = THRESHOLD;
+    for (String candidate : heaviest(index.storiesSharing(weights), CANDIDATES)) {
+      Optional<StoryCentroid> open = centroids.get(candidate);
+      double similarity = open.map(other -> similarity(weights, millis, other)).orElse(0.0);
+      if (similarity > best) {
+        best = similarity;
+        story = candidate;
+        centroid = open.orElseThrow();
+      }
+    }
+
+    Map<String, Float> grown = sum(centroid.getWords(), weights);
+    centroids.put(story, new StoryCentroid(grown, Math.max(millis, centroid.getLatestMillis())));
+    Map<String, Float> shares = unit(grown);
+    shares.keySet().retainAll(weights.keySet());
+    index.post(story, shares, centroid.getWords().keySet());
+    return story;
+  }
+
+  /** Lets nothing more join a story. Its postings stay until newer ones push them out. */
+  void close(String story) {
+    centroids.remove(story);
+  }
+
+  private double similarity(Map<String, Float> weights, long millis, StoryCentroid story) {
+    double product = 0;
+    int shared = 0;
+    for (Map.Entry<String, Float> word : weights.entrySet()) {
+      Float inStory = story.getWords().get(word.getKey());
+      if (inStory != null) {
+        product += word.getValue() * inStory;
+        shared++;
+      }
+    }
+    double age = Math.abs(millis - story.getLatestMillis()) / (double) horizonMillis;
+    double similarity = product / length(story.getWords()) * (1 - FADE * age);
+    return age <= 1 && (shared > 1 || similarity > ONE_WORD_THRESHOLD) ? similarity : 0;
+  }
+
+  private static Map<String, Float> sum(Map<String, Float> centroid, Map<String, Float> weights) {
+    Map<String, Float> sum = new HashMap<>(centroid);
+    weights.forEach((word, weight) -> sum.merge(word, weight, Float::sum));
+    if (sum.size() > MAX_CENTROID_WORDS) {
+      sum.keySet().retainAll(heaviest(sum, MAX_CENTROID_WORDS));
+    }
+    return sum;
+  }
+
+  private static List<String> heaviest(Map<String, Float> weights, int limit) {
+    return weights.entrySet().stream()
+        .sorted(
+            Map.Entry.<String, Float>comparingByValue(reverseOrder())
+                .thenComparing(Map.Entry.comparingByKey()))
+        .limit(limit)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static Map<String, Float> unit(Map<String, Float> weights) {
+    double length = length(weights);
+    Map<String, Float> scaled = new HashMap<>();
+    weights.forEach((word, weight) -> scaled.put(word, (float) (weight / length)));
+    return scaled;
+  }
+
+  private static double length(Map<String, Float> weights) {
+    return Math.sqrt(weights.values().stream().mapToDouble(weight -> weight * weight).sum());
+  }
+}

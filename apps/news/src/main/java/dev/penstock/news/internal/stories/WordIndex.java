@@ -1,0 +1,114 @@
+package dev.penstock.news.internal.stories;
+
+import com.google.common.hash.Hashing;
+import dev.penstock.pipe.StateMap;
+import dev.penstock.schemas.stories.StoryPosting;
+import dev.penstock.schemas.stories.StoryWord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The inverted index as one headline sees it: how common each word is, and which stories used it
+ * last. Each entry is read from the store once.
+ *
+ * <p>Words are hashed into a fixed number of slots, so the store is bounded with nothing to sweep.
+ * A collision only offers a wrong candidate, which its centroid then rules out.
+ */
+final class WordIndex {
+  static final int MAX_POSTINGS = 32;
+
+  private static final int SLOTS = 1 << 18;
+  private static final Duration HALF_LIFE = Duration.ofDays(14);
+
+  /** Stories assumed before the first, so that a young index does not think every word common. */
+  private static final double PRIOR_STORIES = 300;
+
+  /** The slot that counts every story. */
+  private static final String TOTAL = "total";
+
+  private final StateMap<StoryWord> store;
+  private final long millis;
+  private final long horizonMillis;
+  private final Map<String, StoryWord> slots = new HashMap<>();
+
+  WordIndex(StateMap<StoryWord> store, long millis, long horizonMillis) {
+    this.store = store;
+    this.millis = millis;
+    this.horizonMillis = horizonMillis;
+  }
+
+  /** Returns each word's inverse frequency, counted by story so that big news stays rare. */
+  Map<String, Float> rarities(List<String> words) {
+    double total = PRIOR_STORIES + count(read(TOTAL));
+    Map<String, Float> rarities = new HashMap<>();
+    for (String word : words) {
+      rarities.put(word, (float) Math.log1p(total / (1 + count(read(slotOf(word))))));
+    }
+    return rarities;
+  }
+
+  /** Returns a rough similarity for each recent story that has one of the words. */
+  Map<String, Float> storiesSharing(Map<String, Float> weights) {
+    Map<String, Float> scores = new HashMap<>();
+    weights.forEach(
+        (word, weight) -> {
+          for (StoryPosting posting : read(slotOf(word)).getPostings()) {
+            if (Math.abs(millis - posting.getMillis()) <= horizonMillis) {
+              scores.merge(posting.getStory(), weight * posting.getWeight(), Float::sum);
+            }
+          }
+        });
+    return scores;
+  }
+
+  /**
+   * Files a story under a headline's words.
+   *
+   * @param counted the words that the story had before; none if it is new
+   */
+  void post(String story, Map<String, Float> shares, Set<String> counted) {
+    if (counted.isEmpty()) {
+      write(TOTAL, 1, List.of());
+    }
+    shares.forEach(
+        (word, share) -> {
+          List<StoryPosting> postings = new ArrayList<>(read(slotOf(word)).getPostings());
+          postings.removeIf(
+              old -> old.getStory().equals(story) || millis - old.getMillis() > horizonMillis);
+          postings.add(new StoryPosting(story, share, millis));
+          if (postings.size() > MAX_POSTINGS) {
+            postings.remove(0);
+          }
+          write(slotOf(word), counted.contains(word) ? 0 : 1, postings);
+        });
+  }
+
+  private double count(StoryWord slot) {
+    long age = Math.max(0, millis - slot.getCountedMillis());
+    return slot.getStories() * Math.pow(0.5, age / (double) HALF_LIFE.toMillis());
+  }
+
+  private StoryWord read(String slot) {
+    return slots.computeIfAbsent(
+        slot, key -> store.get(key).orElseGet(() -> new StoryWord(0f, millis, List.of())));
+  }
+
+  private void write(String slot, int newStories, List<StoryPosting> postings) {
+    StoryWord old = read(slot);
+    StoryWord updated =
+        new StoryWord(
+            (float) (count(old) + newStories), Math.max(millis, old.getCountedMillis()), postings);
+    slots.put(slot, updated);
+    store.put(slot, updated);
+  }
+
+  /** A string's own hash would put many pairs of Chinese characters together. */
+  private static String slotOf(String word) {
+    int hash = Hashing.murmur3_32_fixed().hashUnencodedChars(word).asInt();
+    return Integer.toHexString(Math.floorMod(hash, SLOTS));
+  }
+}
