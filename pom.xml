@@ -24,6 +24,7 @@
     <module>testing</module>
     <module>topology</module>
     <module>apps/node</module>
+    <module>apps/relay</module>
     <module>apps/text</module>
     <module>apps/news</module>
   </modules>

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.penstock</groupId>
+    <artifactId>penstock</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>penstock-relay</artifactId>
+  <description>Channels with history and resume, over SSE, WebSocket and the Redis protocol.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-node</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,23 @@
+package dev.penstock.relay.internal.channel;
+
+import java.time.Duration;
+
+/** The limits that no setting changes. */
+public final class Limits {
+  /** The longest channel name or pattern. */
+  public static final int NAME_BYTES = 256;
+
+  /** The largest message that a client may publish. */
+  public static final int MESSAGE_BYTES = 512 * 1024;
+
+  /** How many messages a channel keeps unless its family or a setting says otherwise. */
+  public static final int DEFAULT_HISTORY = 100;
+
+  /** The most messages that a channel can be set to keep. */
+  public static final int HISTORY = 100_000;
+
+  /** How long a publish waits for its commit. */
+  public static final Duration PUBLISH_TIME = Duration.ofSeconds(10);
+
+  private Limits() {}
+}

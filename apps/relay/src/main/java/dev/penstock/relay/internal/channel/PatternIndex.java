@@ -1,0 +1,75 @@
+package dev.penstock.relay.internal.channel;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the patterns that match a name without trying them all. Patterns are filed under their
+ * literal prefix, and answers are remembered for the sake of those that have none. Not thread-safe.
+ */
+public final class PatternIndex {
+  private static final int MOST_REMEMBERED = 10_000;
+
+  private final SetMultimap<ByteBuffer, Glob> byPrefix = LinkedHashMultimap.create();
+  private final Multiset<Integer> prefixLengths = HashMultiset.create();
+  private Map<ChannelName, List<Glob>> remembered = new HashMap<>();
+  private int rememberedSize;
+
+  public void add(Glob pattern) {
+    byte[] prefix = pattern.prefix();
+    if (byPrefix.put(ByteBuffer.wrap(prefix), pattern)) {
+      prefixLengths.add(prefix.length);
+      forget();
+    }
+  }
+
+  public void remove(Glob pattern) {
+    byte[] prefix = pattern.prefix();
+    if (byPrefix.remove(ByteBuffer.wrap(prefix), pattern)) {
+      prefixLengths.remove(prefix.length);
+      forget();
+    }
+  }
+
+  public List<Glob> matching(ChannelName channel) {
+    if (byPrefix.isEmpty()) {
+      return List.of();
+    }
+    List<Glob> matches = remembered.get(channel);
+    if (matches == null) {
+      matches = search(channel);
+      if (rememberedSize > MOST_REMEMBERED) {
+        forget();
+      }
+      remembered.put(channel, matches);
+      rememberedSize += 1 + matches.size();
+    }
+    return matches;
+  }
+
+  private List<Glob> search(ChannelName channel) {
+    List<Glob> matches = new ArrayList<>();
+    for (int length : prefixLengths.elementSet()) {
+      if (length <= channel.bytes().length) {
+        for (Glob pattern : byPrefix.get(ByteBuffer.wrap(channel.bytes(), 0, length))) {
+          if (pattern.matches(channel)) {
+            matches.add(pattern);
+          }
+        }
+      }
+    }
+    return List.copyOf(matches);
+  }
+
+  private void forget() {
+    remembered = new HashMap<>();
+    rememberedSize = 0;
+  }
+}

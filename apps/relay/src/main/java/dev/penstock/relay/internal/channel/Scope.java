@@ -1,0 +1,26 @@
+package dev.penstock.relay.internal.channel;
+
+import java.util.List;
+
+/** The channels that any of some globs match. */
+public final class Scope {
+  private final List<Glob> globs;
+  private final boolean everything;
+
+  private Scope(List<String> globs) {
+    this.globs = globs.stream().map(Glob::of).toList();
+    this.everything = globs.contains("*");
+  }
+
+  public static Scope of(List<String> globs) {
+    return new Scope(globs);
+  }
+
+  public boolean isEmpty() {
+    return globs.isEmpty();
+  }
+
+  public boolean contains(ChannelName channel) {
+    return everything || globs.stream().anyMatch(glob -> glob.matches(channel));
+  }
+}
