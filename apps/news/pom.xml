@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-relay</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-text</artifactId>
     </dependency>
     <dependency>
@@ -36,6 +40,15 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <version>0.1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>

@@ -2,7 +2,7 @@ package dev.penstock.news.internal.lists;
 
 /** A whole file was refused as a list of feeds. The message says why. */
 public final class UnreadableListException extends Exception {
-  UnreadableListException(String message) {
+  public UnreadableListException(String message) {
     super(message);
   }
 }

@@ -1,0 +1,73 @@
+package dev.penstock.news;
+
+import static dev.penstock.news.NewsSettings.FETCH_CONCURRENCY;
+import static dev.penstock.news.NewsSettings.PUBLIC_URL;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.penstock.news.internal.fetch.FetchPipe;
+import dev.penstock.news.internal.fetch.Poller;
+import dev.penstock.news.internal.fetch.Readers;
+import dev.penstock.news.internal.http.DownloadBudget;
+import dev.penstock.news.internal.http.WebClient;
+import dev.penstock.news.internal.websub.HubClient;
+import dev.penstock.node.Setup;
+import dev.penstock.pipe.Flow;
+import dev.penstock.pipe.Throttle;
+import dev.penstock.schemas.news.FetchTask;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The HTTP client and the threads that a node fetches with. */
+final class Fetching implements AutoCloseable {
+  private final Readers readers = new Readers();
+  private final int concurrency;
+  private final Function<String, Throttle> throttles;
+  private final WebClient client;
+  private final FetchPipe pipe;
+
+  Fetching(Setup setup, Path folder) {
+    NewsSettings settings = new NewsSettings(setup.settings());
+    concurrency = setup.settings().get(FETCH_CONCURRENCY);
+    throttles = settings.throttles();
+    DownloadBudget budget = settings.budget(folder);
+    gauge(setup.meters(), "memory", budget::memoryInUse);
+    gauge(setup.meters(), "disk", budget::diskInUse);
+    client = new WebClient(settings.client(setup.version()), budget, concurrency);
+    Optional<HubClient> hubs =
+        setup.settings().get(PUBLIC_URL).map(url -> new HubClient(client, url));
+    pipe =
+        new FetchPipe(
+            new Poller(client, readers, InstantSource.system()),
+            request -> hubs.isPresent() ? hubs.get().send(request) : completedFuture(List.of()),
+            setup.meters());
+  }
+
+  void addAfter(Flow<FetchTask> tasks) {
+    pipe.addAfter(tasks, concurrency, throttles);
+  }
+
+  Readers readers() {
+    return readers;
+  }
+
+  private static void gauge(MeterRegistry meters, String place, Supplier<Number> bytes) {
+    Gauge.builder("penstock.news.download", bytes)
+        .description("Room taken by downloads in flight")
+        .baseUnit("bytes")
+        .tag("place", place)
+        .register(meters);
+  }
+
+  @Override
+  public void close() {
+    pipe.close();
+    client.close();
+    readers.close();
+  }
+}

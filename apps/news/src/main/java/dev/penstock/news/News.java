@@ -1,0 +1,175 @@
+package dev.penstock.news;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.Resources;
+import dev.penstock.news.internal.api.CheckedList;
+import dev.penstock.news.internal.api.FeedRoutes;
+import dev.penstock.news.internal.api.ListRoutes;
+import dev.penstock.news.internal.channels.NewsChannels;
+import dev.penstock.news.internal.demo.Publishers;
+import dev.penstock.news.internal.feeds.Exchanges;
+import dev.penstock.news.internal.feeds.FeedDirectory;
+import dev.penstock.news.internal.feeds.FeedRules;
+import dev.penstock.news.internal.feeds.FeedsPipe;
+import dev.penstock.news.internal.lists.BadEntry;
+import dev.penstock.news.internal.stories.Stories;
+import dev.penstock.news.internal.topics.TopicChooser;
+import dev.penstock.news.internal.websub.CallbackRoutes;
+import dev.penstock.node.Application;
+import dev.penstock.node.Failure;
+import dev.penstock.node.NodeContext;
+import dev.penstock.node.Setting;
+import dev.penstock.node.Settings;
+import dev.penstock.node.Setup;
+import dev.penstock.node.Terminal;
+import dev.penstock.pipe.Flow;
+import dev.penstock.pipe.Pipeline;
+import dev.penstock.relay.ChannelFamily;
+import dev.penstock.relay.ChannelProvider;
+import dev.penstock.relay.Channels;
+import dev.penstock.schemas.news.FeedSettings;
+import dev.penstock.schemas.news.NewsItem;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The news service.
+ *
+ * <pre>
+ * commands, pushes ─► [feeds] ── due polls, by domain ─► [fetch]
+ *                      │ │ ▲──────── outcomes, by feed ─────┘
+ *                      │ └─► [stories] ─┐
+ *                      └── new items ───┴─► the relay's [channels]
+ * </pre>
+ */
+public final class News implements Application, ChannelProvider {
+  private static final Logger LOG = LoggerFactory.getLogger(News.class);
+
+  private @Nullable Fetching fetching;
+  private @Nullable FeedDirectory feeds;
+
+  /** Makes the application; a node does so through {@code ServiceLoader}. */
+  public News() {}
+
+  @Override
+  public String name() {
+    return Exchanges.PIPELINE;
+  }
+
+  @Override
+  public List<String> requires() {
+    return List.of(Channels.APPLICATION);
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return ImmutableList.<Setting<?>>builder()
+        .addAll(NewsSettings.ALL)
+        .add(TopicChooser.MODEL, Stories.WINDOW)
+        .build();
+  }
+
+  @Override
+  public List<ChannelFamily<?>> channels() {
+    return NewsChannels.families();
+  }
+
+  @Override
+  public Optional<Runnable> read(List<Path> files) {
+    Map<Path, CheckedList> lists = new LinkedHashMap<>();
+    files.forEach(file -> lists.put(file, CheckedList.read(file)));
+    return Optional.of(
+        () -> {
+          lists.forEach(this::addList);
+          lists.clear();
+        });
+  }
+
+  @Override
+  public List<Pipeline> pipelines(Setup setup) {
+    Settings settings = setup.settings();
+    Pipeline pipeline = Pipeline.named(name());
+    Flow<NewsItem> items = FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules(settings));
+    fetching = new Fetching(setup, setup.folder(this));
+    fetching.addAfter(pipeline.read(Exchanges.FETCH));
+    NewsChannels channels = new NewsChannels(setup.meters());
+    channels.publishItems(items);
+    channels.publishStories(Stories.from(items, settings.get(Stories.WINDOW)));
+    return List.of(pipeline);
+  }
+
+  @Override
+  public void start(NodeContext node) {
+    feeds = new FeedDirectory(node.pipes());
+    new FeedRoutes(feeds).addTo(node.routes());
+    new ListRoutes(feeds).addTo(node.routes());
+    new CallbackRoutes(feeds, requireNonNull(fetching).readers(), node.meters())
+        .addTo(node.routes());
+  }
+
+  @Override
+  public Optional<URL> openApi() {
+    return Optional.of(Resources.getResource(News.class, "openapi.yaml"));
+  }
+
+  @Override
+  public Map<String, String> demoSettings() {
+    return Map.of(
+        NewsSettings.ALLOW_PRIVATE_HOSTS.name(), "on", NewsSettings.DOMAIN_DELAY.name(), "50ms");
+  }
+
+  @Override
+  public void demo(NodeContext node) {
+    Publishers publishers = new Publishers();
+    node.vertx().deployVerticle(publishers).await();
+    add(publishers.feeds());
+  }
+
+  @Override
+  public void close() {
+    if (fetching != null) {
+      fetching.close();
+    }
+  }
+
+  private static FeedRules rules(Settings settings) {
+    TopicChooser topics = TopicChooser.of(settings);
+    return new FeedRules(
+        new NewsSettings(settings).intervals(),
+        settings.get(NewsSettings.BACKFILL),
+        settings.get(NewsSettings.PUBLIC_URL).isPresent(),
+        item ->
+            topics.choose(
+                null, item.getCategories(), item.getLink(), item.getTitle(), item.getSummary()),
+        new Random());
+  }
+
+  private void addList(Path file, CheckedList list) {
+    for (BadEntry entry : list.skipped()) {
+      LOG.warn("Skipped line {} of {}: {}", entry.line(), file, Terminal.line(entry.problem()));
+    }
+    add(list.feeds());
+    int count = list.entries().size();
+    LOG.info("Watching {} {} from {}", count, count == 1 ? "feed" : "feeds", file);
+  }
+
+  private void add(List<FeedSettings> list) {
+    try {
+      requireNonNull(feeds).addAll(list).join();
+    } catch (CompletionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      throw new Failure("Cannot add the feeds. " + cause.getMessage(), e);
+    }
+  }
+}

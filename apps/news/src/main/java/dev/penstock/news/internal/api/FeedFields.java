@@ -1,0 +1,167 @@
+package dev.penstock.news.internal.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.news.internal.identity.Reconciliation;
+import dev.penstock.news.internal.lists.TopicNames;
+import dev.penstock.news.internal.schedule.Intervals;
+import dev.penstock.node.Durations;
+import dev.penstock.node.Setting;
+import dev.penstock.schemas.news.FeedSettings;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Reads the settings of a feed from JSON. A field that is absent is kept, and null clears it. */
+public final class FeedFields {
+  private static final long CLEARED = -1;
+  private static final int MAX_TITLE = 1_000;
+  private static final int MAX_ENTRIES = 32;
+  private static final int MAX_MAP_CHARS = 4_096;
+  private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+  private static final Pattern FRAMING_HEADER =
+      Pattern.compile(
+          "(?i)host|connection|content-length|transfer-encoding|upgrade|te|expect|accept-encoding");
+
+  private FeedFields() {}
+
+  /**
+   * Reads a feed to add, which must have a URL.
+   *
+   * @throws IllegalArgumentException naming the field at fault
+   */
+  static FeedSettings toAdd(JsonNode fields) {
+    FeedSettings settings = toChange(fields);
+    if (settings.getUrl() == null) {
+      throw new IllegalArgumentException("the field url is missing");
+    }
+    return settings;
+  }
+
+  /** As {@link #toAdd}, with every field optional. */
+  static FeedSettings toChange(JsonNode fields) {
+    if (!fields.isObject()) {
+      throw new IllegalArgumentException("a feed is a JSON object, such as {\"url\": \"...\"}");
+    }
+    FeedSettings settings = new FeedSettings();
+    for (Map.Entry<String, JsonNode> field : fields.properties()) {
+      try {
+        set(settings, field.getKey(), field.getValue());
+      } catch (IllegalArgumentException e) {
+        String name = Ascii.truncate(field.getKey(), 40, "...");
+        throw new IllegalArgumentException("wrong " + name + ": " + e.getMessage(), e);
+      }
+    }
+    Long min = settings.getMinInterval();
+    Long max = settings.getMaxInterval();
+    if (min != null && max != null && max != CLEARED && min > max) {
+      throw new IllegalArgumentException("minInterval is longer than maxInterval");
+    }
+    return settings;
+  }
+
+  /** Reads a bound of the polling interval. */
+  public static Duration interval(String text) {
+    Duration interval = Durations.parse(text);
+    if (!Intervals.ALLOWED.contains(interval)) {
+      throw new IllegalArgumentException(
+          "'%s' is not from %s to %s"
+              .formatted(
+                  text,
+                  Durations.format(Intervals.ALLOWED.min()),
+                  Durations.format(Intervals.ALLOWED.max())));
+    }
+    return interval;
+  }
+
+  /** Reads a count of items to publish from a first fetch. */
+  public static int backfill(String text) {
+    return Setting.between(0, Reconciliation.MAX_DOCUMENT_ITEMS).apply(text);
+  }
+
+  /** Reads a topic as a person would write it. Empty stays empty. */
+  static String topic(String label) {
+    return label.isBlank()
+        ? ""
+        : TopicNames.of(label)
+            .orElseThrow(() -> new IllegalArgumentException("a topic needs a letter or a digit"));
+  }
+
+  private static void set(FeedSettings settings, String name, JsonNode value) {
+    boolean cleared = value.isNull();
+    switch (name) {
+      case "url" -> {
+        WebUrl url = WebUrl.parse(text(value));
+        settings.setUrl(url.text());
+        settings.setBasic(url.basic());
+      }
+      case "title" -> settings.setTitle(Ascii.truncate(text(value).strip(), MAX_TITLE, ""));
+      case "topic" -> settings.setTopic(topic(text(value)));
+      case "labels" -> settings.setLabels(entries(value));
+      case "headers" -> settings.setHeaders(headers(value));
+      case "minInterval" ->
+          settings.setMinInterval(cleared ? CLEARED : interval(text(value)).toMillis());
+      case "maxInterval" ->
+          settings.setMaxInterval(cleared ? CLEARED : interval(text(value)).toMillis());
+      case "backfill" -> settings.setBackfill(cleared ? (int) CLEARED : backfill(text(value)));
+      case "paused" -> {
+        if (!value.isBoolean()) {
+          throw new IllegalArgumentException("it must be true or false");
+        }
+        settings.setPaused(value.booleanValue());
+      }
+      default -> {
+        // What the API shows of a feed can be sent back as it is.
+        if (!FeedView.FIELDS.contains(name)) {
+          throw new IllegalArgumentException(
+              "the fields are url, title, topic, labels, headers, minInterval, maxInterval, "
+                  + "backfill and paused");
+        }
+      }
+    }
+  }
+
+  private static String text(JsonNode value) {
+    if (value.isContainerNode()) {
+      throw new IllegalArgumentException("it must be a single value, not a list or an object");
+    }
+    return value.isNull() ? "" : value.asText();
+  }
+
+  private static Map<String, String> entries(JsonNode object) {
+    if (!object.isObject() && !object.isNull()) {
+      throw new IllegalArgumentException("it must be an object, such as {\"name\": \"value\"}");
+    }
+    Map<String, String> entries = new LinkedHashMap<>();
+    int characters = 0;
+    for (Map.Entry<String, JsonNode> entry : object.properties()) {
+      String value = text(entry.getValue());
+      entries.put(entry.getKey(), value);
+      characters += entry.getKey().length() + value.length();
+      if (entries.size() > MAX_ENTRIES || characters > MAX_MAP_CHARS) {
+        throw new IllegalArgumentException(
+            "the limit is " + MAX_ENTRIES + " entries and " + MAX_MAP_CHARS + " characters");
+      }
+    }
+    return entries;
+  }
+
+  private static Map<String, String> headers(JsonNode object) {
+    Map<String, String> headers = entries(object);
+    headers.replaceAll((name, value) -> value.strip());
+    headers.forEach(
+        (name, value) -> {
+          if (!HEADER_NAME.matcher(name).matches()
+              || !CharMatcher.inRange(' ', '~').matchesAllOf(value)) {
+            throw new IllegalArgumentException("a name or value has a character that HTTP forbids");
+          }
+          if (FRAMING_HEADER.matcher(name).matches()) {
+            throw new IllegalArgumentException(name + " cannot be set");
+          }
+        });
+    return headers;
+  }
+}

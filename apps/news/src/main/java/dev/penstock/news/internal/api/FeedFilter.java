@@ -1,0 +1,46 @@
+package dev.penstock.news.internal.api;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
+import dev.penstock.node.Call;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Which feeds a request for the list wants. */
+record FeedFilter(Set<Health.Status> statuses, Optional<String> topic, String words)
+    implements Predicate<FeedView> {
+
+  static FeedFilter of(Call call) {
+    return new FeedFilter(
+        call.query("status", FeedFilter::statuses)
+            .filter(given -> !given.isEmpty())
+            .orElse(EnumSet.allOf(Health.Status.class)),
+        call.query("topic", FeedFields::topic).filter(topic -> !topic.isEmpty()),
+        fold(call.query("q").orElse("").strip()));
+  }
+
+  @Override
+  public boolean test(FeedView feed) {
+    return statuses.contains(feed.status())
+        && topic.map(wanted -> wanted.equals(feed.topic())).orElse(true)
+        && (fold(feed.url()).contains(words)
+            || (feed.title() != null && fold(feed.title()).contains(words)));
+  }
+
+  private static Set<Health.Status> statuses(String list) {
+    return Splitter.on(',')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToStream(list)
+        .map(Health.Status::parse)
+        .collect(toSet());
+  }
+
+  private static String fold(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+}

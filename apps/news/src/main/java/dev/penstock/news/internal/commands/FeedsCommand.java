@@ -1,0 +1,27 @@
+package dev.penstock.news.internal.commands;
+
+import dev.penstock.node.Subcommand;
+import picocli.CommandLine.Command;
+
+/** The group of commands that manage feeds. */
+@Command(
+    name = "feeds",
+    description = "Manages the feeds of a running node.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      AddCommand.class,
+      ListCommand.class,
+      EachFeed.Remove.class,
+      EachFeed.Refresh.class,
+      EachFeed.Pause.class,
+      EachFeed.Resume.class,
+      ImportCommand.class,
+      ExportCommand.class
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  penstock feeds add https://example.com/feed.xml --topic tech",
+      "  penstock feeds import subscriptions.opml --backfill 0",
+      "  penstock feeds list --failing"
+    })
+public final class FeedsCommand implements Subcommand {}

@@ -1,0 +1,102 @@
+package dev.penstock.news.internal.demo;
+
+import com.google.common.primitives.Ints;
+import dev.penstock.news.internal.demo.Events.Event;
+import dev.penstock.news.internal.demo.Outlet.Article;
+import dev.penstock.news.internal.demo.Outlet.Format;
+import dev.penstock.schemas.news.FeedSettings;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** A loopback server with a few outlets that keep posting. Its event loop owns its state. */
+public final class Publishers extends VerticleBase {
+  private static final String HOST = "127.0.0.1";
+  private static final String FEEDS = "/feeds/";
+  private static final int EARLIER_EVENTS = 8;
+  private static final long EVENT_MILLIS = 2_000;
+  private static final long FOLLOW_UP_MILLIS = 3_000;
+  private static final long MIN_POLL_MILLIS = 1_000;
+  private static final long MAX_POLL_MILLIS = 2_000;
+
+  private final Random random = new Random();
+  private final Events events = new Events(random);
+  private final List<Outlet> outlets =
+      List.of(
+          new Outlet("Demo Wire", Format.RSS),
+          new Outlet("The Loopback Times", Format.ATOM),
+          new Outlet("Localhost Herald", Format.JSON),
+          new Outlet("Example Gazette", Format.RSS),
+          new Outlet("The Daily Placeholder", Format.ATOM),
+          new Outlet("Sample Observer", Format.RSS));
+  private volatile String origin = "";
+  private long articles;
+
+  @Override
+  public Future<?> start() {
+    return vertx
+        .createHttpServer()
+        .requestHandler(this::answer)
+        .listen(0, HOST)
+        .onSuccess(
+            server -> {
+              origin = "http://" + HOST + ":" + server.actualPort();
+              IntStream.range(0, EARLIER_EVENTS).forEach(unused -> report(events.next()));
+              vertx.setPeriodic(EVENT_MILLIS, timer -> report(events.next()));
+            });
+  }
+
+  /** Returns the outlets' feeds, once the server has started. */
+  public List<FeedSettings> feeds() {
+    return IntStream.range(0, outlets.size())
+        .mapToObj(
+            number ->
+                FeedSettings.newBuilder()
+                    .setUrl(origin + FEEDS + number)
+                    .setMinInterval(MIN_POLL_MILLIS)
+                    .setMaxInterval(MAX_POLL_MILLIS)
+                    .build())
+        .toList();
+  }
+
+  /** One outlet has the event at once, and others follow in their own words. */
+  private void report(Event event) {
+    int first = random.nextInt(outlets.size());
+    post(outlets.get(first), event.headlines().get(0), event);
+    for (int i = 1; i < event.headlines().size(); i++) {
+      Outlet outlet = outlets.get((first + i) % outlets.size());
+      String headline = event.headlines().get(i);
+      vertx.setTimer(
+          random.nextLong(1, i * FOLLOW_UP_MILLIS), timer -> post(outlet, headline, event));
+    }
+  }
+
+  private void post(Outlet outlet, String headline, Event event) {
+    Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    String link = origin + "/articles/" + ++articles;
+    outlet.post(new Article(link, headline, event.summary(), event.topic(), now));
+  }
+
+  private void answer(HttpServerRequest request) {
+    Integer number = Ints.tryParse(request.path().replace(FEEDS, ""));
+    if (number == null || number < 0 || number >= outlets.size()) {
+      request
+          .response()
+          .putHeader("Content-Type", "text/plain; charset=utf-8")
+          .end("This news is made up by 'penstock demo'.\n");
+      return;
+    }
+    Outlet outlet = outlets.get(number);
+    request.response().putHeader("ETag", outlet.etag());
+    if (outlet.etag().equals(request.getHeader("If-None-Match"))) {
+      request.response().setStatusCode(304).end();
+    } else {
+      request.response().putHeader("Content-Type", outlet.contentType()).end(outlet.document());
+    }
+  }
+}

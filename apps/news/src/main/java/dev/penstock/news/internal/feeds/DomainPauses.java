@@ -1,0 +1,34 @@
+package dev.penstock.news.internal.feeds;
+
+import dev.penstock.pipe.KeyedContext;
+import dev.penstock.pipe.StateValue;
+import dev.penstock.schemas.news.DomainPause;
+import dev.penstock.schemas.news.FeedEvent;
+import dev.penstock.schemas.news.PollFailure;
+
+/** Notes which domains have asked for a pause, so that their other feeds can say why they wait. */
+final class DomainPauses {
+  static final String TIMER = "pause";
+
+  private DomainPauses() {}
+
+  static void announce(PollFailure failure, KeyedContext<?> context) {
+    if (failure.getRetryAfter() > 0) {
+      DomainPause pause = new DomainPause(failure.getTime().plusMillis(failure.getRetryAfter()));
+      context.send(Exchanges.FEEDS, failure.getDomain(), new FeedEvent(pause));
+    }
+  }
+
+  /** Applies an announcement, at the key of its domain. */
+  static void record(DomainPause pause, KeyedContext<?> context) {
+    StateValue<DomainPause> state = context.state(Stores.PAUSES);
+    if (state.get().map(known -> known.getUntil().isBefore(pause.getUntil())).orElse(true)) {
+      state.set(pause);
+      context.setTimer(TIMER, pause.getUntil());
+    }
+  }
+
+  static void end(KeyedContext<?> context) {
+    context.state(Stores.PAUSES).clear();
+  }
+}

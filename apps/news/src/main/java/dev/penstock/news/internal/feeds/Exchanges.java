@@ -1,0 +1,33 @@
+package dev.penstock.news.internal.feeds;
+
+import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.pipe.Exchange;
+import dev.penstock.pipe.Route;
+import dev.penstock.schemas.news.FeedEvent;
+import dev.penstock.schemas.news.FetchTask;
+import dev.penstock.schemas.news.HubRequest;
+import dev.penstock.schemas.news.Poll;
+import dev.penstock.serdes.AvroSerdes;
+
+/** The ways into the two sets. On both, a record's key is its feed's id. */
+public final class Exchanges {
+  public static final String PIPELINE = "news";
+
+  public static final Exchange<FeedEvent> FEEDS =
+      Exchange.of(PIPELINE, "feeds", AvroSerdes.of(FeedEvent.class), Route.byKey());
+
+  /** Partitioned by domain, so that a domain's limits hold however many nodes there are. */
+  public static final Exchange<FetchTask> FETCH =
+      Exchange.of(PIPELINE, "fetch", AvroSerdes.of(FetchTask.class), Route.by(Exchanges::domain));
+
+  private Exchanges() {}
+
+  /** Returns the domain that a task sends its request to. */
+  public static String domain(FetchTask task) {
+    String url =
+        task.getTask() instanceof HubRequest request
+            ? request.getSubscription().getLink().getHub()
+            : ((Poll) task.getTask()).getUrl();
+    return WebUrl.parse(url).domain();
+  }
+}

@@ -1,0 +1,160 @@
+package dev.penstock.news.internal.feeds;
+
+import dev.penstock.news.internal.schedule.Intervals;
+import dev.penstock.pipe.Flow;
+import dev.penstock.pipe.KeyedContext;
+import dev.penstock.pipe.KeyedPipe;
+import dev.penstock.pipe.StateValue;
+import dev.penstock.schemas.news.Access;
+import dev.penstock.schemas.news.AddFeed;
+import dev.penstock.schemas.news.Alias;
+import dev.penstock.schemas.news.ChangeFeed;
+import dev.penstock.schemas.news.DomainPause;
+import dev.penstock.schemas.news.Feed;
+import dev.penstock.schemas.news.FeedEvent;
+import dev.penstock.schemas.news.HubReply;
+import dev.penstock.schemas.news.ItemBatch;
+import dev.penstock.schemas.news.NewsItem;
+import dev.penstock.schemas.news.Poll;
+import dev.penstock.schemas.news.PollFailure;
+import dev.penstock.schemas.news.PollSuccess;
+import dev.penstock.schemas.news.Push;
+import dev.penstock.schemas.news.RefreshFeed;
+import dev.penstock.schemas.news.RemoveFeed;
+import java.util.Optional;
+
+/** Applies everything that happens to a feed, one event at a time, and emits its new items. */
+public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
+  private final FeedRules rules;
+
+  private FeedsPipe(FeedRules rules) {
+    this.rules = rules;
+  }
+
+  /** Adds the pipe after the flow of {@link Exchanges#FEEDS}. */
+  public static Flow<NewsItem> after(Flow<FeedEvent> events, FeedRules rules) {
+    return events.keyed(
+        "track",
+        new FeedsPipe(rules),
+        Stores.FEEDS,
+        Stores.SEEN,
+        Stores.KNOWN,
+        Stores.STAGED,
+        Stores.ALIASES,
+        Stores.PAUSES,
+        Exchanges.FEEDS,
+        Exchanges.FETCH);
+  }
+
+  @Override
+  public void onRecord(FeedEvent record, KeyedContext<NewsItem> context) {
+    Object event = record.getEvent();
+    Optional<Feed> stored = context.state(Stores.FEEDS).get();
+    if (event instanceof Alias alias) {
+      Aliases.record(alias, context);
+    } else if (event instanceof DomainPause pause) {
+      DomainPauses.record(pause, context);
+    } else if (stored.isEmpty()) {
+      if (event instanceof AddFeed add) {
+        create(add, context);
+      }
+    } else if (event instanceof RemoveFeed) {
+      remove(stored.get(), context);
+    } else {
+      update(stored.get(), event, context);
+      context.state(Stores.FEEDS).set(stored.get());
+    }
+  }
+
+  @Override
+  public void onTimer(String timer, KeyedContext<NewsItem> context) {
+    if (timer.equals(DomainPauses.TIMER)) {
+      DomainPauses.end(context);
+      return;
+    }
+    StateValue<Feed> state = context.state(Stores.FEEDS);
+    Feed feed = state.get().orElseThrow();
+    if (timer.equals(Polling.TIMER)) {
+      new Polling(feed, rules, context).start();
+    } else {
+      new Leasing(feed, rules, context).request();
+    }
+    state.set(feed);
+  }
+
+  private void create(AddFeed add, KeyedContext<NewsItem> context) {
+    Optional<String> movedHere = context.state(Stores.ALIASES).get();
+    if (movedHere.isPresent()) {
+      context.send(Exchanges.FEEDS, movedHere.get(), new FeedEvent(add));
+      return;
+    }
+    Feed feed = FeedEdits.create(add.getSettings(), context.now());
+    // An addition that was passed on to a feed which has since been removed starts over.
+    if (!feed.getId().equals(context.key())) {
+      context.send(Exchanges.FEEDS, feed.getId(), new FeedEvent(add));
+      return;
+    }
+    feed.setStamp(add.getStamp());
+    if (!feed.getPaused()) {
+      new Polling(feed, rules, context).start();
+    }
+    context.state(Stores.FEEDS).set(feed);
+  }
+
+  private void update(Feed feed, Object event, KeyedContext<NewsItem> context) {
+    Polling polling = new Polling(feed, rules, context);
+    if (event instanceof PollSuccess success) {
+      polling.succeeded(success);
+    } else if (event instanceof PollFailure failure) {
+      polling.failed(failure);
+    } else if (event instanceof ItemBatch batch) {
+      polling.stage(batch);
+    } else if (event instanceof Poll detour) {
+      polling.continueElsewhere(detour);
+    } else if (event instanceof RefreshFeed) {
+      polling.refresh();
+    } else if (event instanceof Push push) {
+      new Leasing(feed, rules, context).pushed(push);
+    } else if (event instanceof HubReply reply) {
+      new Leasing(feed, rules, context).replied(reply);
+    } else if (event instanceof AddFeed add) {
+      edit(feed, add.getStamp(), () -> FeedEdits.addAgain(feed, add.getSettings()), context);
+    } else if (event instanceof ChangeFeed change) {
+      edit(feed, change.getStamp(), () -> FeedEdits.change(feed, change.getSettings()), context);
+    } else {
+      throw new IllegalArgumentException("Unknown feed event " + event.getClass().getName());
+    }
+  }
+
+  /** Makes an edit, and then whatever follows from the settings that it changed. */
+  private void edit(Feed feed, long stamp, Runnable edit, KeyedContext<NewsItem> context) {
+    String url = feed.getUrl();
+    Access access = Access.newBuilder(feed.getAccess()).build();
+    Intervals intervals = rules.intervalsOf(feed);
+    boolean wasPaused = feed.getPaused();
+    edit.run();
+    feed.setStamp(Math.max(stamp, feed.getStamp()));
+
+    Polling polling = new Polling(feed, rules, context);
+    boolean moved = !url.equals(feed.getUrl());
+    if (moved) {
+      Aliases.moved(feed, context);
+      feed.setLastDownload(null);
+    }
+    if (moved || wasPaused != feed.getPaused() || !access.equals(feed.getAccess())) {
+      new Leasing(feed, rules, context).end();
+      polling.startOver();
+    } else if (!intervals.equals(rules.intervalsOf(feed))) {
+      polling.reschedule();
+    }
+  }
+
+  private void remove(Feed feed, KeyedContext<NewsItem> context) {
+    new Polling(feed, rules, context).stop();
+    new Leasing(feed, rules, context).end();
+    Aliases.withdrawAll(feed, context);
+    context.state(Stores.SEEN).clear();
+    context.state(Stores.KNOWN).clear();
+    context.state(Stores.FEEDS).clear();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.penstock.news.internal.feeds;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.penstock.news.internal.identity.Publication;
+import dev.penstock.news.internal.identity.Reconciliation;
+import dev.penstock.news.internal.identity.Sighting;
+import dev.penstock.news.internal.schedule.Cadence;
+import dev.penstock.pipe.KeyedContext;
+import dev.penstock.pipe.StateValue;
+import dev.penstock.schemas.news.Document;
+import dev.penstock.schemas.news.Feed;
+import dev.penstock.schemas.news.FetchedItem;
+import dev.penstock.schemas.news.ItemSource;
+import dev.penstock.schemas.news.NewsItem;
+import dev.penstock.schemas.news.SeenItems;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Takes in a polled or pushed document: emits what is new or edited, and remembers it. */
+record Intake(Feed feed, FeedRules rules, KeyedContext<NewsItem> context) {
+  void take(Document document, List<FetchedItem> delivered, Instant time) {
+    Map<Long, FetchedItem> items = Maps.uniqueIndex(delivered, FetchedItem::getDigest);
+    StateValue<SeenItems> seen = context.state(Stores.SEEN);
+    SeenItems before = seen.get().orElseGet(() -> new SeenItems(List.of(), List.of(), 0));
+    Reconciliation result =
+        Reconciliation.of(
+            feed.getId(),
+            before,
+            new Sighting(
+                document.getPrints(),
+                items.keySet(),
+                document.getWhole(),
+                time,
+                feed.getLastSuccess()),
+            rules.backfillOf(feed),
+            digest -> rules.topicOf(feed, requireNonNull(items.get(digest))));
+    if (!result.seen().equals(before)) {
+      seen.set(result.seen());
+    }
+    for (Publication publication : result.publications()) {
+      context.emit(item(requireNonNull(items.get(publication.digest())), publication));
+    }
+    notePosting((int) result.publications().stream().filter(Publication::isFresh).count(), time);
+  }
+
+  private void notePosting(int fresh, Instant time) {
+    if (fresh > 0) {
+      Duration gap = Duration.ofMillis(feed.getPostingGap());
+      Duration elapsed = Duration.between(feed.getLastItem(), time);
+      feed.setPostingGap(Cadence.postingGap(gap, elapsed, fresh).toMillis());
+      feed.setLastItem(time);
+    }
+  }
+
+  private NewsItem item(FetchedItem item, Publication publication) {
+    String title = feed.getTitle() != null ? feed.getTitle() : feed.getListedTitle();
+    return new NewsItem(
+        publication.id(),
+        item.getGuid(),
+        item.getTitle(),
+        item.getLink(),
+        item.getSummary(),
+        item.getContent(),
+        item.getAuthor(),
+        item.getPublished(),
+        item.getUpdated(),
+        item.getCategories(),
+        item.getEnclosures(),
+        item.getTruncated(),
+        new ItemSource(feed.getId(), feed.getUrl(), title, feed.getLabels()),
+        publication.topic(),
+        publication.firstSeen(),
+        publication.backfill(),
+        publication.revision());
+  }
+}

@@ -1,0 +1,117 @@
+package dev.penstock.news.internal.feeds;
+
+import com.google.common.collect.Comparators;
+import dev.penstock.news.internal.schedule.Cadence;
+import dev.penstock.news.internal.schedule.Intervals;
+import dev.penstock.pipe.KeyedContext;
+import dev.penstock.schemas.news.Feed;
+import dev.penstock.schemas.news.FetchTask;
+import dev.penstock.schemas.news.HubLink;
+import dev.penstock.schemas.news.HubReply;
+import dev.penstock.schemas.news.HubRequest;
+import dev.penstock.schemas.news.NewsItem;
+import dev.penstock.schemas.news.Push;
+import dev.penstock.schemas.news.Subscription;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one feed subscribed to the WebSub hub that its document names. */
+record Leasing(Feed feed, FeedRules rules, KeyedContext<NewsItem> context) {
+  private static final String TIMER = "hub";
+  private static final Intervals RETRIES = new Intervals(Duration.ofMinutes(1), Duration.ofDays(1));
+  private static final double RENEW_AFTER = 0.75;
+  private static final int SECRET_BYTES = 20;
+  private static final SecureRandom SECRETS = new SecureRandom();
+
+  /** Subscribes to the hub that the feed now names, in place of any other. */
+  void follow(@Nullable HubLink link) {
+    Subscription current = feed.getSubscription();
+    if (current != null && current.getLink().equals(link)) {
+      return;
+    }
+    end();
+    if (link != null && rules.webSub() && !feed.getPaused()) {
+      feed.setSubscription(
+          new Subscription(link, secret(), secret(), null, context.now(), 0, null));
+      request();
+    }
+  }
+
+  /** Asks for a lease, and again later unless the hub has granted one by then. */
+  void request() {
+    if (!rules.webSub()) {
+      end();
+      return;
+    }
+    Subscription subscription = feed.getSubscription();
+    subscription.setAttempts(subscription.getAttempts() + 1);
+    requestAfter(
+        Cadence.afterFailure(RETRIES, subscription.getAttempts(), rules.random().nextDouble()));
+    send(new HubRequest(feed.getId(), subscription, /* unsubscribe= */ false));
+  }
+
+  void replied(HubReply reply) {
+    if (!isCurrent(reply.getToken())) {
+      return;
+    }
+    Subscription subscription = feed.getSubscription();
+    subscription.setError(reply.getError());
+    if (reply.getError() != null) {
+      subscription.setExpires(null);
+      return;
+    }
+    subscription.setAttempts(0);
+    subscription.setExpires(context.now().plusMillis(reply.getLease()));
+    requestAfter(Duration.ofMillis(Math.round(reply.getLease() * RENEW_AFTER)));
+  }
+
+  void pushed(Push push) {
+    if (isCurrent(push.getToken())) {
+      new Intake(feed, rules, context)
+          .take(push.getDocument(), push.getDocument().getItems(), push.getTime());
+    }
+  }
+
+  void end() {
+    Subscription subscription = feed.getSubscription();
+    if (subscription != null) {
+      feed.setSubscription(null);
+      context.cancelTimer(TIMER);
+      if (rules.webSub()) {
+        send(new HubRequest(feed.getId(), subscription, /* unsubscribe= */ true));
+      }
+    }
+  }
+
+  /** Returns how long the hub can be counted on to push. */
+  Duration remaining() {
+    Subscription subscription = feed.getSubscription();
+    return !rules.webSub() || subscription == null || subscription.getExpires() == null
+        ? Duration.ZERO
+        : Comparators.max(
+            Duration.ZERO, Duration.between(context.now(), subscription.getExpires()));
+  }
+
+  private boolean isCurrent(String token) {
+    return feed.getSubscription() != null && feed.getSubscription().getToken().equals(token);
+  }
+
+  private void requestAfter(Duration wait) {
+    Instant due = context.now().plus(wait);
+    feed.getSubscription().setNextRequest(due);
+    context.setTimer(TIMER, due);
+  }
+
+  private void send(HubRequest request) {
+    context.send(Exchanges.FETCH, feed.getId(), new FetchTask(request));
+  }
+
+  private static String secret() {
+    byte[] bytes = new byte[SECRET_BYTES];
+    SECRETS.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+}

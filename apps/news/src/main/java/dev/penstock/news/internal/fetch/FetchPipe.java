@@ -1,0 +1,95 @@
+package dev.penstock.news.internal.fetch;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.penstock.news.internal.feeds.Exchanges;
+import dev.penstock.news.internal.http.Fault;
+import dev.penstock.pipe.AsyncCall;
+import dev.penstock.pipe.CallContext;
+import dev.penstock.pipe.CallPolicy;
+import dev.penstock.pipe.Flow;
+import dev.penstock.pipe.Throttle;
+import dev.penstock.schemas.news.FeedEvent;
+import dev.penstock.schemas.news.FetchTask;
+import dev.penstock.schemas.news.HubRequest;
+import dev.penstock.schemas.news.Poll;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Makes the requests that the feeds set asks for, and sends back what came of each. */
+public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>>, AutoCloseable {
+  /** A download has its own, shorter deadline. This one also covers the queue of large bodies. */
+  private static final Duration TIMEOUT = Duration.ofHours(2);
+
+  private final Poller poller;
+  private final Function<HubRequest, CompletableFuture<List<FeedEvent>>> hubs;
+  private final PollMeters meters;
+  private volatile boolean closed;
+
+  public FetchPipe(
+      Poller poller,
+      Function<HubRequest, CompletableFuture<List<FeedEvent>>> hubs,
+      MeterRegistry meters) {
+    this.poller = poller;
+    this.hubs = hubs;
+    this.meters = new PollMeters(meters);
+  }
+
+  /** Adds the pipe after the flow of {@link Exchanges#FETCH}. */
+  public void addAfter(Flow<FetchTask> tasks, int concurrency, Function<String, Throttle> limits) {
+    // Each feed has one poll out at most, which bounds the queue; and the feeds set does the
+    // retries.
+    CallPolicy<FetchTask> policy =
+        CallPolicy.<FetchTask>unordered(TIMEOUT)
+            .concurrency(concurrency)
+            .throttledBy(Exchanges::domain, limits)
+            .attempts(1)
+            .ungated();
+    tasks.ioAsync("download", policy, this).flatMap("report", events -> events).to(Exchanges.FEEDS);
+  }
+
+  @Override
+  public CompletableFuture<List<FeedEvent>> call(FetchTask task, CallContext context) {
+    CompletableFuture<List<FeedEvent>> events =
+        task.getTask() instanceof HubRequest request
+            ? hubs.apply(request)
+            : poll((Poll) task.getTask(), context);
+    return events.thenCompose(
+        result -> closed ? new CompletableFuture<>() : completedFuture(result));
+  }
+
+  private CompletableFuture<List<FeedEvent>> poll(Poll poll, CallContext context) {
+    long start = meters.started(poll);
+    return poller
+        .poll(poll)
+        .thenApply(
+            outcome -> {
+              meters.finished(outcome, start);
+              if (!outcome.pause().isZero()) {
+                context.pauseThrottleKey(outcome.pause());
+              }
+              return outcome.events();
+            });
+  }
+
+  @Override
+  public Optional<List<FeedEvent>> recover(FetchTask task, Throwable cause) {
+    return Optional.of(
+        task.getTask() instanceof Poll poll
+            ? poller.failed(poll, Fault.of(cause)).events()
+            : List.of());
+  }
+
+  /**
+   * Withholds all further results. A download that a shutdown cuts off is no failure of its feed:
+   * it stays pending, and is made again.
+   */
+  @Override
+  public void close() {
+    closed = true;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.penstock.news.internal.fetch;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.common.collect.Comparators;
+import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.http.Response;
+import dev.penstock.news.internal.http.WebClient;
+import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.node.Durations;
+import dev.penstock.schemas.news.Access;
+import dev.penstock.schemas.news.Poll;
+import dev.penstock.schemas.news.Validators;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.vertx.core.MultiMap;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+
+/** Carries out polls. Whatever goes wrong is an outcome too. Thread-safe. */
+public final class Poller {
+  static final int MAX_REDIRECTS = 10;
+  static final Duration MAX_PAUSE = Duration.ofDays(1);
+
+  private static final String ACCEPT =
+      "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, "
+          + "text/xml;q=0.9, */*;q=0.5";
+
+  private final WebClient client;
+  private final Readers readers;
+  private final InstantSource clock;
+
+  public Poller(WebClient client, Readers readers, InstantSource clock) {
+    this.client = client;
+    this.readers = readers;
+    this.clock = clock;
+  }
+
+  public CompletableFuture<Outcome> poll(Poll poll) {
+    return completedFuture(poll)
+        .thenCompose(first -> request(first, client.deadline()))
+        .exceptionally(failure -> failed(poll, Fault.of(failure)));
+  }
+
+  Outcome failed(Poll poll, Fault fault) {
+    return Outcome.failed(poll, fault, Duration.ZERO, clock.instant());
+  }
+
+  private CompletableFuture<Outcome> request(Poll poll, Instant deadline) {
+    WebUrl url = WebUrl.parse(poll.getUrl());
+    return client
+        .get(url, headers(poll, url), deadline)
+        .thenCompose(
+            response ->
+                completedFuture(new Answer(poll, url, response, clock.instant()))
+                    .thenCompose(answer -> interpret(answer, deadline))
+                    .whenComplete((outcome, failure) -> response.close()));
+  }
+
+  private static MultiMap headers(Poll poll, WebUrl url) {
+    MultiMap headers =
+        MultiMap.caseInsensitiveMultiMap().set("Accept", ACCEPT).set("Accept-Encoding", "gzip, br");
+    Validators validators = poll.getValidators();
+    if (validators.getEtag() != null) {
+      headers.set("If-None-Match", validators.getEtag());
+    }
+    if (validators.getLastModified() != null) {
+      headers.set("If-Modified-Since", validators.getLastModified());
+    }
+    Access access = poll.getAccess();
+    if (url.isServedBy(access.getOrigin())) {
+      if (access.getBasic() != null) {
+        headers.set("Authorization", "Basic " + access.getBasic());
+      }
+      access.getHeaders().forEach(headers::set);
+    }
+    return headers;
+  }
+
+  private CompletableFuture<Outcome> interpret(Answer answer, Instant deadline) {
+    int status = answer.response().status();
+    return switch (status) {
+      case 301, 302, 303, 307, 308 -> redirect(answer, deadline);
+      case 304 -> completedFuture(answer.notModified());
+      default ->
+          status / 100 == 2
+              ? readers.read(answer.response(), answer::downloaded)
+              : completedFuture(refusal(answer.poll(), answer.response()));
+    };
+  }
+
+  private CompletableFuture<Outcome> redirect(Answer answer, Instant deadline) {
+    Poll poll = answer.poll();
+    if (poll.getRedirects() >= MAX_REDIRECTS) {
+      throw new Fault(Fault.Kind.OVER_LIMIT, "More than " + MAX_REDIRECTS + " redirects");
+    }
+    WebUrl target = location(answer);
+    int status = answer.response().status();
+    Poll next =
+        Poll.newBuilder(poll)
+            .setUrl(target.text())
+            .setRedirects(poll.getRedirects() + 1)
+            .setTemporary(poll.getTemporary() || (status != 301 && status != 308))
+            .build();
+    // Another domain has limits of its own, which only the partition that owns it can keep.
+    return target.domain().equals(answer.url().domain())
+        ? request(next, deadline)
+        : completedFuture(Outcome.of(Outcome.REDIRECTED, next));
+  }
+
+  private static WebUrl location(Answer answer) {
+    try {
+      return answer.response().location(answer.url());
+    } catch (IllegalArgumentException e) {
+      throw new Fault(Fault.Kind.HTTP_ERROR, "Bad redirect: " + e.getMessage());
+    }
+  }
+
+  private Outcome refusal(Poll poll, Response response) {
+    int status = response.status();
+    String said = "HTTP " + status + " " + HttpResponseStatus.valueOf(status).reasonPhrase();
+    if (status == 410) {
+      return failed(poll, new Fault(Fault.Kind.GONE, said + ": no longer polled"));
+    }
+    if ((status == 429 || status == 503) && response.retryAfter().isPresent()) {
+      Duration pause = Comparators.min(response.retryAfter().get(), MAX_PAUSE);
+      String message = said + ": the domain is left alone for " + Durations.format(pause);
+      return Outcome.failed(poll, new Fault(Fault.Kind.THROTTLED, message), pause, clock.instant());
+    }
+    return failed(poll, new Fault(Fault.Kind.HTTP_ERROR, said));
+  }
+}

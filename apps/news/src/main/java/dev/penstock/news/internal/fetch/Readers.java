@@ -1,0 +1,91 @@
+package dev.penstock.news.internal.fetch;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+
+import com.google.common.io.ByteStreams;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.http.Response;
+import dev.penstock.news.internal.parse.FeedParser;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The threads that unpack and parse bodies. Large bodies take turns on a single thread, which
+ * bounds the memory that parsing needs and keeps them out of the way of the small ones.
+ */
+public final class Readers implements AutoCloseable {
+  private static final int SMALL_BYTES = 1 << 20;
+
+  private final ExecutorService small = pool("small", Runtime.getRuntime().availableProcessors());
+  private final ExecutorService large = pool("large", 1);
+
+  /** Works on a body of {@code size} bytes that is already in memory. */
+  public <T> CompletableFuture<T> run(int size, Supplier<T> work) {
+    return supplyAsync(work, size <= SMALL_BYTES ? small : large);
+  }
+
+  /** Unpacks a response's body and gives it to {@code reader}. */
+  <T> CompletableFuture<T> read(Response response, Function<Content, T> reader) {
+    return supplyAsync(() -> unpack(response, SMALL_BYTES).map(reader), small)
+        .thenCompose(
+            done ->
+                done.isPresent()
+                    ? completedFuture(done.get())
+                    : supplyAsync(() -> reader.apply(unpackLarge(response)), large));
+  }
+
+  private static Content unpackLarge(Response response) {
+    return unpack(response, FeedParser.MAX_BODY_BYTES).orElseThrow(Fault::tooLarge);
+  }
+
+  /** Returns nothing if the body unpacks to more than {@code limit} bytes. */
+  private static Optional<Content> unpack(Response response, long limit) {
+    ByteArrayOutputStream bytes =
+        new ByteArrayOutputStream((int) Math.min(limit, response.body().size()));
+    boolean complete = response.complete();
+    try (InputStream content = response.content()) {
+      ByteStreams.limit(content, limit).transferTo(bytes);
+      if (content.read() >= 0) {
+        return Optional.empty();
+      }
+    } catch (IOException e) {
+      if (bytes.size() == 0) {
+        throw new Fault(Fault.Kind.NOT_A_FEED, "Cannot decompress the body: " + e.getMessage());
+      }
+      complete = false;
+    }
+    return Optional.of(new Content(bytes.toByteArray(), complete));
+  }
+
+  private static ExecutorService pool(String name, int threads) {
+    return Executors.newFixedThreadPool(
+        threads,
+        new ThreadFactoryBuilder().setNameFormat("news-" + name + "-%d").setDaemon(true).build());
+  }
+
+  @Override
+  public void close() {
+    small.shutdownNow();
+    large.shutdownNow();
+  }
+
+  /** An unpacked body, which is not complete if the download or its compression broke off. */
+  static final class Content {
+    final byte[] bytes;
+    final boolean complete;
+
+    private Content(byte[] bytes, boolean complete) {
+      this.bytes = bytes;
+      this.complete = complete;
+    }
+  }
+}

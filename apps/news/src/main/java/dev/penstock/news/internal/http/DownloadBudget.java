@@ -1,0 +1,57 @@
+package dev.penstock.news.internal.http;
+
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The room that all downloads in flight share. A body that does not fit in memory goes to disk
+ * instead of waiting, so downloads never hold each other up. Thread-safe.
+ */
+public final class DownloadBudget {
+  private final Allowance memory;
+  private final Allowance disk;
+  private final Path folder;
+
+  public DownloadBudget(long memoryBytes, long diskBytes, Path folder) {
+    memory = new Allowance(memoryBytes);
+    disk = new Allowance(diskBytes);
+    this.folder = folder;
+  }
+
+  public long memoryInUse() {
+    return memory.used.get();
+  }
+
+  public long diskInUse() {
+    return disk.used.get();
+  }
+
+  Allowance memory() {
+    return memory;
+  }
+
+  Allowance disk() {
+    return disk;
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  static final class Allowance {
+    private final long limit;
+    private final AtomicLong used = new AtomicLong();
+
+    private Allowance(long limit) {
+      this.limit = limit;
+    }
+
+    boolean take(long bytes) {
+      return used.getAndUpdate(now -> now + bytes > limit ? now : now + bytes) + bytes <= limit;
+    }
+
+    void giveBack(long bytes) {
+      used.addAndGet(-bytes);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.penstock.news.internal.http;
+
+import com.google.common.net.InetAddresses;
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Tells addresses on the public Internet from those that lead into a host or its own networks. */
+final class PublicAddresses {
+  private static final List<Block> RESERVED =
+      Stream.of(
+              "0.0.0.0/8",
+              "10.0.0.0/8",
+              "100.64.0.0/10",
+              "127.0.0.0/8",
+              "169.254.0.0/16",
+              "172.16.0.0/12",
+              "192.0.0.0/24",
+              "192.0.2.0/24",
+              "192.88.99.0/24",
+              "192.168.0.0/16",
+              "198.18.0.0/15",
+              "198.51.100.0/24",
+              "203.0.113.0/24",
+              "224.0.0.0/3",
+              "2001::/23",
+              "2001:db8::/32",
+              "3fff::/20")
+          .map(Block::parse)
+          .toList();
+  private static final Block GLOBAL_UNICAST = Block.parse("2000::/3");
+  private static final Block NAT64 = Block.parse("64:ff9b::/96");
+  private static final Block SIX_TO_FOUR = Block.parse("2002::/16");
+
+  private PublicAddresses() {}
+
+  static boolean contains(InetAddress address) {
+    return contains(address.getAddress());
+  }
+
+  private static boolean contains(byte[] address) {
+    if (NAT64.contains(address)) {
+      return contains(Arrays.copyOfRange(address, 12, 16));
+    }
+    if (SIX_TO_FOUR.contains(address)) {
+      return contains(Arrays.copyOfRange(address, 2, 6));
+    }
+    return (address.length == 4 || GLOBAL_UNICAST.contains(address))
+        && RESERVED.stream().noneMatch(block -> block.contains(address));
+  }
+
+  private record Block(int length, int hostBits, BigInteger network) {
+    static Block parse(String cidr) {
+      int slash = cidr.indexOf('/');
+      byte[] first = InetAddresses.forString(cidr.substring(0, slash)).getAddress();
+      int hostBits = first.length * Byte.SIZE - Integer.parseInt(cidr.substring(slash + 1));
+      return new Block(first.length, hostBits, new BigInteger(1, first).shiftRight(hostBits));
+    }
+
+    boolean contains(byte[] address) {
+      return address.length == length
+          && new BigInteger(1, address).shiftRight(hostBits).equals(network);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.penstock.news.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.net.InetAddresses;
+import com.google.common.net.InternetDomainName;
+import com.google.common.net.PercentEscaper;
+import java.net.IDN;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLDecoder;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An http or https URL, with its credentials set apart.
+ *
+ * @param text the URL as it was written, less any credentials
+ * @param host in lower-case ASCII; an IPv6 address has no brackets
+ * @param target the path and query, escaped for a request line
+ * @param basic the credentials as Basic authentication sends them
+ */
+public record WebUrl(
+    String text, boolean secure, String host, int port, String target, @Nullable String basic) {
+  public static final int MAX_LENGTH = 4096;
+
+  private static final Pattern PARTS =
+      Pattern.compile(
+          "(?<scheme>(?i)https?)://(?:(?<user>[^/?#]*)@)?"
+              + "(?<rest>(?<host>\\[[0-9a-fA-F:.]+]|[^/?#:\\[\\]]+)(?::(?<port>\\d{0,5}))?"
+              + "(?<target>[/?][^#]*)?(?:#.*)?)");
+  private static final Pattern HOST_NAME = Pattern.compile("[a-z0-9_.-]+");
+  private static final Pattern STRAY_PERCENT = Pattern.compile("%(?![0-9a-fA-F]{2})");
+  private static final PercentEscaper ESCAPER = new PercentEscaper("-._~!$&'()*+,;=:@/?%[]", false);
+
+  /**
+   * Reads a URL as people write them: spaces and any script are allowed.
+   *
+   * @throws IllegalArgumentException with a message that does not repeat the credentials
+   */
+  public static WebUrl parse(String url) {
+    if (url.length() > MAX_LENGTH) {
+      throw new IllegalArgumentException("the URL is longer than " + MAX_LENGTH + " characters");
+    }
+    Matcher parts = PARTS.matcher(url.strip());
+    if (!parts.matches() || url.strip().chars().anyMatch(Character::isISOControl)) {
+      throw new IllegalArgumentException("not an http or https URL");
+    }
+    boolean secure = parts.group("scheme").equalsIgnoreCase("https");
+    String user = parts.group("user");
+    String target = parts.group("target") == null ? "" : parts.group("target");
+    return new WebUrl(
+        parts.group("scheme") + "://" + parts.group("rest"),
+        secure,
+        host(parts.group("host")),
+        port(parts.group("port"), secure),
+        ESCAPER.escape(target.startsWith("/") ? target : "/" + target),
+        user == null || user.isEmpty() ? null : basic(user));
+  }
+
+  /** Returns where a link or a {@code Location} on this URL leads. */
+  public WebUrl resolve(String reference) {
+    if (PARTS.matcher(reference).matches()) {
+      return parse(reference);
+    }
+    try {
+      // URL, unlike URI, takes the spaces and raw Unicode that servers send; but it misreads "?q".
+      String base = origin() + target;
+      return parse(
+          reference.startsWith("?")
+              ? base.replaceFirst("\\?.*", "") + reference
+              : new URL(new URL(base), reference).toString());
+    } catch (MalformedURLException e) {
+      throw new IllegalArgumentException("not an http or https URL", e);
+    }
+  }
+
+  public String origin() {
+    return (secure ? "https://" : "http://")
+        + (host.contains(":") ? "[" + host + "]" : host)
+        + (port == defaultPort(secure) ? "" : ":" + port);
+  }
+
+  /** Returns whether secrets meant for {@code origin} may go here: the same server, or its TLS. */
+  public boolean isServedBy(String origin) {
+    return origin().equals(origin) || origin().equals(origin.replaceFirst("^http:", "https:"));
+  }
+
+  /** Returns the registrable domain; or the host, if that is an address or has none. */
+  public String domain() {
+    if (InetAddresses.isInetAddress(host) || !InternetDomainName.isValid(host)) {
+      return host;
+    }
+    InternetDomainName name = InternetDomainName.from(host);
+    return (name.isUnderPublicSuffix() ? name.topPrivateDomain() : name).toString();
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+
+  private static String host(String written) {
+    if (written.startsWith("[")) {
+      return InetAddresses.toAddrString(InetAddresses.forUriString(written));
+    }
+    String host = IDN.toASCII(written, IDN.ALLOW_UNASSIGNED).toLowerCase(Locale.ROOT);
+    if (!HOST_NAME.matcher(host).matches()) {
+      throw new IllegalArgumentException("the URL has no valid host name");
+    }
+    return host;
+  }
+
+  private static int port(@Nullable String written, boolean secure) {
+    int port =
+        written == null || written.isEmpty() ? defaultPort(secure) : Integer.parseInt(written);
+    if (port < 1 || port > 65_535) {
+      throw new IllegalArgumentException("the URL's port is not between 1 and 65535");
+    }
+    return port;
+  }
+
+  private static int defaultPort(boolean secure) {
+    return secure ? 443 : 80;
+  }
+
+  private static String basic(String userInfo) {
+    String escaped = STRAY_PERCENT.matcher(userInfo).replaceAll("%25").replace("+", "%2B");
+    String pair = URLDecoder.decode(escaped, UTF_8) + (userInfo.contains(":") ? "" : ":");
+    return Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+  }
+}

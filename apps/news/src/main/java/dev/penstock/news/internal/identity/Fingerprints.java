@@ -1,0 +1,103 @@
+package dev.penstock.news.internal.identity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import dev.penstock.news.internal.parse.Markup;
+import dev.penstock.news.internal.parse.ParsedItem;
+import dev.penstock.schemas.news.Fingerprint;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reduces an item to what identifies it. The results are stored, so a change to any of them would
+ * publish old items again.
+ */
+public final class Fingerprints {
+  /** The value of a field that the item does not have. */
+  static final long ABSENT = 0;
+
+  private static final HashFunction HASH = Hashing.farmHashFingerprint64();
+  private static final Pattern WEB_SCHEME = Pattern.compile("^(?i)https?://");
+  private static final Pattern CAMPAIGN = Pattern.compile("[?&]utm_[a-z]+=[^&#]*");
+
+  private Fingerprints() {}
+
+  public static Fingerprint of(ParsedItem item) {
+    Instant published = item.published();
+    String link = item.link();
+    if (link == null && !item.enclosures().isEmpty()) {
+      link = item.enclosures().get(0).url();
+    }
+    StringBuilder body = new StringBuilder();
+    appendText(item.summary(), body);
+    appendText(item.content(), body);
+    return new Fingerprint(
+        hash(address(item.guid())),
+        hash(address(link)),
+        hash(item.title()),
+        published == null ? ABSENT : published.getEpochSecond(),
+        hash(body.toString()));
+  }
+
+  /** Returns one number that differs whenever any part of the fingerprint does. */
+  public static long digest(Fingerprint print) {
+    return combine(
+        print.getGuid(), print.getLink(), print.getTitle(), print.getDate(), print.getBody());
+  }
+
+  /** Returns the public id of a feed's item. */
+  static String itemId(String feedId, long serial) {
+    return Hashing.sha256().hashString(feedId + '/' + serial, UTF_8).toString().substring(0, 32);
+  }
+
+  static long combine(long... fields) {
+    ByteBuffer bytes = ByteBuffer.allocate(fields.length * Long.BYTES);
+    bytes.asLongBuffer().put(fields);
+    return present(HASH.hashBytes(bytes.array()).asLong());
+  }
+
+  private static @Nullable String address(@Nullable String text) {
+    if (text == null) {
+      return null;
+    }
+    String bare = WEB_SCHEME.matcher(text).replaceFirst("");
+    return bare.contains("utm_") ? CAMPAIGN.matcher(bare).replaceAll("") : bare;
+  }
+
+  // Tags and spacing are left out: tracking pixels and signed image URLs change on every request.
+  private static void appendText(@Nullable Markup markup, StringBuilder text) {
+    if (markup == null) {
+      return;
+    }
+    String html = markup.html();
+    boolean inTag = false;
+    for (int i = 0; i < html.length(); i++) {
+      char c = html.charAt(i);
+      if (inTag) {
+        inTag = c != '>';
+      } else if (c == '<' && i + 1 < html.length() && opensTag(html.charAt(i + 1))) {
+        inTag = true;
+      } else if (c > ' ') {
+        text.append(c);
+      }
+    }
+  }
+
+  private static boolean opensTag(char c) {
+    return c == '/' || c == '!' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+  }
+
+  private static long hash(@Nullable String text) {
+    return text == null || text.isEmpty()
+        ? ABSENT
+        : present(HASH.hashBytes(text.getBytes(UTF_8)).asLong());
+  }
+
+  private static long present(long hash) {
+    return hash == ABSENT ? 1 : hash;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.penstock.news.internal.identity;
+
+import static dev.penstock.news.internal.identity.Fingerprints.ABSENT;
+import static dev.penstock.news.internal.identity.Fingerprints.combine;
+
+import dev.penstock.schemas.news.Fingerprint;
+import dev.penstock.schemas.news.SeenItem;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.ToLongFunction;
+
+/**
+ * Pairs a document's items with the items seen before, from the strongest evidence to the weakest.
+ * A value is evidence only while a single item on each side has it: a guid, link or title that
+ * several items share says nothing about any of them.
+ */
+final class Matching {
+  static final int NONE = -1;
+
+  private static final int SHARED = -2;
+  private static final Duration JUST_LEFT = Duration.ofDays(1);
+
+  private final List<Fingerprint> document;
+  private final List<SeenItem> seen;
+  private final List<Fingerprint> seenPrints;
+  private final int[] partners;
+  private final BitSet taken = new BitSet();
+  private int unmatched;
+
+  private Matching(List<Fingerprint> document, List<SeenItem> seen) {
+    this.document = document;
+    this.seen = seen;
+    seenPrints = seen.stream().map(SeenItem::getPrint).toList();
+    partners = new int[document.size()];
+    Arrays.fill(partners, NONE);
+    unmatched = document.size();
+  }
+
+  /** Returns, for each item of a document without repeats, its index in {@code seen} or NONE. */
+  static int[] of(List<Fingerprint> document, List<SeenItem> seen, Instant now) {
+    Matching matching = new Matching(document, seen);
+    long justLeft = now.minus(JUST_LEFT).getEpochSecond();
+    matching.pair(Fingerprints::digest);
+    matching.pair(Fingerprint::getGuid);
+    matching.pair(p -> whenPresent(p.getLink(), p.getTitle(), p.getDate()));
+    matching.pair(p -> whenPresent(p.getLink(), p.getDate()));
+    matching.pair(p -> whenPresent(p.getTitle(), p.getDate()));
+    // A regular column that comes back under its old link and title, newly dated, is a new item.
+    matching.pair(
+        p -> whenPresent(p.getLink(), p.getTitle()),
+        (item, old) -> datesAgree(item, old) || old.getLeft() == 0 || old.getLeft() > justLeft);
+    matching.pair(
+        Fingerprint::getLink,
+        (item, old) -> noRivalGuid(item, old) && (datesAgree(item, old) || sameBody(item, old)));
+    matching.pair(Fingerprint::getTitle, Matching::nothingContradicts);
+    matching.pair(Fingerprint::getBody, Matching::nothingContradicts);
+    return matching.partners;
+  }
+
+  private void pair(ToLongFunction<Fingerprint> evidence) {
+    pair(evidence, (item, old) -> true);
+  }
+
+  private void pair(
+      ToLongFunction<Fingerprint> evidence, BiPredicate<Fingerprint, SeenItem> plausible) {
+    if (unmatched == 0 || taken.cardinality() == seen.size()) {
+      return;
+    }
+    Map<Long, Integer> candidates = index(seenPrints, evidence);
+    index(document, evidence)
+        .forEach(
+            (value, item) -> {
+              int old = candidates.getOrDefault(value, NONE);
+              if (item >= 0
+                  && old >= 0
+                  && partners[item] == NONE
+                  && !taken.get(old)
+                  && plausible.test(document.get(item), seen.get(old))) {
+                partners[item] = old;
+                taken.set(old);
+                unmatched--;
+              }
+            });
+  }
+
+  private static Map<Long, Integer> index(
+      List<Fingerprint> prints, ToLongFunction<Fingerprint> evidence) {
+    Map<Long, Integer> positions = new HashMap<>();
+    for (int i = 0; i < prints.size(); i++) {
+      long value = evidence.applyAsLong(prints.get(i));
+      if (value != ABSENT) {
+        positions.merge(value, i, (first, second) -> SHARED);
+      }
+    }
+    return positions;
+  }
+
+  private static long whenPresent(long... fields) {
+    for (long field : fields) {
+      if (field == ABSENT) {
+        return ABSENT;
+      }
+    }
+    return combine(fields);
+  }
+
+  private static boolean nothingContradicts(Fingerprint item, SeenItem old) {
+    return noRivalGuid(item, old)
+        && datesAgree(item, old)
+        && compatible(item.getLink(), old.getPrint().getLink());
+  }
+
+  private static boolean noRivalGuid(Fingerprint item, SeenItem old) {
+    return compatible(item.getGuid(), old.getPrint().getGuid());
+  }
+
+  private static boolean datesAgree(Fingerprint item, SeenItem old) {
+    return compatible(item.getDate(), old.getPrint().getDate());
+  }
+
+  private static boolean sameBody(Fingerprint item, SeenItem old) {
+    return item.getBody() != ABSENT && item.getBody() == old.getPrint().getBody();
+  }
+
+  private static boolean compatible(long one, long other) {
+    return one == other || one == ABSENT || other == ABSENT;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.penstock.news.internal.websub;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.http.Response;
+import dev.penstock.news.internal.http.WebClient;
+import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.node.ApiClient;
+import dev.penstock.schemas.news.FeedEvent;
+import dev.penstock.schemas.news.HubReply;
+import dev.penstock.schemas.news.HubRequest;
+import dev.penstock.schemas.news.Subscription;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Asks hubs to start or stop pushing. A hub says yes later, by calling back. */
+public final class HubClient {
+  private static final int MAX_REDIRECTS = 3;
+
+  private final WebClient client;
+  private final String publicUrl;
+
+  /** Takes the address at which hubs reach this service, with no slash at its end. */
+  public HubClient(WebClient client, String publicUrl) {
+    this.client = client;
+    this.publicUrl = publicUrl;
+  }
+
+  /** Returns what the feeds set must be told: nothing, unless the request failed. */
+  public CompletableFuture<List<FeedEvent>> send(HubRequest request) {
+    Subscription subscription = request.getSubscription();
+    WebUrl hub = WebUrl.parse(subscription.getLink().getHub());
+    return post(hub, form(request), client.deadline(), MAX_REDIRECTS)
+        .handle(
+            (accepted, failure) ->
+                failure == null
+                    ? List.of()
+                    : List.of(
+                        new FeedEvent(
+                            new HubReply(
+                                subscription.getToken(), 0L, Fault.of(failure).getMessage()))));
+  }
+
+  private String form(HubRequest request) {
+    Subscription subscription = request.getSubscription();
+    String callback = publicUrl + CallbackRoutes.path(request.getFeed(), subscription.getToken());
+    return "hub.callback="
+        + ApiClient.encode(callback)
+        + "&hub.topic="
+        + ApiClient.encode(subscription.getLink().getTopic())
+        + (request.getUnsubscribe()
+            ? "&hub.mode=unsubscribe"
+            : "&hub.mode=subscribe&hub.secret=" + subscription.getSecret());
+  }
+
+  private CompletableFuture<Boolean> post(
+      WebUrl hub, String form, Instant deadline, int redirects) {
+    return client
+        .post(hub, form, deadline)
+        .thenCompose(
+            answer -> {
+              try (Response response = answer) {
+                int status = response.status();
+                if ((status == 307 || status == 308) && redirects > 0) {
+                  return post(response.location(hub), form, deadline, redirects - 1);
+                }
+                if (status / 100 != 2) {
+                  throw new Fault(Fault.Kind.HTTP_ERROR, "The hub answered HTTP " + status);
+                }
+                return completedFuture(true);
+              }
+            });
+  }
+}

@@ -1,0 +1,244 @@
+paths:
+  /api/feeds:
+    get:
+      tags: [feeds]
+      operationId: listFeeds
+      summary: Lists feeds, in the order of their ids.
+      description: A filtered page may be short. Follow `next` until it is null.
+      parameters:
+        - {name: status, in: query, description: "Statuses, separated by commas.", schema: {type: string}}
+        - {name: topic, in: query, schema: {type: string}}
+        - {name: q, in: query, description: Text in the URL or title., schema: {type: string}}
+        - {name: url, in: query, description: The feed that has or has had this URL., schema: {type: string}}
+        - {name: after, in: query, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: A page of feeds.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Feed"}}
+                  next: {type: [string, "null"]}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [feeds]
+      operationId: addFeed
+      summary: Adds a feed, and answers once that is durable.
+      description: Safe to repeat, also with a URL that the feed has moved to. The fields given are applied.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: "#/components/schemas/FeedSettings"}]
+              required: [url]
+      responses:
+        "200": {$ref: "#/components/responses/Feed"}
+        "201": {$ref: "#/components/responses/Feed"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/feeds/{id}:
+    get:
+      tags: [feeds]
+      operationId: getFeed
+      summary: Shows a feed.
+      parameters: [{$ref: "#/components/parameters/FeedId"}]
+      responses:
+        "200": {$ref: "#/components/responses/Feed"}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      tags: [feeds]
+      operationId: changeFeed
+      summary: Changes, pauses or resumes a feed. Its id stays, also with a new URL.
+      description: An absent field is kept, and null clears one. A URL that is another feed's gives 409.
+      parameters: [{$ref: "#/components/parameters/FeedId"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FeedSettings"}
+      responses:
+        "200": {$ref: "#/components/responses/Feed"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [feeds]
+      operationId: removeFeed
+      summary: Removes a feed and forgets its items. Its channel's history stays.
+      parameters: [{$ref: "#/components/parameters/FeedId"}]
+      responses:
+        "204": {description: Removed.}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/feeds/{id}/refresh:
+    post:
+      tags: [feeds]
+      operationId: refreshFeed
+      summary: Polls a feed as soon as its domain allows, even if it is paused or gone.
+      parameters: [{$ref: "#/components/parameters/FeedId"}]
+      responses:
+        "202": {$ref: "#/components/responses/Feed"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/opml:
+    get:
+      tags: [feeds]
+      operationId: exportFeeds
+      summary: Exports the feeds as OPML, with a folder for each topic and no credentials.
+      responses:
+        "200":
+          description: An OPML 2.0 document.
+          content:
+            text/x-opml: {schema: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [feeds]
+      operationId: importFeeds
+      summary: Imports OPML, a list of URLs or JSON Lines of feeds. Safe to repeat.
+      parameters:
+        - name: backfill
+          in: query
+          description: Items published from the first fetch of each feed that sets no number itself.
+          schema: {type: integer, minimum: 0, maximum: 10000}
+      requestBody:
+        required: true
+        description: The file itself, of up to 32 MB and 250,000 entries.
+        content:
+          "*/*": {schema: {type: string}}
+      responses:
+        "200":
+          description: The feeds are durable.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [feeds, skipped]
+                properties:
+                  feeds: {type: integer, description: "The list's distinct feeds, new or not."}
+                  skipped:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        line: {type: integer}
+                        problem: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /websub/{feed}/{token}:
+    get:
+      tags: [websub]
+      operationId: verifySubscription
+      summary: Where a WebSub hub verifies or denies a subscription.
+      security: []
+      parameters:
+        - {name: feed, in: path, required: true, schema: {type: string}}
+        - {name: token, in: path, required: true, schema: {type: string}}
+        - {name: hub.mode, in: query, required: true, schema: {enum: [subscribe, unsubscribe, denied]}}
+        - {name: hub.topic, in: query, required: true, schema: {type: string}}
+        - {name: hub.challenge, in: query, schema: {type: string}}
+        - {name: hub.lease_seconds, in: query, schema: {type: integer}}
+        - {name: hub.reason, in: query, schema: {type: string}}
+      responses:
+        "200": {description: The challenge.}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [websub]
+      operationId: pushFeed
+      summary: Where a WebSub hub pushes a feed's document.
+      security: []
+      parameters:
+        - {name: feed, in: path, required: true, schema: {type: string}}
+        - {name: token, in: path, required: true, schema: {type: string}}
+        - {name: X-Hub-Signature, in: header, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          "*/*": {schema: {type: string}}
+      responses:
+        "202": {description: "Durable; or ignored, if the signature is wrong."}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  parameters:
+    FeedId: {name: id, in: path, required: true, schema: {type: string, pattern: "^[0-9a-f]{32}$"}}
+  responses:
+    Feed:
+      description: The feed.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Feed"}
+  schemas:
+    FeedSettings:
+      type: object
+      properties:
+        url: {type: string, maxLength: 4096, description: A feed or a site. Credentials in it are sent as Basic authentication.}
+        title: {type: [string, "null"], description: "Used in exports, and while the feed gives none."}
+        topic: {type: [string, "null"], description: "Without one, each item's topic is chosen for it."}
+        labels: {type: [object, "null"], additionalProperties: {type: string}, description: Copied to each item.}
+        headers: {type: [object, "null"], additionalProperties: {type: string}, description: Sent to the feed's own server only.}
+        minInterval: {type: [string, "null"], examples: [30s]}
+        maxInterval: {type: [string, "null"], examples: [1h]}
+        backfill: {type: [integer, "null"], minimum: 0, maximum: 10000}
+        paused: {type: boolean}
+    Feed:
+      type: object
+      properties:
+        id: {type: string, description: "The MD5 of the URL as first added, less any credentials."}
+        channel: {type: string}
+        url: {type: string, description: What is polled now.}
+        title: {type: [string, "null"]}
+        topic: {type: [string, "null"]}
+        labels: {type: object, additionalProperties: {type: string}}
+        headerNames: {type: array, items: {type: string}}
+        minInterval: {type: [string, "null"]}
+        maxInterval: {type: [string, "null"]}
+        backfill: {type: [integer, "null"]}
+        paused: {type: boolean}
+        status: {enum: [new, ok, failing, overdue, paused, gone]}
+        problem: {type: [string, "null"], description: "Why it is failing, overdue or gone."}
+        added: {type: string, format: date-time}
+        lastPoll: {type: [string, "null"], format: date-time}
+        lastSuccess: {type: [string, "null"], format: date-time}
+        lastItem: {type: [string, "null"], format: date-time, description: When a new item last arrived.}
+        nextPoll: {type: [string, "null"], format: date-time}
+        lastError: {type: [string, "null"], description: Null after a good poll.}
+        failures: {type: integer, description: Bad polls in a row.}
+        warning: {type: [string, "null"], description: What was left unread of the last document.}
+        webSub:
+          type: [object, "null"]
+          properties:
+            hub: {type: string}
+            expires: {type: [string, "null"], format: date-time, description: Null until the hub has verified.}
+            error: {type: [string, "null"]}
+    Item:
+      type: object
+      description: The `data` of a message on `feed.<id>`, `news.<topic>` and `news_all`.
+      properties:
+        id: {type: string, description: The same in every revision.}
+        guid: {type: [string, "null"]}
+        title: {type: [string, "null"], description: Plain text.}
+        link: {type: [string, "null"]}
+        summary: {type: [string, "null"], description: Plain text.}
+        content: {type: [string, "null"], description: Cleaned HTML.}
+        author: {type: [string, "null"]}
+        published: {type: [string, "null"], format: date-time}
+        updated: {type: [string, "null"], format: date-time}
+        categories: {type: array, items: {type: string}}
+        enclosures:
+          type: array
+          items:
+            type: object
+            properties:
+              url: {type: string}
+              type: {type: [string, "null"]}
+              length: {type: [integer, "null"]}
+        truncated: {type: boolean, description: Whether a field was cut to its limit.}
+        feed:
+          type: object
+          properties:
+            id: {type: string}
+            url: {type: string}
+            title: {type: [string, "null"]}
+            labels: {type: object, additionalProperties: {type: string}}
+        topic: {type: string}
+        firstSeen: {type: string, format: date-time}
+        backfill: {type: boolean}
+        revision: {type: integer, minimum: 1}
