@@ -47,6 +47,17 @@ public final class EmbeddedBroker implements AutoCloseable {
     return new EmbeddedBroker(server, port);
   }
 
+  /**
+   * Returns {@code port}, or any free port for 0.
+   *
+   * @throws IOException if a broker could not listen on it
+   */
+  public static int checkPort(int port) throws IOException {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
   /** Returns the value for a client's {@code bootstrap.servers}. */
   public String bootstrapServers() {
     return "127.0.0.1:" + port;
@@ -59,7 +70,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   }
 
   private static Map<String, String> defaults(Path folder, int port) throws IOException {
-    String controller = "127.0.0.1:" + freePort();
+    String controller = "127.0.0.1:" + checkPort(0);
     Map<String, String> settings = new HashMap<>();
     settings.put("process.roles", "broker,controller");
     settings.put("node.id", String.valueOf(NODE_ID));
@@ -104,12 +115,6 @@ public final class EmbeddedBroker implements AutoCloseable {
           .run();
     } catch (Exception e) {
       throw new IOException("Cannot format the broker's log in " + folder + ": " + e, e);
-    }
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
     }
   }
 }

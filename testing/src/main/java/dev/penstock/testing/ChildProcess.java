@@ -26,13 +26,17 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Runs {@code main} in a new JVM with this JVM's class path. */
   public static ChildProcess java(List<String> jvmOptions, Class<?> main, String... arguments) {
+    return start(javaCommand(jvmOptions, main.getName(), arguments));
+  }
+
+  static ProcessBuilder javaCommand(List<String> jvmOptions, String main, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main));
     command.addAll(List.of(arguments));
-    return start(new ProcessBuilder(command));
+    return new ProcessBuilder(command);
   }
 
   /** Starts any command, with its standard output and error in one file under {@code target}. */

@@ -2,9 +2,7 @@ package dev.penstock.node;
 
 import dev.penstock.node.internal.access.Certificates;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -44,15 +42,8 @@ public final class ClientOptions {
 
   /** Returns a client for the chosen node. */
   public ApiClient client() {
-    HttpClient.Builder http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10));
-    if (authorities != null) {
-      http.sslContext(Certificates.trusting(authorities));
-    }
     return new ApiClient(
-        http.build(),
+        Certificates.client(Optional.ofNullable(authorities)),
         serverUrl(),
         Optional.ofNullable(token)
             .or(() -> Optional.ofNullable(System.getenv("PENSTOCK_TOKEN")))

@@ -11,12 +11,14 @@ import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -50,8 +52,17 @@ public final class Certificates {
     return Optional.of(options);
   }
 
-  /** Returns a client's context that trusts only the certificates in {@code file}. */
-  public static SSLContext trusting(Path file) {
+  /** Returns a client of nodes that trusts only the certificates in a file, if one is given. */
+  public static HttpClient client(Optional<Path> authorities) {
+    HttpClient.Builder http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10));
+    authorities.map(Certificates::trusting).ifPresent(http::sslContext);
+    return http.build();
+  }
+
+  private static SSLContext trusting(Path file) {
     try {
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
       store.load(null, null);

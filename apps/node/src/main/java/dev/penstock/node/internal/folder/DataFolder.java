@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.primitives.Ints;
 import dev.penstock.node.Failure;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -20,8 +21,9 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A data folder that this node holds the lock of. */
-public final class DataFolder implements AutoCloseable {
+public final class DataFolder implements Closeable {
   private static final int FORMAT = 1;
+  private static final String BROKER = "kafka";
 
   /** Less free space than this is a full disk: the node stops while it still can do so cleanly. */
   private static final long RESERVE_BYTES = 32L << 20;
@@ -66,6 +68,11 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
+  /** Says whether an embedded broker has ever run on a folder. */
+  public static boolean hasBroker(Path folder) {
+    return Files.isDirectory(folder.resolve(BROKER));
+  }
+
   /** Returns the identity that was chosen when the folder was made. */
   public String nodeId() {
     return nodeId;
@@ -73,7 +80,7 @@ public final class DataFolder implements AutoCloseable {
 
   /** Returns the place of the embedded broker's log. */
   public Path broker() {
-    return root.resolve("kafka");
+    return root.resolve(BROKER);
   }
 
   /** Returns the place of the pipe sets' stores, which are copies of what one cluster holds. */
@@ -81,9 +88,13 @@ public final class DataFolder implements AutoCloseable {
     return root.resolve("state").resolve(clusterId);
   }
 
+  public long freeBytes() {
+    return root.toFile().getUsableSpace();
+  }
+
   /** Returns the failure to stop with, if the disk is full. */
   public Optional<Failure> fullDisk() {
-    long free = root.toFile().getUsableSpace();
+    long free = freeBytes();
     // A folder that cannot be measured reports a size of zero.
     if (free >= RESERVE_BYTES || root.toFile().getTotalSpace() == 0) {
       return Optional.empty();

@@ -5,8 +5,11 @@ import dev.penstock.node.Call;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
+import dev.penstock.node.Setup;
 import dev.penstock.node.internal.access.Guard;
+import dev.penstock.node.internal.metrics.RouteTimer;
 import dev.penstock.node.internal.settings.NodeSettings;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Handler;
@@ -37,13 +40,15 @@ public final class HttpApi implements Routes {
   public record Operation(HttpMethod method, String path) {}
 
   private final Vertx vertx;
+  private final MeterRegistry meters;
   private final Guard guard;
   private final Router router;
   private final List<Operation> operations = new CopyOnWriteArrayList<>();
   private volatile boolean complete;
 
-  public HttpApi(Vertx vertx, Guard guard) {
-    this.vertx = vertx;
+  public HttpApi(Setup setup, Guard guard) {
+    vertx = setup.vertx();
+    meters = setup.meters();
     this.guard = guard;
     router = Router.router(vertx);
     router.route().handler(HttpApi::addCommonHeaders);
@@ -93,10 +98,14 @@ public final class HttpApi implements Routes {
   @Override
   public void add(HttpMethod method, String path, Audience audience, Handler<Call> handler) {
     operations.add(new Operation(method, path));
+    RouteTimer timer = new RouteTimer(meters, method.name(), path);
     router
         .route(method, path.replaceAll("\\{(\\w+)}", ":$1"))
         .handler(
-            context -> handler.handle(new RoutedCall(context, guard.admit(context, audience))));
+            context -> {
+              timer.start(context);
+              handler.handle(new RoutedCall(context, guard.admit(context, audience)));
+            });
   }
 
   /** Says that every route has been added: from now on an unknown path is a 404, not a 503. */

@@ -3,6 +3,7 @@ package dev.penstock.node.internal.http;
 import com.google.common.base.Throwables;
 import dev.penstock.node.Json;
 import dev.penstock.node.Problem;
+import dev.penstock.pipe.UnavailableException;
 import io.vertx.core.http.HttpClosedException;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
@@ -49,6 +50,9 @@ final class Problems {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof Problem problem) {
         return problem;
+      }
+      if (cause instanceof UnavailableException) {
+        return Problem.unavailable(String.valueOf(cause.getMessage()));
       }
       if (cause instanceof TimeoutException || cause instanceof RetriableException) {
         return Problem.unavailable("Kafka did not answer in time. Try again.");

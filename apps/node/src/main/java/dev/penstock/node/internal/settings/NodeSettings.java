@@ -76,11 +76,14 @@ public final class NodeSettings {
           "namespace",
           "NAME",
           "penstock",
-          matching("[A-Za-z0-9][A-Za-z0-9_-]{0,63}", "up to 64 letters, digits, _ and -; no dots"),
+          matching("[A-Za-z0-9][A-Za-z0-9_-]{0,49}", "up to 50 letters, digits, _ and -; no dots"),
           "The prefix of every topic, group and transactional id that Penstock owns.");
   public static final Setting<Optional<Integer>> PARTITIONS =
       Setting.optional(
-          "partitions", "N", Setting.between(1, 1024), "Partitions per topic of a new namespace.");
+          "partitions",
+          "N",
+          Setting.between(1, 1024),
+          "Partitions of each topic, fixed when a namespace is made. Unless given, 4.");
   public static final Setting<Optional<Integer>> REPLICATION =
       Setting.optional(
           "replication",

@@ -1,0 +1,32 @@
+package dev.penstock.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.node.internal.process.Commands;
+import dev.penstock.node.internal.process.Logs;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+
+/** The {@code penstock} command, with every {@link Subcommand} on the class path. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Logs.configure();
+    // Not System.out, which would hide from a command that its reader has gone.
+    System.exit(
+        run(
+            arguments,
+            new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8),
+            new OutputStreamWriter(System.err, UTF_8)));
+  }
+
+  /** Runs one command in this process, and returns its exit status. */
+  public static int run(String[] arguments, Writer out, Writer err) {
+    return Commands.execute(
+        arguments, System.getenv(), new PrintWriter(out, true), new PrintWriter(err, true));
+  }
+}

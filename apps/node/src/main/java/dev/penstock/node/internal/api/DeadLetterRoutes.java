@@ -1,0 +1,97 @@
+package dev.penstock.node.internal.api;
+
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Routes;
+import dev.penstock.node.internal.api.Queries.Answers;
+import dev.penstock.pipe.DeadLetters;
+import dev.penstock.pipe.DeadLetters.Selection;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Lists, replays and discards dead letters. */
+public final class DeadLetterRoutes {
+  private record Order(
+      @JsonAlias("id")
+          @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+          @JsonSetter(contentNulls = Nulls.FAIL)
+          @Nullable List<String> ids,
+      Optional<String> pipe,
+      Optional<Instant> since,
+      Optional<Instant> until,
+      boolean all) {
+
+    /** To the library no ids mean any, so a caller who wants that must say so. */
+    Selection selection() {
+      if (ids != null && ids.isEmpty()) {
+        throw Problem.badRequest("The field ids is empty. Name some letters, or leave it out.");
+      }
+      Selection chosen =
+          new Selection(ids == null ? Set.of() : Set.copyOf(ids), pipe, since, until);
+      if (chosen.equals(Selection.all()) && !all) {
+        throw Problem.badRequest(
+            "Say which letters, with ids, pipe, since or until; or all of them, with {\"all\": true}.");
+      }
+      return chosen;
+    }
+  }
+
+  private final DeadLetters letters;
+
+  public DeadLetterRoutes(DeadLetters letters) {
+    this.letters = letters;
+  }
+
+  public void addTo(Routes routes) {
+    routes.add(GET, "/api/dead-letters", Audience.ADMIN, this::list);
+    routes.add(
+        POST, "/api/dead-letters/replay", Audience.ADMIN, call -> act(call, letters::replay));
+    routes.add(
+        POST, "/api/dead-letters/discard", Audience.ADMIN, call -> act(call, letters::discard));
+  }
+
+  private void list(Call call) {
+    Selection selection =
+        new Selection(
+            Set.copyOf(call.context().queryParam("id")),
+            call.query("pipe").filter(name -> !name.isEmpty()),
+            call.query("since", DeadLetterRoutes::time),
+            call.query("until", DeadLetterRoutes::time));
+    call.reply(
+        200,
+        Queries.ask(call, () -> letters.list(selection, Queries.after(call), call.limit()))
+            .map(page -> Answers.of(page, Function.identity())));
+  }
+
+  private static void act(Call call, Function<Selection, CompletableFuture<Long>> action) {
+    call.reply(
+        200,
+        call.json(Order.class)
+            .compose(order -> Queries.ask(call, () -> action.apply(order.selection())))
+            .map(count -> Map.of("count", count)));
+  }
+
+  private static Instant time(String text) {
+    try {
+      return Instant.parse(text);
+    } catch (DateTimeParseException e) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a time such as 2026-01-31T09:00:00Z", e);
+    }
+  }
+}

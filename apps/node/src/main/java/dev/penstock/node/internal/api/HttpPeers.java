@@ -1,0 +1,93 @@
+package dev.penstock.node.internal.api;
+
+import com.google.common.base.Suppliers;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.NodeContext;
+import dev.penstock.node.Settings;
+import dev.penstock.node.internal.access.Certificates;
+import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.pipe.Peers;
+import dev.penstock.pipe.UnavailableException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Carries the pipe library's queries between nodes, which share one admin token. */
+public final class HttpPeers implements Peers {
+  private static final String PATH = "/api/peer-queries";
+  private static final String BYTES = "application/octet-stream";
+  private static final int LONGEST_QUERY = 4 << 20;
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+  private final Supplier<HttpClient> http;
+  private final Optional<String> token;
+
+  public HttpPeers(Settings settings) {
+    token = settings.get(NodeSettings.ADMIN_TOKEN);
+    Optional<Path> authorities = settings.get(NodeSettings.TLS_CA);
+    http = Suppliers.memoize(() -> Certificates.client(authorities));
+    if (authorities.isPresent()) {
+      // A file that cannot be read should stop the start, not the first query.
+      var unused = http.get();
+    }
+  }
+
+  /** Adds the route at which other nodes ask this one. */
+  public static void answerOn(NodeContext node) {
+    node.routes().add(HttpMethod.POST, PATH, Audience.ADMIN, call -> answer(node, call));
+  }
+
+  @Override
+  public CompletableFuture<byte[]> ask(String address, byte[] query) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(address + PATH))
+            .timeout(TIMEOUT)
+            .header("Content-Type", BYTES)
+            .POST(BodyPublishers.ofByteArray(query));
+    token.ifPresent(bearer -> request.header("Authorization", "Bearer " + bearer));
+    return http.get()
+        .sendAsync(request.build(), BodyHandlers.ofByteArray())
+        .handle(
+            (reply, failure) -> {
+              if (failure != null) {
+                throw new UnavailableException(
+                    "The node at " + address + " cannot be reached.", failure);
+              }
+              if (reply.statusCode() != 200) {
+                throw refusal(address, reply.statusCode());
+              }
+              return reply.body();
+            });
+  }
+
+  private static void answer(NodeContext node, Call call) {
+    call.body(LONGEST_QUERY)
+        .compose(
+            query ->
+                node.vertx().executeBlocking(() -> node.pipes().answer(query.getBytes()), false))
+        .compose(
+            reply ->
+                call.context()
+                    .response()
+                    .putHeader("Content-Type", BYTES)
+                    .end(Buffer.buffer(reply)))
+        .onFailure(call::fail);
+  }
+
+  private static UnavailableException refusal(String address, int status) {
+    return new UnavailableException(
+        status == 401 || status == 403
+            ? "The node at " + address + " refuses this one. Give them the same --admin-token."
+            : "The node at " + address + " answered with HTTP " + status + ".");
+  }
+}

@@ -1,0 +1,142 @@
+package dev.penstock.node.internal.api;
+
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.node.ApiClient;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.Durations;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Routes;
+import dev.penstock.pipe.Job;
+import dev.penstock.pipe.Jobs;
+import dev.penstock.pipe.PipeHost;
+import dev.penstock.pipe.Pipeline;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Submits jobs and gives their results. */
+public final class JobRoutes {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+  private static final int LONGEST_KEY = 256;
+
+  private record View(
+      String id, String status, @Nullable JsonNode result, @Nullable String error, long missing) {
+    static View of(Job<JsonNode> job) {
+      return new View(
+          job.id(),
+          job.status().name().toLowerCase(Locale.ROOT),
+          job.result().orElse(null),
+          job.error().orElse(null),
+          job.missing());
+    }
+  }
+
+  private final Map<String, Jobs<JsonNode, JsonNode>> byPipeline = new TreeMap<>();
+
+  public JobRoutes(PipeHost host, List<Pipeline> pipelines) {
+    pipelines.stream()
+        .filter(JobRoutes::takesJobs)
+        .forEach(pipeline -> byPipeline.put(pipeline.name(), host.jsonJobs(pipeline.name())));
+  }
+
+  public void addTo(Routes routes) {
+    routes.add(POST, "/api/pipelines/{name}/jobs", Audience.ADMIN, this::submit);
+    routes.add(GET, "/api/pipelines/{name}/jobs/{id}", Audience.ADMIN, this::find);
+  }
+
+  static boolean takesJobs(Pipeline pipeline) {
+    return pipeline.describe().stream().anyMatch(set -> set.pipes().get(0).kind().equals("inlet"));
+  }
+
+  private void submit(Call call) {
+    Jobs<JsonNode, JsonNode> jobs = jobsOf(call);
+    Duration wait = waitOf(call);
+    String key = call.context().request().getHeader("Idempotency-Key");
+    if (key != null && (key.isBlank() || key.length() > LONGEST_KEY)) {
+      throw Problem.badRequest("An Idempotency-Key has 1 to " + LONGEST_KEY + " characters.");
+    }
+    call.json(JsonNode.class)
+        .compose(
+            input ->
+                Queries.ask(call, () -> key == null ? jobs.submit(input) : jobs.submit(input, key)))
+        .compose(id -> endedOrRunning(call, jobs, id, wait))
+        .onSuccess(
+            job -> {
+              String jobsPath = "/api/pipelines/" + call.path("name") + "/jobs/";
+              call.context()
+                  .response()
+                  .putHeader("Location", jobsPath + ApiClient.encode(job.id()));
+              call.reply(job.status() == Job.Status.RUNNING ? 202 : 200, View.of(job));
+            })
+        .onFailure(call::fail);
+  }
+
+  private void find(Call call) {
+    Jobs<JsonNode, JsonNode> jobs = jobsOf(call);
+    Duration wait = waitOf(call);
+    String id = call.path("id");
+    call.reply(
+        200,
+        Queries.ask(call, () -> jobs.find(id))
+            .map(found -> found.orElseThrow(() -> unknownJob(id)))
+            .compose(
+                job ->
+                    job.status() == Job.Status.RUNNING
+                        ? endedOrRunning(call, jobs, id, wait)
+                        : Future.succeededFuture(job))
+            .map(View::of));
+  }
+
+  /** The job is durable by now, so a wait that fails is no reason to withhold its id. */
+  private static Future<Job<JsonNode>> endedOrRunning(
+      Call call, Jobs<JsonNode, JsonNode> jobs, String id, Duration wait) {
+    Job<JsonNode> running =
+        new Job<>(id, Job.Status.RUNNING, Optional.empty(), Optional.empty(), 0);
+    if (wait.isZero() || call.context().response().closed()) {
+      return Future.succeededFuture(running);
+    }
+    CompletableFuture<Job<JsonNode>> ended = jobs.await(id);
+    call.context().addEndHandler(gone -> ended.cancel(false));
+    return call.on(ended.orTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)).otherwise(running);
+  }
+
+  private Jobs<JsonNode, JsonNode> jobsOf(Call call) {
+    String name = call.path("name");
+    Jobs<JsonNode, JsonNode> jobs = byPipeline.get(name);
+    if (jobs == null) {
+      String others =
+          byPipeline.isEmpty()
+              ? "Host one with --apps or --app-jar."
+              : "It has " + String.join(", ", byPipeline.keySet()) + ".";
+      throw new Problem(
+          404,
+          "unknown-pipeline",
+          "This node has no pipeline named '" + name + "' that takes jobs. " + others);
+    }
+    return jobs;
+  }
+
+  private static Duration waitOf(Call call) {
+    Duration wait = call.query("wait", Durations::parse).orElse(Duration.ZERO);
+    if (wait.compareTo(LONGEST_WAIT) > 0) {
+      throw Problem.badRequest(
+          "A request waits for " + Durations.format(LONGEST_WAIT) + " at most. Ask again by id.");
+    }
+    return wait;
+  }
+
+  private static Problem unknownJob(String id) {
+    return new Problem(404, "unknown-job", "There is no job " + id + ", or it has expired.");
+  }
+}

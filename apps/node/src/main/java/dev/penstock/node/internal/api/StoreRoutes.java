@@ -1,0 +1,96 @@
+package dev.penstock.node.internal.api;
+
+import static io.vertx.core.http.HttpMethod.GET;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.Page;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Routes;
+import dev.penstock.node.internal.api.Queries.Answers;
+import dev.penstock.pipe.PipeSpace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads any store, wherever its partitions are. */
+public final class StoreRoutes {
+  private record Entry(
+      String key,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String mapKey,
+      int partition,
+      JsonNode value) {
+    static Entry of(PipeSpace.Entry<JsonNode> entry) {
+      return new Entry(entry.key(), entry.mapKey().orElse(null), entry.partition(), entry.value());
+    }
+  }
+
+  /** One key's entries. {@code value} repeats the entry of a key that holds a single value. */
+  private record OneKey(
+      String key,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode value,
+      List<Entry> items,
+      @Nullable String next,
+      boolean stale) {}
+
+  private final PipeSpace space;
+
+  public StoreRoutes(PipeSpace space) {
+    this.space = space;
+  }
+
+  public void addTo(Routes routes) {
+    routes.add(
+        GET,
+        "/api/stores",
+        Audience.ADMIN,
+        call -> call.reply(200, new Page<>(space.stores(), null)));
+    routes.add(GET, "/api/stores/{store}", Audience.ADMIN, this::scan);
+    routes.add(GET, "/api/stores/{store}/{key}", Audience.ADMIN, this::get);
+  }
+
+  private void scan(Call call) {
+    String store = storeOf(call);
+    String prefix = call.query("prefix").orElse("");
+    call.reply(
+        200,
+        Queries.ask(call, () -> space.scan(store, prefix, Queries.after(call), call.limit()))
+            .map(page -> Answers.of(page, Entry::of)));
+  }
+
+  private void get(Call call) {
+    String store = storeOf(call);
+    String key = call.path("key");
+    String after = Queries.after(call);
+    call.reply(
+        200,
+        Queries.ask(call, () -> space.get(store, key, after, call.limit()))
+            .map(
+                page -> {
+                  if (page.items().isEmpty() && after.isEmpty()) {
+                    throw new Problem(
+                        404, "unknown-key", "The store " + store + " has no key '" + key + "'.");
+                  }
+                  return oneKey(key, Answers.of(page, Entry::of));
+                }));
+  }
+
+  private static OneKey oneKey(String key, Answers<Entry> found) {
+    List<Entry> entries = found.items();
+    JsonNode value =
+        entries.size() == 1 && entries.get(0).mapKey() == null ? entries.get(0).value() : null;
+    return new OneKey(key, value, entries, found.next(), found.stale());
+  }
+
+  private String storeOf(Call call) {
+    String name = call.path("store");
+    if (space.stores().stream().noneMatch(store -> store.name().equals(name))) {
+      throw new Problem(
+          404,
+          "unknown-store",
+          "There is no store named '" + name + "'. /api/stores and 'penstock stores' list them.");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,188 @@
+package dev.penstock.node.internal.cluster;
+
+import static org.apache.kafka.clients.CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.penstock.broker.EmbeddedBroker;
+import dev.penstock.node.Durations;
+import dev.penstock.node.Failure;
+import dev.penstock.node.Settings;
+import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.PropertiesFile;
+import dev.penstock.node.internal.settings.WrongUsage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.RetriableException;
+
+/** A Kafka cluster that has answered: the one that the settings name, or an embedded broker. */
+public final class Cluster implements AutoCloseable {
+  private static final Duration ONE_TRY = Duration.ofSeconds(5);
+
+  private record Answer(Admin admin, String clusterId) {}
+
+  private final Optional<EmbeddedBroker> embedded;
+  private final Map<String, Object> clientConfig;
+  private final Answer answer;
+
+  private Cluster(Optional<EmbeddedBroker> embedded, Map<String, Object> config, Answer answer) {
+    this.embedded = embedded;
+    this.clientConfig = Map.copyOf(config);
+    this.answer = answer;
+  }
+
+  /**
+   * Connects, waiting for up to {@code --kafka-wait}.
+   *
+   * @param brokerFolder asked only if the broker is embedded
+   * @param betweenTries may throw, to give up the wait
+   */
+  public static Cluster open(
+      Settings settings, Supplier<Path> brokerFolder, Runnable betweenTries) {
+    Map<String, Object> config = new HashMap<>();
+    settings
+        .get(NodeSettings.KAFKA_CONFIG)
+        .ifPresent(file -> config.putAll(PropertiesFile.read(file, NodeSettings.KAFKA_CONFIG)));
+    settings
+        .get(NodeSettings.BOOTSTRAP_SERVERS)
+        .ifPresent(servers -> config.put(BOOTSTRAP_SERVERS_CONFIG, servers));
+    Optional<EmbeddedBroker> embedded =
+        config.containsKey(BOOTSTRAP_SERVERS_CONFIG)
+            ? Optional.empty()
+            : Optional.of(startBroker(settings, brokerFolder));
+    embedded.ifPresent(broker -> config.put(BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers()));
+    try {
+      Duration patience = settings.get(NodeSettings.KAFKA_WAIT);
+      return new Cluster(embedded, config, connect(config, patience, betweenTries));
+    } catch (RuntimeException e) {
+      embedded.ifPresent(EmbeddedBroker::close);
+      throw e;
+    }
+  }
+
+  public String id() {
+    return answer.clusterId;
+  }
+
+  public String address() {
+    return String.valueOf(clientConfig.get(BOOTSTRAP_SERVERS_CONFIG));
+  }
+
+  public Map<String, Object> clientConfig() {
+    return clientConfig;
+  }
+
+  /** Returns a client that is closed with the cluster. */
+  public Admin admin() {
+    return answer.admin;
+  }
+
+  /** Completes if a broker answers within a few seconds, and fails otherwise. */
+  CompletableFuture<String> ping() {
+    return clusterId(answer.admin, ONE_TRY);
+  }
+
+  @Override
+  public void close() {
+    answer.admin.close(Duration.ZERO);
+    embedded.ifPresent(EmbeddedBroker::close);
+  }
+
+  private static EmbeddedBroker startBroker(Settings settings, Supplier<Path> brokerFolder) {
+    if (!settings.get(NodeSettings.EMBEDDED_BROKER)) {
+      throw new WrongUsage(
+          "No Kafka cluster is named. Give --bootstrap-servers (or PENSTOCK_BOOTSTRAP_SERVERS), or allow --embedded-broker.");
+    }
+    Path folder = brokerFolder.get();
+    int port = settings.get(NodeSettings.KAFKA_PORT);
+    try {
+      port = EmbeddedBroker.checkPort(port);
+    } catch (IOException e) {
+      throw Failure.cannotListen("127.0.0.1", port, NodeSettings.KAFKA_PORT, e);
+    }
+    Map<String, String> sync =
+        settings.get(NodeSettings.FSYNC) ? Map.of("log.flush.interval.messages", "1") : Map.of();
+    try {
+      return EmbeddedBroker.start(folder, port, sync);
+    } catch (IOException | RuntimeException e) {
+      throw new Failure(
+          "The embedded broker cannot start on %s: %s. --verbose shows its log."
+              .formatted(folder, reason(e)),
+          e);
+    }
+  }
+
+  private static Answer connect(
+      Map<String, Object> config, Duration patience, Runnable betweenTries) {
+    Object servers = config.get(BOOTSTRAP_SERVERS_CONFIG);
+    Stopwatch waited = Stopwatch.createStarted();
+    while (true) {
+      try {
+        Duration left = patience.minus(waited.elapsed());
+        return tryOnce(config, left.compareTo(ONE_TRY) < 0 ? left : ONE_TRY);
+      } catch (KafkaException | CompletionException e) {
+        if (causedBy(e, AuthenticationException.class)) {
+          throw new Failure(
+              "Kafka at %s refused the login: %s. Check --kafka-config."
+                  .formatted(servers, reason(e)),
+              e);
+        }
+        // A name that does not resolve yet is usual while containers start.
+        boolean unknownName = reason(e).contains("No resolvable bootstrap");
+        if (!unknownName && !causedBy(e, RetriableException.class)) {
+          throw new Failure(
+              "Cannot make a Kafka client: " + reason(e) + ". Check --kafka-config.", e);
+        }
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+        if (waited.elapsed().compareTo(patience) >= 0) {
+          String problem =
+              unknownName ? "has no address" : "did not answer in " + Durations.format(patience);
+          throw new Failure(
+              "Kafka at %s %s. Check --bootstrap-servers, and --kafka-config if it needs TLS or SASL."
+                  .formatted(servers, problem),
+              e);
+        }
+        betweenTries.run();
+      }
+    }
+  }
+
+  private static Answer tryOnce(Map<String, Object> config, Duration timeout) {
+    Admin admin = Admin.create(config);
+    try {
+      return new Answer(admin, clusterId(admin, timeout).join());
+    } catch (RuntimeException e) {
+      admin.close(Duration.ZERO);
+      throw e;
+    }
+  }
+
+  private static CompletableFuture<String> clusterId(Admin admin, Duration timeout) {
+    int millis = (int) Math.max(timeout.toMillis(), 1000);
+    return admin
+        .describeCluster(new DescribeClusterOptions().timeoutMs(millis))
+        .clusterId()
+        .toCompletionStage()
+        .toCompletableFuture();
+  }
+
+  private static boolean causedBy(Throwable error, Class<? extends Throwable> kind) {
+    return Throwables.getCausalChain(error).stream().anyMatch(kind::isInstance);
+  }
+
+  private static String reason(Throwable error) {
+    return String.valueOf(Throwables.getRootCause(error).getMessage()).replaceFirst("\\.$", "");
+  }
+}

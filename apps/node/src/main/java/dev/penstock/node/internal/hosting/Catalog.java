@@ -1,0 +1,128 @@
+package dev.penstock.node.internal.hosting;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.node.Application;
+import dev.penstock.node.Failure;
+import dev.penstock.node.Setting;
+import dev.penstock.node.Settings;
+import dev.penstock.node.internal.folder.FileErrors;
+import dev.penstock.node.internal.settings.CheckedSettings;
+import dev.penstock.node.internal.settings.Given;
+import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.WrongUsage;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.jar.JarFile;
+
+/** The installed applications: those on the class path, and those in {@code --app-jar}. */
+public final class Catalog {
+  /** Hosted on every node where it is installed. */
+  private static final String CONSOLE = "console";
+
+  private final ClassLoader loader;
+  private final Map<String, Application> installed = new TreeMap<>();
+  private final List<String> usersOwn = new ArrayList<>();
+
+  private Catalog(ClassLoader loader) {
+    this.loader = loader;
+  }
+
+  /** Makes a new instance of every application. */
+  public static Catalog load(Given given, List<? extends Application> own) {
+    ClassLoader parent = Catalog.class.getClassLoader();
+    URL[] jars = given.get(NodeSettings.APP_JAR).stream().map(Catalog::jar).toArray(URL[]::new);
+    Catalog catalog = new Catalog(jars.length == 0 ? parent : new URLClassLoader(jars, parent));
+    try {
+      for (Application found : ServiceLoader.load(Application.class, catalog.loader)) {
+        if (catalog.installed.put(found.name(), found) != null) {
+          throw new Failure("Two applications are named " + found.name() + ". Rename one.");
+        }
+        if (found.getClass().getClassLoader() != parent) {
+          catalog.usersOwn.add(found.name());
+        }
+      }
+    } catch (ServiceConfigurationError | LinkageError e) {
+      String cause = e.getCause() == null ? "" : " (" + e.getCause() + ")";
+      throw new Failure(
+          "Cannot load an application: " + e.getMessage() + cause + ". Check --app-jar.", e);
+    }
+    for (Application application : own) {
+      catalog.installed.put(application.name(), application);
+      catalog.usersOwn.add(application.name());
+    }
+    return catalog;
+  }
+
+  /** Returns the applications by name. */
+  public List<Application> installed() {
+    return List.copyOf(installed.values());
+  }
+
+  /** Returns the node's settings, and then every application's. */
+  public List<Setting<?>> settings() {
+    Map<String, Setting<?>> byName = new LinkedHashMap<>();
+    NodeSettings.ALL.forEach(setting -> byName.put(setting.name(), setting));
+    for (Application application : installed.values()) {
+      for (Setting<?> setting : application.settings()) {
+        if (!byName.computeIfAbsent(setting.name(), name -> setting).equals(setting)) {
+          throw new Failure(
+              "The application %s declares --%s, which is taken. Rename its setting."
+                  .formatted(application.name(), setting.name()));
+        }
+      }
+    }
+    return List.copyOf(byName.values());
+  }
+
+  /** Checks every setting, and picks the applications that they ask for. */
+  public Choice choose(Given given) {
+    Settings settings = new CheckedSettings(given, settings());
+    List<String> names =
+        new ArrayList<>(
+            given.has(NodeSettings.APPS) || usersOwn.isEmpty()
+                ? settings.get(NodeSettings.APPS)
+                : usersOwn);
+    if (installed.containsKey(CONSOLE)) {
+      names.add(CONSOLE);
+    }
+    List<Application> hosted = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    names.forEach(name -> addAfterItsNeeds(name, seen, hosted));
+    return new Choice(settings, List.copyOf(hosted), installed(), loader);
+  }
+
+  private void addAfterItsNeeds(String name, Set<String> seen, List<Application> hosted) {
+    Application application = installed.get(name);
+    if (application == null) {
+      String known = installed.keySet().stream().collect(joining(", "));
+      throw new WrongUsage(
+          "There is no application named '%s'. --apps takes %s; --app-jar adds your own."
+              .formatted(name, known));
+    }
+    if (seen.add(name)) {
+      application.requires().forEach(needed -> addAfterItsNeeds(needed, seen, hosted));
+      hosted.add(application);
+    }
+  }
+
+  private static URL jar(Path file) {
+    try (JarFile readable = new JarFile(file.toFile())) {
+      return file.toUri().toURL();
+    } catch (IOException e) {
+      throw new Failure(
+          "Cannot read %s as a jar: %s. Check --app-jar.".formatted(file, FileErrors.reason(e)), e);
+    }
+  }
+}

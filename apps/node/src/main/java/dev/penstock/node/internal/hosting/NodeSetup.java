@@ -1,0 +1,131 @@
+package dev.penstock.node.internal.hosting;
+
+import dev.penstock.node.Application;
+import dev.penstock.node.Settings;
+import dev.penstock.node.Setup;
+import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.pipe.HostOptions;
+import dev.penstock.pipe.Pipeline;
+import dev.penstock.pipe.SetShape;
+import dev.penstock.serdes.AvroSerdes;
+import dev.penstock.serdes.SchemaRegistry;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.serialization.Serde;
+
+/** The part of a node that needs no Kafka, no port and no folder. */
+public final class NodeSetup implements Setup, AutoCloseable {
+  private final Choice choice;
+  private final Optional<SchemaRegistry> registry;
+  private final PrometheusMeterRegistry meters =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Vertx vertx;
+
+  public NodeSetup(Choice choice) {
+    this.choice = choice;
+    registry = choice.settings().get(NodeSettings.SCHEMA_REGISTRY).map(SchemaRegistry::at);
+    // With these two on, Vert.x makes a folder in /tmp that a killed node would leave behind.
+    FileSystemOptions noCache =
+        new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
+    vertx = Vertx.vertx(new VertxOptions().setFileSystemOptions(noCache));
+  }
+
+  /** Has every hosted application build its pipelines. */
+  public List<Pipeline> buildPipelines() {
+    return choice.hosted().stream()
+        .flatMap(application -> application.pipelines(this).stream())
+        .map(Pipeline::build)
+        .toList();
+  }
+
+  /** Returns the options that the settings decide. */
+  public HostOptions hostOptions(Map<String, Object> kafka, List<Pipeline> pipelines) {
+    HostOptions options =
+        HostOptions.of(kafka)
+            .namespace(namespace())
+            .meterRegistry(meters)
+            .agreeOn("encoding", registry.isPresent() ? "schema-registry" : "single-object");
+    settings().get(NodeSettings.PARTITIONS).ifPresent(options::partitions);
+    settings().get(NodeSettings.REPLICATION).ifPresent(options::replication);
+    List<String> sets = settings().get(NodeSettings.SETS);
+    if (sets.equals(List.of("none"))) {
+      options.onlySets(List.of());
+    } else if (!sets.equals(List.of("all"))) {
+      List<SetShape> known = pipelines.stream().flatMap(p -> p.describe().stream()).toList();
+      sets.forEach(name -> requireAmong(known, name));
+      options.onlySets(sets);
+    }
+    return options;
+  }
+
+  String scrape() {
+    return meters.scrape();
+  }
+
+  @Override
+  public Settings settings() {
+    return choice.settings();
+  }
+
+  @Override
+  public String version() {
+    return Version.CURRENT;
+  }
+
+  @Override
+  public String namespace() {
+    return settings().get(NodeSettings.NAMESPACE);
+  }
+
+  @Override
+  public Path folder(Application owner) {
+    return settings().get(NodeSettings.DATA).toAbsolutePath().resolve("apps").resolve(owner.name());
+  }
+
+  @Override
+  public MeterRegistry meters() {
+    return meters;
+  }
+
+  @Override
+  public Vertx vertx() {
+    return vertx;
+  }
+
+  @Override
+  public <T extends SpecificRecord> Serde<T> publicSerde(Class<T> type, Schema... earlier) {
+    return registry.map(remote -> remote.serde(type)).orElseGet(() -> AvroSerdes.of(type, earlier));
+  }
+
+  @Override
+  public <T> List<T> installed(Class<T> type) {
+    return choice.installed().stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  @Override
+  public void close() {
+    vertx.close().toCompletionStage().toCompletableFuture().orTimeout(10, TimeUnit.SECONDS).join();
+    meters.close();
+  }
+
+  private static void requireAmong(List<SetShape> known, String name) {
+    List<String> full = known.stream().map(set -> set.pipeline() + "." + set.name()).toList();
+    if (!full.contains(name) && known.stream().noneMatch(set -> set.name().equals(name))) {
+      throw new WrongUsage(
+          "The hosted applications have no pipe set named '%s'. --sets takes all, none, or some of %s."
+              .formatted(name, String.join(", ", full)));
+    }
+  }
+}

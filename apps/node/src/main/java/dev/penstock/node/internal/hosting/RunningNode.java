@@ -1,0 +1,220 @@
+package dev.penstock.node.internal.hosting;
+
+import com.google.common.base.Throwables;
+import dev.penstock.node.ApiClient;
+import dev.penstock.node.Failure;
+import dev.penstock.node.Node;
+import dev.penstock.node.NodeContext;
+import dev.penstock.node.Settings;
+import dev.penstock.node.internal.access.Certificates;
+import dev.penstock.node.internal.access.Guard;
+import dev.penstock.node.internal.access.Tokens;
+import dev.penstock.node.internal.api.DeadLetterRoutes;
+import dev.penstock.node.internal.api.HttpPeers;
+import dev.penstock.node.internal.api.JobRoutes;
+import dev.penstock.node.internal.api.NodeRoutes;
+import dev.penstock.node.internal.api.SetRoutes;
+import dev.penstock.node.internal.api.StoreRoutes;
+import dev.penstock.node.internal.cluster.Cluster;
+import dev.penstock.node.internal.cluster.ClusterWatch;
+import dev.penstock.node.internal.folder.DataFolder;
+import dev.penstock.node.internal.http.HttpApi;
+import dev.penstock.node.internal.metrics.NodeMeters;
+import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.pipe.HostOptions;
+import dev.penstock.pipe.PipeHost;
+import dev.penstock.pipe.Pipeline;
+import dev.penstock.pipe.PipelineException;
+import io.vertx.core.net.KeyCertOptions;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Starts the parts of a node in order, the quick checks first, and stops them in reverse. */
+public final class RunningNode implements Node {
+  private static final long DISK_CHECK_MILLIS = 1000;
+
+  private final Choice choice;
+  private final Lifetime lifetime;
+  private final DataFolder folder;
+  private final HttpApi http;
+  private final Context context;
+
+  private RunningNode(Choice choice, List<Path> files, Lifetime lifetime) {
+    this.choice = choice;
+    this.lifetime = lifetime;
+    Settings settings = choice.settings();
+    Addresses addresses = new Addresses(settings);
+    List<Runnable> imports = read(choice, files);
+    NodeSetup setup = lifetime.own(new NodeSetup(choice));
+    Optional<KeyCertOptions> tls = Certificates.served(setup.vertx(), settings);
+
+    folder = lifetime.own(DataFolder.open(settings.get(NodeSettings.DATA)));
+    setup.vertx().setPeriodic(DISK_CHECK_MILLIS, id -> folder.fullDisk().ifPresent(lifetime::fail));
+    String nodeId = settings.get(NodeSettings.NODE_ID).orElse(folder.nodeId());
+    AtomicBoolean ready = new AtomicBoolean();
+    lifetime.own(new NodeMeters(setup.meters(), ready::get, folder::freeBytes));
+
+    Tokens tokens = new Tokens(setup.vertx(), settings);
+    http = new HttpApi(setup, new Guard(tokens, settings.get(NodeSettings.CORS_ORIGINS)));
+    new NodeRoutes(setup, nodeId, choice.hosted(), ready::get, setup::scrape).addTo(http);
+    int port = http.listen(addresses.bind(), settings.get(NodeSettings.HTTP_PORT), tls);
+
+    Cluster cluster = lifetime.own(Cluster.open(settings, folder::broker, lifetime::requireAlive));
+    lifetime.own(new ClusterWatch(cluster, setup));
+    List<Pipeline> pipelines = setup.buildPipelines();
+    HostOptions options =
+        setup
+            .hostOptions(cluster.clientConfig(), pipelines)
+            .instanceId(nodeId)
+            .stateFolder(folder.state(cluster.id()))
+            .peers(addresses.advertised(port).toString(), new HttpPeers(settings));
+    lifetime.requireAlive();
+    PipeHost pipes = lifetime.own(PipeHost.start(options, pipelines));
+    lifetime.dependOn(pipes.stopped());
+
+    context =
+        new Context(
+            setup,
+            pipes,
+            cluster.clientConfig(),
+            nodeId,
+            http,
+            tokens,
+            addresses.bind(),
+            tls,
+            addresses.local(port),
+            lifetime::fail);
+    addPipeRoutes(context, pipelines);
+    choice.hosted().forEach(application -> lifetime.own(application).start(context));
+    http.complete();
+    lifetime.own(() -> ready.set(false));
+
+    CompletableFuture<Void> setsReady = pipes.ready();
+    lifetime.dependOn(setsReady);
+    lifetime.await(() -> setsReady.isDone() && !setsReady.isCompletedExceptionally());
+    choice.hosted().forEach(application -> lifetime.await(application::isReady));
+    imports.forEach(Runnable::run);
+    ready.set(true);
+  }
+
+  /**
+   * Starts a node and returns once it is ready. If it throws, nothing is left running.
+   *
+   * @param files what {@code penstock run} was given
+   * @param end the caller completes it to give up the start
+   * @throws CancellationException if the start was given up
+   */
+  public static RunningNode start(Choice choice, List<Path> files, CompletableFuture<Void> end) {
+    // Kafka finds login plugins through this loader, which the threads made below inherit.
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    thread.setContextClassLoader(choice.loader());
+    Lifetime lifetime = new Lifetime(end);
+    try {
+      return new RunningNode(choice, files, lifetime);
+    } catch (RuntimeException | Error e) {
+      lifetime.close();
+      throw explained(e);
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+
+  /** Sets every application's demonstration going. */
+  public void demo() {
+    choice.hosted().forEach(application -> application.demo(context));
+  }
+
+  /** Returns the routes that the node answers. */
+  public List<HttpApi.Operation> operations() {
+    return http.operations();
+  }
+
+  /** Blocks until the node is asked to stop, or throws the reason why it cannot go on. */
+  public void awaitEnd() {
+    try {
+      lifetime.ended().join();
+    } catch (CompletionException e) {
+      throw folder.fullDisk().map(RuntimeException.class::cast).orElseGet(() -> explained(e));
+    }
+  }
+
+  @Override
+  public URI url() {
+    return context.url();
+  }
+
+  @Override
+  public ApiClient client() {
+    Settings settings = choice.settings();
+    return new ApiClient(
+        Certificates.client(settings.get(NodeSettings.TLS_CA)),
+        url(),
+        settings.get(NodeSettings.ADMIN_TOKEN));
+  }
+
+  @Override
+  public NodeContext context() {
+    return context;
+  }
+
+  @Override
+  public <T> T application(Class<T> type) {
+    return choice.hosted().stream()
+        .filter(type::isInstance)
+        .map(type::cast)
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("This node hosts no " + type.getName()));
+  }
+
+  @Override
+  public CompletableFuture<Void> stopped() {
+    return lifetime.ended();
+  }
+
+  @Override
+  public void close() {
+    lifetime.close();
+  }
+
+  private static List<Runnable> read(Choice choice, List<Path> files) {
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    List<Runnable> imports =
+        choice.hosted().stream().flatMap(application -> application.read(files).stream()).toList();
+    if (imports.isEmpty()) {
+      throw new WrongUsage(
+          "None of the hosted applications reads files such as %s. Check --apps."
+              .formatted(files.get(0)));
+    }
+    return imports;
+  }
+
+  private static void addPipeRoutes(NodeContext node, List<Pipeline> pipelines) {
+    new JobRoutes(node.pipes(), pipelines).addTo(node.routes());
+    new SetRoutes(node.pipes(), pipelines).addTo(node.routes());
+    new StoreRoutes(node.pipes().space()).addTo(node.routes());
+    new DeadLetterRoutes(node.pipes().deadLetters()).addTo(node.routes());
+    HttpPeers.answerOn(node);
+  }
+
+  private static RuntimeException explained(Throwable thrown) {
+    Throwable cause =
+        thrown instanceof CompletionException && thrown.getCause() != null
+            ? thrown.getCause()
+            : thrown;
+    if (cause instanceof PipelineException) {
+      return new Failure(String.valueOf(cause.getMessage()), cause);
+    }
+    Throwables.throwIfInstanceOf(cause, Error.class);
+    return cause instanceof RuntimeException unchecked ? unchecked : new CompletionException(cause);
+  }
+}

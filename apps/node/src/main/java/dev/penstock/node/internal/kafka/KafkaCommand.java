@@ -1,0 +1,39 @@
+package dev.penstock.node.internal.kafka;
+
+import dev.penstock.node.Setting;
+import dev.penstock.node.internal.hosting.Invocation;
+import dev.penstock.node.internal.settings.NodeSettings;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Groups {@code kafka plan} and {@code kafka reset}. */
+@Command(
+    name = "kafka",
+    description = "Prints what a namespace needs of a cluster, or deletes a namespace.",
+    synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  penstock kafka plan --namespace news --principal User:news",
+      "  penstock kafka reset --bootstrap-servers kafka:9092 --dry-run"
+    })
+public final class KafkaCommand {
+  private static final List<Setting<?>> OF_RESET =
+      List.of(
+          NodeSettings.CONFIG,
+          NodeSettings.NAMESPACE,
+          NodeSettings.BOOTSTRAP_SERVERS,
+          NodeSettings.KAFKA_CONFIG,
+          NodeSettings.KAFKA_WAIT,
+          NodeSettings.APP_JAR,
+          NodeSettings.DATA);
+
+  private KafkaCommand() {}
+
+  public static CommandLine create(Invocation invocation) {
+    return new CommandLine(new KafkaCommand())
+        .addSubcommand(
+            Invocation.withFlags(new PlanCommand(invocation), invocation.catalog().settings()))
+        .addSubcommand(Invocation.withFlags(new ResetCommand(invocation), OF_RESET));
+  }
+}

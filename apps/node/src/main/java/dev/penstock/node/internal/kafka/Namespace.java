@@ -1,0 +1,59 @@
+package dev.penstock.node.internal.kafka;
+
+import com.google.common.base.Throwables;
+import dev.penstock.node.Failure;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.KafkaFuture;
+
+/**
+ * What a cluster holds under one namespace.
+ *
+ * @param busyGroups those of the groups that still have members
+ */
+record Namespace(String name, List<String> topics, List<String> groups, List<String> busyGroups) {
+  static Namespace find(Admin admin, String name) {
+    List<GroupListing> groups = List.copyOf(result(admin.listGroups().all()));
+    return new Namespace(
+        name,
+        under(name, result(admin.listTopics().names()).stream()),
+        under(name, groups.stream().map(GroupListing::groupId)),
+        under(name, groups.stream().filter(Namespace::isBusy).map(GroupListing::groupId)));
+  }
+
+  boolean isEmpty() {
+    return topics.isEmpty() && groups.isEmpty();
+  }
+
+  /** Groups go first: Kafka refuses to delete one that a node has joined meanwhile. */
+  void delete(Admin admin) {
+    result(admin.deleteConsumerGroups(groups).all());
+    result(admin.deleteTopics(topics).all());
+  }
+
+  private static boolean isBusy(GroupListing group) {
+    return group
+        .groupState()
+        .filter(s -> s != GroupState.EMPTY && s != GroupState.DEAD)
+        .isPresent();
+  }
+
+  private static List<String> under(String namespace, Stream<String> names) {
+    return names.filter(name -> name.startsWith(namespace + ".")).sorted().toList();
+  }
+
+  private static <T> T result(KafkaFuture<T> request) {
+    try {
+      return request.toCompletionStage().toCompletableFuture().join();
+    } catch (CompletionException e) {
+      throw new Failure(
+          "Kafka refused: %s The command is safe to repeat."
+              .formatted(Throwables.getRootCause(e).getMessage()),
+          e);
+    }
+  }
+}

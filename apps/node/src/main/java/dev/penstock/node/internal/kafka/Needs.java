@@ -1,0 +1,84 @@
+package dev.penstock.node.internal.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.pipe.KafkaPlan;
+import dev.penstock.pipe.KafkaPlan.PlannedTopic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/** The topics and rights that a namespace needs. */
+record Needs(
+    String namespace,
+    String principal,
+    int replication,
+    List<PlannedTopic> topics,
+    List<Acl> acls) {
+
+  /** Operations to allow on a resource, in the words of {@code kafka-acls.sh}. */
+  record Acl(String resource, String name, String pattern, List<String> operations) {}
+
+  static Needs of(String namespace, String principal, int replication, KafkaPlan plan) {
+    String prefix = namespace + ".";
+    List<Acl> acls = new ArrayList<>();
+    // Delete is what lets a set purge the records that it has consumed.
+    List<String> onTopics =
+        List.of("Create", "Delete", "Describe", "DescribeConfigs", "Read", "Write");
+    acls.add(new Acl("topic", prefix, "prefixed", onTopics));
+    acls.add(new Acl("group", prefix, "prefixed", List.of("Delete", "Describe", "Read")));
+    acls.add(new Acl("transactional-id", prefix, "prefixed", List.of("Describe", "Write")));
+    for (String topic : plan.existingReads()) {
+      acls.add(new Acl("topic", topic, "literal", List.of("Describe", "Read")));
+    }
+    for (String topic : plan.existingWrites()) {
+      acls.add(new Acl("topic", topic, "literal", List.of("Describe", "Write")));
+    }
+    return new Needs(namespace, principal, replication, plan.topics(), acls);
+  }
+
+  /** Returns a shell script of Kafka's own tools that makes all of it. */
+  List<String> script() {
+    List<String> lines = new ArrayList<>();
+    lines.add("#!/bin/sh");
+    lines.add(
+        "# What the namespace " + namespace + " needs. Run it with Kafka's tools on the PATH:");
+    lines.add("#   sh plan.sh --bootstrap-server kafka:9092 --command-config admin.properties");
+    lines.add("set -e");
+    lines.add("");
+    lines.add("# Topics. Penstock makes those that are missing, if it may Create.");
+    topics.forEach(topic -> lines.add(command(topic)));
+    lines.add("");
+    lines.add("# Rights, if the cluster has an authorizer.");
+    acls.forEach(acl -> lines.add(command(acl)));
+    return lines;
+  }
+
+  private String command(PlannedTopic topic) {
+    String partitions =
+        topic.partitions() > 0
+            ? String.valueOf(topic.partitions())
+            : "\"${INPUT_PARTITIONS:?the partition count of the topic that this set reads}\"";
+    String settings =
+        new TreeMap<>(topic.settings())
+            .entrySet().stream()
+                .map(setting -> " --config " + word(setting.getKey() + "=" + setting.getValue()))
+                .collect(joining());
+    return "kafka-topics.sh \"$@\" --create --if-not-exists --topic %s --partitions %s --replication-factor %d%s"
+        .formatted(word(topic.name()), partitions, replication, settings);
+  }
+
+  private String command(Acl acl) {
+    return "kafka-acls.sh \"$@\" --add --allow-principal %s --%s %s --resource-pattern-type %s%s"
+        .formatted(
+            word(principal),
+            acl.resource(),
+            word(acl.name()),
+            acl.pattern(),
+            acl.operations().stream().map(name -> " --operation " + name).collect(joining()));
+  }
+
+  private static String word(String text) {
+    return text.matches("[\\w.,:=-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,46 @@
+package dev.penstock.node.internal.metrics;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+
+/** Times one route up to its reply's headers, so that an event stream counts as it opens. */
+public final class RouteTimer {
+  private static final Duration[] BUCKETS =
+      LongStream.of(1, 5, 25, 100, 250, 1000, 5000, 30_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  private final MeterRegistry registry;
+  private final String method;
+  private final String route;
+  private final Map<Integer, Timer> byStatus = new ConcurrentHashMap<>();
+
+  public RouteTimer(MeterRegistry registry, String method, String route) {
+    this.registry = registry;
+    this.method = method;
+    this.route = route;
+  }
+
+  public void start(RoutingContext request) {
+    long began = System.nanoTime();
+    request.addHeadersEndHandler(
+        sent ->
+            byStatus
+                .computeIfAbsent(request.response().getStatusCode(), this::timer)
+                .record(System.nanoTime() - began, TimeUnit.NANOSECONDS));
+  }
+
+  private Timer timer(int status) {
+    return Timer.builder("penstock.http.requests")
+        .description("Time from a request to the headers of its reply")
+        .tags("method", method, "route", route, "status", String.valueOf(status))
+        .serviceLevelObjectives(BUCKETS)
+        .register(registry);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.penstock.node.internal.process;
+
+import com.google.common.base.Throwables;
+import dev.penstock.node.Durations;
+import dev.penstock.node.Failure;
+import dev.penstock.node.Subcommand;
+import dev.penstock.node.Terminal;
+import dev.penstock.node.internal.hosting.Invocation;
+import dev.penstock.node.internal.hosting.Version;
+import dev.penstock.node.internal.kafka.KafkaCommand;
+import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.pipe.PipelineException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code penstock} command: gathers its subcommands, and turns failures into one line. */
+@Command(
+    name = "penstock",
+    description = "Distributed pipes on Kafka Streams, and a live news service built with them.",
+    synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  penstock demo                 Try it, with no network",
+      "  penstock run feeds.opml       Watch your own feeds",
+      "  penstock tail 'news.*'        Follow them from another terminal",
+      "  penstock run --help           Every command has help and examples"
+    })
+public final class Commands {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Shows the version.")
+  boolean version;
+
+  private Commands() {}
+
+  /** Runs a command line, and returns its exit status. */
+  public static int execute(
+      String[] arguments, Map<String, String> variables, PrintWriter out, PrintWriter err) {
+    try {
+      return assemble(Invocation.of(arguments, variables))
+          .setOut(out)
+          .setErr(err)
+          .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+    } catch (RuntimeException e) {
+      return report(e, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  /** Returns the whole tree of commands. */
+  public static CommandLine assemble(Invocation invocation) {
+    CommandLine root = new CommandLine(new Commands());
+    root.getCommandSpec().version("penstock " + Version.CURRENT);
+    root.addSubcommand(RunCommand.create(invocation));
+    root.addSubcommand(DemoCommand.create(invocation));
+    ServiceLoader.load(Subcommand.class).stream()
+        .map(provider -> new CommandLine(provider.get()))
+        .sorted(Comparator.comparing(CommandLine::getCommandName))
+        .forEach(root::addSubcommand);
+    root.addSubcommand(KafkaCommand.create(invocation));
+    root.addSubcommand(new CompletionCommand());
+    return root.registerConverter(Duration.class, Commands::duration)
+        .setExpandAtFiles(false)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(30)
+        .setParameterExceptionHandler(Commands::wrongUsage)
+        .setExecutionExceptionHandler((error, command, parsed) -> report(error, command.getErr()));
+  }
+
+  private static Duration duration(String text) {
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static int wrongUsage(ParameterException error, String[] arguments) {
+    CommandLine command = error.getCommandLine();
+    String message = String.valueOf(error.getMessage()).replaceFirst("\\.$", "") + ".";
+    if (error instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      message += " Did you mean " + unmatched.getSuggestions().get(0) + "?";
+    }
+    String help = " See '" + command.getCommandSpec().qualifiedName() + " --help'.";
+    command.getErr().println("penstock: " + Terminal.line(message + help));
+    return ExitCode.USAGE;
+  }
+
+  private static int report(Exception error, PrintWriter err) {
+    Optional<Throwable> explained =
+        Throwables.getCausalChain(error).stream()
+            .filter(cause -> cause instanceof Failure || cause instanceof PipelineException)
+            .findFirst();
+    if (explained.isEmpty()) {
+      err.print("penstock: Unexpected error: ");
+      error.printStackTrace(err);
+      return ExitCode.SOFTWARE;
+    }
+    err.println("penstock: " + Terminal.line(String.valueOf(explained.get().getMessage())));
+    return explained.get() instanceof WrongUsage ? ExitCode.USAGE : ExitCode.SOFTWARE;
+  }
+}

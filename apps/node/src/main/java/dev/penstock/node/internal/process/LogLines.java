@@ -1,0 +1,78 @@
+package dev.penstock.node.internal.process;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.IThrowableProxy;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.LayoutBase;
+import dev.penstock.node.Terminal;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Writes each event as one line, and keeps of Kafka's errors only those that end the process. */
+final class LogLines extends LayoutBase<ILoggingEvent> {
+  /** How much is written. */
+  enum Detail {
+    QUIET,
+    VERBOSE
+  }
+
+  /** The names under which Kafka's clients and broker log. */
+  static final List<String> KAFKA = List.of("org.apache.kafka", "kafka", "state.change.logger");
+
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
+
+  private final Detail detail;
+  private final AtomicBoolean toldOfFullDisk = new AtomicBoolean();
+
+  LogLines(Detail detail) {
+    this.detail = detail;
+  }
+
+  @Override
+  public String doLayout(ILoggingEvent event) {
+    IThrowableProxy thrown = event.getThrowableProxy();
+    String message = String.valueOf(event.getFormattedMessage());
+    if (detail == Detail.VERBOSE) {
+      return line(event, event.getLoggerName() + ": " + message) + trace(thrown);
+    }
+    String cause = thrown == null ? "" : ": " + rootCause(thrown);
+    if (KAFKA.stream().noneMatch(event.getLoggerName()::startsWith)) {
+      boolean isDefect = event.getLevel().isGreaterOrEqual(Level.ERROR);
+      return isDefect ? line(event, message) + trace(thrown) : line(event, message + cause);
+    }
+    // The embedded broker halts the JVM when it cannot write, which leaves only the log to say why.
+    if (cause.contains("No space left on device")) {
+      return toldOfFullDisk.getAndSet(true)
+          ? ""
+          : line(event, "The disk of the data folder is full. Free some space and start again.");
+    }
+    return isFatal(event) ? line(event, "The embedded broker failed: " + message + cause) : "";
+  }
+
+  private static boolean isFatal(ILoggingEvent event) {
+    return event.getLoggerName().endsWith("ProcessTerminatingFaultHandler")
+        || (event.getMarkerList() != null
+            && event.getMarkerList().stream().anyMatch(marker -> marker.contains("FATAL")));
+  }
+
+  private static String line(ILoggingEvent event, String text) {
+    return "%s %-5s %s%n"
+        .formatted(TIME.format(event.getInstant()), event.getLevel(), Terminal.line(text));
+  }
+
+  private static String trace(@Nullable IThrowableProxy thrown) {
+    return thrown == null ? "" : ThrowableProxyUtil.asString(thrown);
+  }
+
+  private static String rootCause(IThrowableProxy thrown) {
+    if (thrown.getCause() != null) {
+      return rootCause(thrown.getCause());
+    }
+    return thrown.getMessage() == null ? thrown.getClassName() : thrown.getMessage();
+  }
+}

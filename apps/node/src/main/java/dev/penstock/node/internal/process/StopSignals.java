@@ -1,0 +1,53 @@
+package dev.penstock.node.internal.process;
+
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/**
+ * Turns Ctrl-C and SIGTERM into a request to stop. A shutdown hook would also run, but the process
+ * would then end with 130 or 143, which supervisors count as a failure.
+ */
+final class StopSignals {
+  private static final int INTERRUPTED = 130;
+
+  private StopSignals() {}
+
+  /** Returns a future that the first signal completes. A second one ends the process at once. */
+  static CompletableFuture<Void> listen() {
+    CompletableFuture<Void> stop = new CompletableFuture<>();
+    AtomicBoolean asked = new AtomicBoolean();
+    Consumer<Object> onSignal =
+        signal -> {
+          if (asked.getAndSet(true)) {
+            Runtime.getRuntime().halt(INTERRUPTED);
+          }
+          stop.complete(null);
+        };
+    // The JDK exports sun.misc.Signal for this use, but naming it is a warning that cannot be
+    // muted.
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+      Object handler =
+          MethodHandleProxies.asInterfaceInstance(
+              handlerType,
+              MethodHandles.publicLookup()
+                  .findVirtual(
+                      Consumer.class, "accept", MethodType.methodType(void.class, Object.class))
+                  .bindTo(onSignal));
+      Method handle = signal.getMethod("handle", signal, handlerType);
+      for (String name : List.of("INT", "TERM")) {
+        handle.invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This JVM does not let signals be handled", e);
+    }
+    return stop;
+  }
+}

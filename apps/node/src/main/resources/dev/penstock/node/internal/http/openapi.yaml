@@ -1,0 +1,444 @@
+openapi: 3.1.0
+info:
+  title: Penstock
+  version: ""
+  description: >-
+    The HTTP API of one node. Times are UTC ISO-8601, and durations read like 500ms, 30s or 5m.
+    Errors are RFC 9457 problem documents. A list's `next` is the `after` of its next page.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+security:
+  - {}
+  - bearer: []
+paths:
+  /health/live:
+    get:
+      operationId: getLiveness
+      tags: [node]
+      summary: Answers as long as the process serves HTTP
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+  /health/ready:
+    get:
+      operationId: getReadiness
+      tags: [node]
+      summary: Answers once every hosted set has started and the relay has caught up
+      description: A later rebalance or Kafka outage does not undo it.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+        default: {$ref: "#/components/responses/Problem"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [node]
+      summary: Metrics in Prometheus's text format
+      responses:
+        "200":
+          description: Every meter of this node.
+          content:
+            text/plain: {schema: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/openapi.json:
+    get:
+      operationId: getOpenApi
+      tags: [node]
+      summary: This document, with the routes of the hosted applications
+      security: []
+      responses:
+        "200":
+          description: An OpenAPI 3.1 document.
+          content:
+            application/json: {schema: {type: object}}
+  /api/node:
+    get:
+      operationId: getNode
+      tags: [node]
+      summary: Who this node is and what it hosts
+      responses:
+        "200":
+          description: The node.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, version, namespace, apps, ready]
+                properties:
+                  id: {type: string}
+                  version: {type: string}
+                  namespace: {type: string}
+                  apps: {type: array, items: {type: string}}
+                  ready: {type: boolean}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/pipelines:
+    get:
+      operationId: listPipelines
+      tags: [pipes]
+      summary: The hosted pipelines, as sets and pipes
+      responses:
+        "200":
+          description: All of them, on one page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Pipeline"}}
+                  next: {$ref: "#/components/schemas/NextPage"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/pipelines/{name}/jobs:
+    post:
+      operationId: submitJob
+      tags: [pipes]
+      summary: Submits a job
+      parameters:
+        - $ref: "#/components/parameters/PipelineName"
+        - $ref: "#/components/parameters/JobWait"
+        - name: Idempotency-Key
+          in: header
+          description: While its job is remembered, the same key gives that job again.
+          schema: {type: string, minLength: 1, maxLength: 256}
+      requestBody:
+        required: true
+        description: The input of the pipeline's inlet.
+        content:
+          application/json: {schema: {}}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        "202":
+          description: The job is durable and has not been seen to end. `Location` is its address.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Job"}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/pipelines/{name}/jobs/{id}:
+    get:
+      operationId: getJob
+      tags: [pipes]
+      summary: A job as it stands
+      parameters:
+        - $ref: "#/components/parameters/PipelineName"
+        - {name: id, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/JobWait"
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/sets:
+    get:
+      operationId: listSets
+      tags: [pipes]
+      summary: The registry of sets and the instances that run them
+      responses:
+        "200":
+          description: Every set, on one page. One that nobody runs has no instances.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/RunningSet"}}
+                  next: {$ref: "#/components/schemas/NextPage"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/stores:
+    get:
+      operationId: listStores
+      tags: [stores]
+      summary: The stores of the hosted pipelines
+      responses:
+        "200":
+          description: Every store, on one page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, pipeline, set, kind]
+                      properties:
+                        name: {type: string}
+                        pipeline: {type: string}
+                        set: {type: string}
+                        kind: {type: string}
+                  next: {$ref: "#/components/schemas/NextPage"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/stores/{store}:
+    get:
+      operationId: scanStore
+      tags: [stores]
+      summary: A store's committed entries in key order, gathered from their owners
+      description: Secrets are redacted. The contents of Penstock's own stores may change by release.
+      parameters:
+        - $ref: "#/components/parameters/StoreName"
+        - {name: prefix, in: query, description: Only keys that start so., schema: {type: string}}
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: One page of entries.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StoreEntries"}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/stores/{store}/{key}:
+    get:
+      operationId: getStoreKey
+      tags: [stores]
+      summary: One key's value, or the entries of its map
+      parameters:
+        - $ref: "#/components/parameters/StoreName"
+        - {name: key, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: The key's entries.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/StoreEntries"
+                  - type: object
+                    required: [key]
+                    properties:
+                      key: {type: string}
+                      value: {description: Present when the key holds a single value.}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/dead-letters:
+    get:
+      operationId: listDeadLetters
+      tags: [dead letters]
+      summary: The exception log, oldest first
+      parameters:
+        - {name: id, in: query, schema: {type: array, items: {type: string}}}
+        - {name: pipe, in: query, description: PIPE or PIPELINE.PIPE, schema: {type: string}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: until, in: query, schema: {type: string, format: date-time}}
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: One page of letters.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next, stale]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/DeadLetter"}}
+                  next: {$ref: "#/components/schemas/NextPage"}
+                  stale: {$ref: "#/components/schemas/Stale"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/dead-letters/replay:
+    post:
+      operationId: replayDeadLetters
+      tags: [dead letters]
+      summary: Runs failed steps again, each once however often it is asked
+      requestBody: {$ref: "#/components/requestBodies/DeadLetterSelection"}
+      responses:
+        "200": {$ref: "#/components/responses/DeadLetterCount"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/dead-letters/discard:
+    post:
+      operationId: discardDeadLetters
+      tags: [dead letters]
+      summary: Removes letters without running them
+      requestBody: {$ref: "#/components/requestBodies/DeadLetterSelection"}
+      responses:
+        "200": {$ref: "#/components/responses/DeadLetterCount"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/peer-queries:
+    post:
+      operationId: answerPeer
+      tags: [node]
+      summary: Answers a query that another node forwards
+      description: For nodes only. Its bytes are not a stable interface.
+      requestBody:
+        required: true
+        content:
+          application/octet-stream: {}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/octet-stream: {}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: The admin token, or a JWT. Also accepted as the query parameter access_token.
+  parameters:
+    After:
+      name: after
+      in: query
+      description: The `next` of the page before.
+      schema: {type: string}
+    Limit:
+      name: limit
+      in: query
+      description: The most items on a page.
+      schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+    PipelineName: {name: name, in: path, required: true, schema: {type: string}}
+    StoreName: {name: store, in: path, required: true, schema: {type: string}}
+    JobWait:
+      name: wait
+      in: query
+      description: How long to wait for the job's end, up to 10m.
+      schema: {type: string, default: 0s}
+  requestBodies:
+    DeadLetterSelection:
+      required: true
+      description: Every part that is given must match. To select every letter, give `all`.
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              id: {type: string}
+              ids: {type: array, minItems: 1, items: {type: string}}
+              pipe: {type: string}
+              since: {type: string, format: date-time}
+              until: {type: string, format: date-time}
+              all: {type: boolean}
+  responses:
+    Problem:
+      description: What went wrong. A 503 has `Retry-After`.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    Health:
+      description: The node is well.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties:
+              status: {enum: [live, ready]}
+    Job:
+      description: The job.
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Job"}}
+    DeadLetterCount:
+      description: The order is durable.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [count]
+            properties:
+              count: {type: integer, description: How many letters were selected.}
+  schemas:
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string, pattern: "^urn:penstock:problem:", description: Stable across releases.}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: "The cause, for a person."}
+    NextPage:
+      type: [string, "null"]
+      description: What to pass as `after` for more; null on the last page.
+    Stale:
+      type: boolean
+      description: Whether a standby answered for an owner that could not.
+    Job:
+      type: object
+      required: [id, status, result, error, missing]
+      properties:
+        id: {type: string}
+        status: {enum: [running, done, partial, failed]}
+        result: {description: "Null while it runs, if it failed, or if a filter dropped it."}
+        error: {type: [string, "null"]}
+        missing: {type: integer, description: The parts that its last merge lacked.}
+    Pipeline:
+      type: object
+      required: [name, takesJobs, sets]
+      properties:
+        name: {type: string}
+        takesJobs: {type: boolean}
+        sets:
+          type: array
+          items:
+            type: object
+            required: [pipeline, name, pipes]
+            properties:
+              pipeline: {type: string}
+              name: {type: string}
+              pipes:
+                type: array
+                items:
+                  type: object
+                  required: [name, kind, next, sendsTo]
+                  properties:
+                    name: {type: string}
+                    kind: {type: string}
+                    next: {type: array, items: {type: string}}
+                    sendsTo: {type: array, items: {type: string}}
+    RunningSet:
+      type: object
+      required: [pipeline, name, backlog, instances]
+      properties:
+        pipeline: {type: string}
+        name: {type: string}
+        backlog: {type: integer, description: "Records that wait, over all its instances."}
+        instances:
+          type: array
+          items:
+            type: object
+            required: [id, address, state, partitions, standbyPartitions, backlog, seen, pipes]
+            properties:
+              id: {type: string}
+              address: {type: string}
+              state: {type: string}
+              partitions: {type: array, items: {type: integer}}
+              standbyPartitions: {type: array, items: {type: integer}}
+              backlog: {type: integer}
+              seen: {type: string, format: date-time}
+              pipes:
+                type: array
+                items:
+                  type: object
+                  required: [name, kind, records, rate, pending]
+                  properties:
+                    name: {type: string}
+                    kind: {type: string}
+                    records: {type: integer, description: Since the instance started.}
+                    rate: {type: number, description: Records a second.}
+                    pending: {type: integer}
+    StoreEntries:
+      type: object
+      required: [items, next, stale]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [key, partition, value]
+            properties:
+              key: {type: string}
+              mapKey: {type: string, description: "Its key within the map, in a store of maps."}
+              partition: {type: integer}
+              value: {}
+        next: {$ref: "#/components/schemas/NextPage"}
+        stale: {$ref: "#/components/schemas/Stale"}
+    DeadLetter:
+      type: object
+      required: [id, time, pipeline, set, pipe, key, payload, cause, trace, attempts]
+      properties:
+        id: {type: string}
+        time: {type: string, format: date-time}
+        pipeline: {type: string}
+        set: {type: string}
+        pipe: {type: string}
+        key: {type: string}
+        payload: {description: "The value that began the step, or its bytes if undecodable."}
+        cause: {type: string}
+        trace: {type: string}
+        attempts: {type: integer}
