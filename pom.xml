@@ -27,6 +27,8 @@
     <module>apps/relay</module>
     <module>apps/text</module>
     <module>apps/news</module>
+    <module>apps/cli</module>
+    <module>apps/bench</module>
   </modules>
 
   <properties>

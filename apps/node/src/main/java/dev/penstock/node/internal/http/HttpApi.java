@@ -33,6 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class HttpApi implements Routes {
   private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
+  private static final String EVENTS = "text/event-stream";
   private static final int LONGEST_HEAD = 64 * 1024;
   private static final int LONGEST_WEB_SOCKET_MESSAGE = 2 << 20;
 
@@ -131,12 +132,20 @@ public final class HttpApi implements Routes {
     }
   }
 
+  private static boolean wantsEvents(RoutingContext context) {
+    return String.valueOf(context.request().getHeader("Accept")).contains(EVENTS);
+  }
+
   /** Answers for the router itself. */
   private void refuse(RoutingContext context, int status) {
     String request = context.request().method() + " " + context.request().path();
     Problem problem;
     if (status != 404 && status != 405) {
       problem = Problem.badRequest("The request's URL or Host header is malformed.");
+    } else if (!complete && wantsEvents(context)) {
+      // A browser's EventSource gives up for good on an error, but reopens a stream that has ended.
+      context.response().putHeader("Content-Type", EVENTS).end("retry: 500\n\n");
+      return;
     } else if (!complete) {
       problem = Problem.unavailable("The node is still starting.");
     } else {

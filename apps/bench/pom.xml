@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.penstock</groupId>
+    <artifactId>penstock</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>penstock-bench</artifactId>
+  <description>Benchmarks and fault runs. Not shipped.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-testing</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>package</id>
+  <baseDirectory>penstock-${project.version}</baseDirectory>
+  <fileSets>
+    <fileSet>
+      <directory>src/main/package/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>src/main/package/completion</directory>
+      <outputDirectory>completion</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>grafana/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+    </dependencySet>
+  </dependencySets>
+</assembly>

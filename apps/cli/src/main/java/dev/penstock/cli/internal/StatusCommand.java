@@ -1,0 +1,80 @@
+package dev.penstock.cli.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.node.ApiClient;
+import dev.penstock.node.ClientOptions;
+import dev.penstock.node.Json;
+import dev.penstock.node.Subcommand;
+import dev.penstock.node.Terminal;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** {@code penstock status}. */
+@Command(
+    name = "status",
+    description = "Shows which nodes run each pipe set, how fast, and what waits.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  penstock status", "  penstock status --server node-2:8470 --json"})
+public final class StatusCommand implements Subcommand, Runnable {
+  private static final List<String> HEADER =
+      List.of("SET", "NODE", "STATE", "PARTITIONS", "RECORDS/S", "BACKLOG", "ADDRESS");
+
+  @Spec private CommandSpec spec;
+  @Mixin private ClientOptions options;
+
+  @Override
+  public void run() {
+    ApiClient client = options.client();
+    JsonNode node = client.get("/api/node");
+    JsonNode sets = client.get("/api/sets").path("items");
+    PrintWriter out = spec.commandLine().getOut();
+    if (options.json()) {
+      JsonNode both = Json.mapper().createObjectNode().putPOJO("node", node).set("sets", sets);
+      out.println(Terminal.line(Json.write(both)));
+      return;
+    }
+    out.println(
+        Terminal.line(
+            "Node %s (Penstock %s) is %s, and hosts %s in the namespace %s."
+                .formatted(
+                    node.path("id").asText(),
+                    node.path("version").asText(),
+                    node.path("ready").asBoolean() ? "ready" : "starting",
+                    joined(node.path("apps"), ", "),
+                    node.path("namespace").asText())));
+    out.println();
+    List<List<String>> rows = new ArrayList<>();
+    for (JsonNode set : sets) {
+      String name = set.path("pipeline").asText() + "." + set.path("name").asText();
+      set.path("instances").forEach(instance -> rows.add(row(name, instance)));
+      if (set.path("instances").isEmpty()) {
+        rows.add(List.of(name, "-", "not running"));
+      }
+    }
+    Terminal.table(out, HEADER, rows);
+  }
+
+  private static List<String> row(String set, JsonNode instance) {
+    double rate = instance.path("pipes").path(0).path("rate").asDouble();
+    return List.of(
+        set,
+        instance.path("id").asText(),
+        instance.path("state").asText(),
+        joined(instance.path("partitions"), ","),
+        String.format(Locale.ROOT, "%.1f", rate),
+        instance.path("backlog").asText(),
+        instance.path("address").asText());
+  }
+
+  private static String joined(JsonNode list, String separator) {
+    return list.valueStream().map(JsonNode::asText).collect(joining(separator));
+  }
+}

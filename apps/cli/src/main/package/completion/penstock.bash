@@ -1,0 +1,2 @@
+# Completion for bash and zsh. Source this file, with penstock on the PATH.
+eval "$(penstock completion)"

@@ -1,0 +1,34 @@
+package dev.penstock.node;
+
+import dev.penstock.node.internal.settings.Given;
+import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.WrongUsage;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** Finds the secret of JWTs where a node would, as a picocli {@code @Mixin}. */
+public final class JwtSecretOptions {
+  @Option(
+      names = "--jwt-secret",
+      paramLabel = "SECRET",
+      description = "The node's secret. Default: PENSTOCK_JWT_SECRET, or the config file's.")
+  private String secret = "";
+
+  @Option(names = "--config", paramLabel = "FILE", description = "The node's config file.")
+  private String config = "";
+
+  /** Makes the mixin; picocli fills it in. */
+  public JwtSecretOptions() {}
+
+  /** Returns the secret, or throws a {@link Failure} that says how to give one. */
+  public String secret() {
+    Map<String, String> flags =
+        Map.of(NodeSettings.JWT_SECRET.name(), secret, NodeSettings.CONFIG.name(), config);
+    return Given.of(flags, System.getenv())
+        .get(NodeSettings.JWT_SECRET)
+        .orElseThrow(
+            () ->
+                new WrongUsage(
+                    "Give the node's secret with --jwt-secret, PENSTOCK_JWT_SECRET or --config."));
+  }
+}
