@@ -22,7 +22,8 @@ final class Entries {
   private static final int TITLE_CHARS = 1_000;
   private static final Pattern WEB_URL =
       Pattern.compile("(?i)https?://(?:[^/?#\\s]*@)?[^/?#\\s@:][^/?#\\s@]*(?:[/?#]\\P{Cc}*)?");
-  private static final Pattern FEED_SCHEME = Pattern.compile("(?i)^feed:(?:(?://)?(?=https?:)|(//))");
+  private static final Pattern FEED_SCHEME =
+      Pattern.compile("(?i)^feed:(?:(?://)?(?=https?:)|(//))");
   private static final Pattern CREDENTIALS = Pattern.compile("[^/\\s]*@");
 
   private final List<ListedFeed> feeds = new ArrayList<>();

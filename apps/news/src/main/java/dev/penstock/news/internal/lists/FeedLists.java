@@ -3,6 +3,9 @@ package dev.penstock.news.internal.lists;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UnsupportedEncodingException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
@@ -14,11 +17,13 @@ public final class FeedLists {
 
   private static final int HEAD_CHARS = 16_384;
   private static final Pattern ROOT =
-      Pattern.compile("(?im)^[^#<\\n]{0,200}+(?:<[?!][^>]{0,200}+>\\s*+){0,9}<(opml|outline|rss|feed|rdf:RDF|html)[\\s>]");
+      Pattern.compile(
+          "(?im)^[^#<\\n]{0,200}+(?:<[?!][^>]{0,200}+>\\s*+){0,9}<(opml|outline|rss|feed|rdf:RDF|html)[\\s>]");
+  private static final Pattern JSON_ARRAY = Pattern.compile("\\s*+\\[\\s*+[{\"\\]]");
 
   private FeedLists() {}
 
-  /** Reads OPML, a list of URLs or JSON Lines. A bad entry costs only itself. */
+  /** Reads OPML, a list of URLs, a table or JSON. A bad entry costs only itself. */
   public static FeedList read(byte[] file) throws UnreadableListException {
     if (file.length > MAX_BYTES) {
       throw new UnreadableListException("the list is larger than 32 MB; split it");
@@ -28,17 +33,42 @@ public final class FeedLists {
       throw new UnreadableListException("not a list of feeds: it is not text; save it as UTF-8");
     }
     Entries entries = new Entries();
-    var root = ROOT.matcher(text).region(0, Math.min(text.length(), HEAD_CHARS));
-    if (!root.find()) {
-      LineListReader.read(text, entries);
-    } else if (root.group(1).matches("(?i)opml|outline")) {
-      OpmlReader.read(text, entries);
-    } else {
-      String kind = root.group(1).equalsIgnoreCase("html") ? "a web page" : "a feed itself";
-      throw new UnreadableListException(
-          "not a list of feeds: it is " + kind + "; give OPML, or one URL on each line");
+    switch (rootOf(text)) {
+      case "" -> readPlain(text, entries);
+      case "opml", "outline" -> OpmlReader.read(text, entries);
+      case "html" -> throw otherKind("a web page");
+      default -> throw otherKind("a feed itself");
     }
     return entries.toList();
+  }
+
+  private static void readPlain(String text, Entries entries) throws UnreadableListException {
+    if (JSON_ARRAY.matcher(text).lookingAt()) {
+      JsonEntries.readArray(text, entries);
+    } else if (!TableReader.read(text, entries)) {
+      LineListReader.read(text, entries);
+    }
+  }
+
+  /** Tells whether a file starts as OPML does. */
+  public static boolean isOpml(byte[] file) {
+    try {
+      return rootOf(decode(Arrays.copyOf(file, Math.min(file.length, HEAD_CHARS * 2))))
+          .matches("opml|outline");
+    } catch (UnreadableListException notText) {
+      return false;
+    }
+  }
+
+  /** Returns the name of the first element that tells a format; empty if there is none. */
+  private static String rootOf(String text) {
+    Matcher root = ROOT.matcher(text).region(0, Math.min(text.length(), HEAD_CHARS));
+    return root.find() ? root.group(1).toLowerCase(Locale.ROOT) : "";
+  }
+
+  private static UnreadableListException otherKind(String kind) {
+    return new UnreadableListException(
+        "not a list of feeds: it is " + kind + "; give OPML, or one URL on each line");
   }
 
   private static String decode(byte[] file) throws UnreadableListException {

@@ -69,7 +69,8 @@ final class OpmlReader {
     String url = urlOf(attributes, tag);
     Optional<String> folder = topics.isEmpty() ? Optional.empty() : topics.getFirst();
     boolean feed = !url.isEmpty() || isFeedType(attributes) || attributes.containsKey("xmlurl");
-    boolean hasChildren = !tag.substring(0, Math.max(0, tag.lastIndexOf('>'))).strip().endsWith("/");
+    boolean hasChildren =
+        !tag.substring(0, Math.max(0, tag.lastIndexOf('>'))).strip().endsWith("/");
     if (!url.isEmpty()) {
       entries.add(line, url, title, folder.or(() -> category(attributes)).orElse(null));
     } else if (feed && (!hasChildren || tag.indexOf('>') < 0)) {

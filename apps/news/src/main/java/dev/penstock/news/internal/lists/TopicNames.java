@@ -12,8 +12,7 @@ public final class TopicNames {
   private static final int MAX_CHARS = 64;
 
   /** Marks belong to a letter before them; one that follows an emoji only picks its style. */
-  private static final Pattern SEPARATORS =
-      Pattern.compile("(?:[^\\p{L}\\p{M}\\p{N}]\\p{M}*+)++");
+  private static final Pattern SEPARATORS = Pattern.compile("(?:[^\\p{L}\\p{M}\\p{N}]\\p{M}*+)++");
 
   private static final CharMatcher DASH = CharMatcher.is('-');
 

@@ -26,6 +26,8 @@ final class Dates {
               + "(?:([\\sa-z.]*+)([+\u2212-]) ?(\\d\\d?):?(\\d\\d)?(?!\\d))?");
   private static final Pattern COMPACT =
       Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)(?:[t ]?(\\d\\d):?(\\d\\d):?(\\d\\d)?(\\D.*)?)?");
+  private static final Pattern TIME_WITHOUT_COLONS =
+      Pattern.compile("(?<=\\d{4},? )(\\d\\d?)[.h](\\d\\d)(?:\\.(\\d\\d))?");
   private static final Pattern EPOCH = Pattern.compile("(1\\d{9})(?:\\d{3})?");
   private static final Pattern REGION = Pattern.compile("\\b[A-Z][a-z]+(?:/[A-Z][A-Za-z_]+)+");
 
@@ -76,16 +78,21 @@ final class Dates {
     return local.atZone(zone).toInstant();
   }
 
-  /** Rewrites 20240131T101500Z with separators. */
+  /** Rewrites 20240131T101500Z, 10.15 and 10h15 with the usual separators. */
   private static String punctuated(String text) {
     Matcher compact = COMPACT.matcher(text);
     if (!compact.matches()) {
-      return text;
+      return text.indexOf(':') >= 0
+          ? text
+          : TIME_WITHOUT_COLONS
+              .matcher(text)
+              .replaceFirst(time -> time.group(3) == null ? "$1:$2" : "$1:$2:$3");
     }
     if (compact.group(4) == null) {
       return compact.replaceFirst("$1-$2-$3");
     }
-    return compact.replaceFirst(compact.group(6) == null ? "$1-$2-$3 $4:$5$7" : "$1-$2-$3 $4:$5:$6$7");
+    return compact.replaceFirst(
+        compact.group(6) == null ? "$1-$2-$3 $4:$5$7" : "$1-$2-$3 $4:$5:$6$7");
   }
 
   private void readTime(Matcher time) {

@@ -1,5 +1,7 @@
 package dev.penstock.news.internal.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Reader;
@@ -30,6 +32,7 @@ public final class FeedDiscovery {
       Set.of("application/json", "application/xml", "text/xml");
   private static final Pattern FEED_PATH =
       Pattern.compile("(?i)(?:^|[/.])(?:feed|rss|atom)(?:\\.xml|\\.json|\\.php|/)?(?:\\?|$)");
+  private static final Pattern FEED_LABEL = Pattern.compile("(?i)(?:rss|atom)(?:[ -]feed)?");
   private static final Pattern COMMENTS = Pattern.compile("(?i)\\bcomments\\b");
 
   private FeedDiscovery() {}
@@ -45,6 +48,7 @@ public final class FeedDiscovery {
         XmlStreamReader.builder()
             .setInputStream(new ByteArrayInputStream(page, 0, Math.min(page.length, PAGE_BYTES)))
             .setHttpContentType(contentType)
+            .setCharset(UTF_8)
             .setLenient(true)
             .get()) {
       html = Parser.htmlParser().parseInput(text, url);
@@ -62,7 +66,7 @@ public final class FeedDiscovery {
       return announced;
     }
     String site = Objects.requireNonNullElse(Links.resolve(url, "/"), url);
-    return targets(html.select("a[href]").stream().filter(FeedDiscovery::hasFeedPath))
+    return targets(html.select("a[href]").stream().filter(FeedDiscovery::looksLikeFeed))
         .filter(target -> target.startsWith(site) && !target.equals(url))
         .limit(CANDIDATES)
         .toList();
@@ -85,6 +89,10 @@ public final class FeedDiscovery {
     // Sites also announce their JSON APIs and oEmbed endpoints as alternates.
     return (relations.contains("alternate") || link.nameIs("a"))
         && (FEED_TYPES.contains(type) || (GENERAL_TYPES.contains(type) && hasFeedPath(link)));
+  }
+
+  private static boolean looksLikeFeed(Element link) {
+    return hasFeedPath(link) || FEED_LABEL.matcher(link.text()).matches();
   }
 
   private static boolean hasFeedPath(Element link) {

@@ -7,9 +7,12 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a document says of itself, gathered before its items can be completed. */
+/** A document being read: its items, and what it says of itself, which they need to be complete. */
 final class FeedDraft {
+
   private final String url;
+  private final List<ItemDraft> items = new ArrayList<>();
+  private long linkChars;
 
   @Nullable String title;
   @Nullable String siteUrl;
@@ -25,8 +28,29 @@ final class FeedDraft {
     this.url = url;
   }
 
-  ParsedFeed finish(List<ItemDraft> items, boolean cutShort) {
-    String base = Stream.of(url, selfUrl, siteUrl).filter(FeedDraft::isUsable).findFirst().orElse("");
+  void add(ItemDraft item) throws UnreadableFeedException {
+    items.add(item);
+    linkChars += item.linkChars();
+    if (items.size() > Limits.ITEMS) {
+      throw UnreadableFeedException.overLimit("more than " + Limits.ITEMS + " items");
+    }
+    // A long base makes many short relative links far larger than the document.
+    if (linkChars > FeedParser.MAX_BODY_BYTES) {
+      throw UnreadableFeedException.overLimit("its links, made absolute, take more than 50 MB");
+    }
+  }
+
+  boolean isEmpty() {
+    return items.isEmpty();
+  }
+
+  ParsedFeed finish(boolean cutShort) {
+    String base =
+        Stream.of(url, selfUrl, siteUrl)
+            .filter(FeedDraft::isUsable)
+            .filter(address -> address.equals(url) || address.length() <= Limits.BASE_CHARS)
+            .findFirst()
+            .orElse("");
     String line = title == null ? "" : PlainText.cut(PlainText.collapse(title), Limits.TITLE_CHARS);
     return new ParsedFeed(
         line.isEmpty() ? null : line,

@@ -1,6 +1,7 @@
 package dev.penstock.news.internal.parse;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -18,7 +19,8 @@ public final class FeedParser {
 
   private static final int HEAD_BYTES = 4_096;
   private static final Pattern DOCUMENT_START =
-      Pattern.compile("^(?:\\xEF\\xBB\\xBF)?(?:\\s*+\\{|<\\?xml\\s)|(<\\?xml\\s)|<(?:rss|feed|rdf:RDF|html)\\b");
+      Pattern.compile(
+          "^(?:\\xEF\\xBB\\xBF)?(?:\\s*+\\{|<\\?xml\\s)|(<\\?xml\\s)|<(?:rss|feed|rdf:RDF|html)\\b");
 
   private FeedParser() {}
 
@@ -41,6 +43,7 @@ public final class FeedParser {
             XmlStreamReader.builder()
                 .setInputStream(new ByteArrayInputStream(body, start, body.length - start))
                 .setHttpContentType(contentType)
+                .setCharset(UTF_8)
                 .setLenient(true)
                 .get(),
             64)) {

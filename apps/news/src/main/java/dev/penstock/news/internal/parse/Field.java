@@ -20,7 +20,7 @@ enum Field {
   PUBLISHED,
   OTHER_PUBLISHED,
   UPDATED,
-  CREATED,
+
   CATEGORY,
   ENCLOSURE,
   MEDIA,
@@ -47,7 +47,7 @@ enum Field {
       AUTHOR.is(core, "author");
       PUBLISHED.is(core, "pubdate", "published", "issued");
       UPDATED.is(core, "updated", "modified");
-      CREATED.is(core, "created", "date");
+
       CATEGORY.is(core, "category");
       ENCLOSURE.is(core, "enclosure");
       SOURCE.is(core, "source");
@@ -61,7 +61,7 @@ enum Field {
       PUBLISHED.is(dublin, "issued");
       OTHER_PUBLISHED.is(dublin, "date");
       UPDATED.is(dublin, "modified");
-      CREATED.is(dublin, "created");
+
       CATEGORY.is(dublin, "subject");
     }
     CONTENT.is(Vocabulary.CONTENT, "encoded");

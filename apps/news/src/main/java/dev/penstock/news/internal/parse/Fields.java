@@ -8,12 +8,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
 
 /** The children of a channel or an item, by meaning. */
 final class Fields {
-  private static final Set<Field> NESTING =
-      EnumSet.of(Field.ITEM, Field.SOURCE, Field.CONTAINER, Field.MEDIA, Field.MEDIA_GROUP);
+  private static final Set<Vocabulary> EXTENSIONS =
+      EnumSet.of(Vocabulary.MEDIA, Vocabulary.RDF, Vocabulary.OTHER);
 
   /** Feed elements whose names HTML uses too. Inside HTML, they are taken for HTML. */
   private static final Set<String> ALSO_HTML = Set.of("body", "summary", "source", "image");
@@ -30,8 +31,8 @@ final class Fields {
       if (field != null) {
         elements.computeIfAbsent(field, unused -> new ArrayList<>(2)).add(child);
       }
-      if (child.nextElementSibling() == null && (field == null || !NESTING.contains(field))) {
-        release(child, field, parent);
+      if (child.nextElementSibling() == null && !hasFieldsOfItsOwn(child, field)) {
+        release(child, parent);
       }
     }
   }
@@ -68,26 +69,22 @@ final class Fields {
    * missing or misspelt runs on to the end of its parent, so only a last child can have done that,
    * and only by way of its own last children.
    */
-  private void release(Element last, @Nullable Field meaning, Element parent) {
+  private void release(Element last, Element parent) {
+    boolean inExtension = false;
     for (Element open = last; open != null; open = open.lastElementChild()) {
-      if (meaning == null && hasOwnNamespace(open)) {
-        return;
-      }
+      inExtension |= open.firstElementChild() != null && isExtension(open);
       for (Element child = open.firstElementChild();
           child != null;
           child = child.nextElementSibling()) {
-        if (isSwallowed(child)) {
+        if (inExtension ? isMissed(child) : isSwallowed(child)) {
           int from = child.siblingIndex();
-          parent.appendChildren(open.childNodes().subList(from, open.childNodeSize()));
+          List<Node> nodes = List.copyOf(open.childNodes());
+          open.empty().appendChildren(nodes.subList(0, from));
+          parent.appendChildren(nodes.subList(from, nodes.size()));
           return;
         }
       }
     }
-  }
-
-  /** An extension may nest what it likes. */
-  private boolean hasOwnNamespace(Element element) {
-    return dialect.vocabularyOf(element) == Vocabulary.OTHER;
   }
 
   private boolean isSwallowed(Element element) {
@@ -97,5 +94,22 @@ final class Fields {
     }
     boolean couldBeHtml = field == Field.TITLE || field == Field.LINK;
     return !couldBeHtml || all(field).isEmpty();
+  }
+
+  /** An extension may nest what it likes, so only a field that the parent lacks is taken back. */
+  private boolean isMissed(Element element) {
+    Field field = dialect.fieldOf(element);
+    return field != null && field != Field.ITEM && all(field).isEmpty() && !isExtension(element);
+  }
+
+  private boolean isExtension(Element element) {
+    return EXTENSIONS.contains(dialect.vocabularyOf(element));
+  }
+
+  /** RSS's source has a URL and a name. Atom's has the fields of a whole feed. */
+  private static boolean hasFieldsOfItsOwn(Element element, @Nullable Field field) {
+    return field == Field.ITEM
+        || field == Field.CONTAINER
+        || (field == Field.SOURCE && !element.hasAttr("url"));
   }
 }

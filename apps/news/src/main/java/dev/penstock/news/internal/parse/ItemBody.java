@@ -45,19 +45,16 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
       return new ItemBody(null, null, item.truncated());
     }
     Element body = parse(main);
-    String summary;
-    if (item.summary() == null) {
-      summary = excerpt(PlainText.collapse(body.text()));
-    } else {
-      summary = PlainText.collapse((item.content() == null ? body : parse(item.summary())).text());
-    }
-    boolean crowded = dropExcessLinks(body);
+    Markup given = item.summary();
+    String text =
+        PlainText.collapse((given == null || given.equals(main) ? body : parse(given)).text());
+    String summary = excerpt(text, given == null ? EXCERPT_CHARS : Limits.SUMMARY_CHARS);
+    // A shortened summary loses nothing while the content has the same text.
+    boolean lost = given != null && !given.equals(main) && text.length() > Limits.SUMMARY_CHARS;
+    lost |= dropExcessLinks(body);
     String html = clean(body);
-    boolean overlong = html.length() > Limits.HTML_CHARS;
-    return new ItemBody(
-        orNull(PlainText.cut(summary, Limits.SUMMARY_CHARS)),
-        orNull(overlong ? shorten(html) : html),
-        item.truncated() || crowded || overlong || summary.length() > Limits.SUMMARY_CHARS);
+    lost |= html.length() > Limits.HTML_CHARS;
+    return new ItemBody(orNull(summary), orNull(shorten(html)), lost || item.truncated());
   }
 
   private static Element parse(Markup markup) {
@@ -95,12 +92,12 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
     return shorter;
   }
 
-  private static String excerpt(String text) {
-    if (text.length() <= EXCERPT_CHARS) {
+  private static String excerpt(String text, int limit) {
+    if (text.length() <= limit) {
       return text;
     }
-    int space = text.lastIndexOf(' ', EXCERPT_CHARS);
-    return PlainText.cut(text, space > EXCERPT_CHARS / 2 ? space : EXCERPT_CHARS) + "…";
+    int space = text.lastIndexOf(' ', limit - 1);
+    return PlainText.cut(text, space > limit / 2 ? space : limit - 1) + "…";
   }
 
   private static @Nullable String orNull(String text) {

@@ -76,6 +76,14 @@ final class ItemDraft {
     return !enclosures.isEmpty();
   }
 
+  /** Counts the characters of the addresses that the item holds. */
+  int linkChars() {
+    return (link == null ? 0 : link.length())
+        + (summary == null ? 0 : summary.base().length())
+        + (content == null ? 0 : content.base().length())
+        + enclosures.stream().mapToInt(file -> file.url().length()).sum();
+  }
+
   void flagTruncated() {
     truncated = true;
   }

@@ -13,8 +13,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.Reader;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON Feed document, version 1 or 1.1, an item at a time. */
@@ -35,11 +33,12 @@ final class JsonFeedReader {
 
   private final String url;
   private final ObjectNode head = JSON.createObjectNode();
-  private final List<ItemDraft> items = new ArrayList<>();
+  private final FeedDraft feed;
   private boolean hasItemList;
 
   private JsonFeedReader(String url) {
     this.url = url;
+    this.feed = new FeedDraft(url);
   }
 
   static ParsedFeed read(Reader text, String url) throws IOException, UnreadableFeedException {
@@ -76,10 +75,7 @@ final class JsonFeedReader {
     while (json.nextToken() != JsonToken.END_ARRAY) {
       JsonNode item = JSON.readTree(json);
       if (item.isObject()) {
-        items.add(item(item));
-      }
-      if (items.size() > Limits.ITEMS) {
-        throw UnreadableFeedException.overLimit("more than " + Limits.ITEMS + " items");
+        feed.add(item(item));
       }
     }
   }
@@ -89,7 +85,7 @@ final class JsonFeedReader {
     if (!declared && !(hasItemList && head.has("title"))) {
       throw UnreadableFeedException.notAFeed("the JSON names no JSON Feed version");
     }
-    FeedDraft feed = new FeedDraft(url);
+
     feed.title = text(head, "title");
     feed.siteUrl = link(head, "home_page_url");
     feed.selfUrl = link(head, "feed_url");
@@ -100,7 +96,7 @@ final class JsonFeedReader {
         feed.hubs.add(address);
       }
     }
-    return feed.finish(items, cutShort);
+    return feed.finish(cutShort);
   }
 
   private ItemDraft item(JsonNode item) {

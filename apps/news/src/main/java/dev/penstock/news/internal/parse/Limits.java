@@ -13,6 +13,7 @@ final class Limits {
   static final int NAME_CHARS = 256;
   static final int GUID_CHARS = 2_048;
   static final int URL_CHARS = 4_096;
+  static final int BASE_CHARS = 512;
   static final int HTML_CHARS = 131_072;
   static final int SUMMARY_CHARS = 8_192;
   static final int CATEGORIES = 64;

@@ -48,7 +48,8 @@ public final class PlainText {
         .matcher(text)
         .replaceAll(
             found -> {
-              boolean known = found.group(1).startsWith("#") || Entities.isNamedEntity(found.group(1));
+              boolean known =
+                  found.group(1).startsWith("#") || Entities.isNamedEntity(found.group(1));
               return Matcher.quoteReplacement(
                   known ? Parser.unescapeEntities(found.group(), true) : found.group());
             });

@@ -141,7 +141,8 @@ final class RepairingReader extends Reader {
     int end = Math.min(limit, start + LOOKAHEAD - 1);
     for (int at = start; at < end && buffer[at] > ' ' && buffer[at] != '&'; at++) {
       if (buffer[at] == ';') {
-        return buffer[start] == '#' || Entities.isNamedEntity(new String(buffer, start, at - start));
+        return buffer[start] == '#'
+            || Entities.isNamedEntity(new String(buffer, start, at - start));
       }
     }
     return false;

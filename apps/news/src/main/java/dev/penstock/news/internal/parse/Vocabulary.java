@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
 
 /** The XML namespaces that feeds use, each with its usual prefix and the URIs seen for it. */
 enum Vocabulary {
@@ -70,7 +71,8 @@ enum Vocabulary {
     if (!prefix.isEmpty()) {
       return BY_PREFIX.getOrDefault(prefix, OTHER);
     }
-    return element.attr("xmlns").isEmpty() ? own : OTHER;
+    boolean none = uri.isEmpty() || uri.equals(Parser.NamespaceXml);
+    return none || uri.equals(root.attr("xmlns")) ? own : OTHER;
   }
 
   private static boolean declares(Element element, String attribute) {

@@ -3,11 +3,13 @@ package dev.penstock.news.internal.parse;
 import java.io.Reader;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.ParseSettings;
@@ -20,15 +22,16 @@ import org.jspecify.annotations.Nullable;
  * go, so the tree never holds more than one. jsoup loads and expands no entities.
  */
 final class XmlFeedReader {
-  private static final Set<String> PAGE_ROOTS = Set.of("html", "opml", "svg");
+  private static final Set<String> PAGE_PARTS = Set.of("html", "body", "pre", "textarea");
   private static final int UNCLOSED_ITEMS = Limits.DEPTH / 2;
 
   private final String url;
-  private final List<ItemDraft> items = new ArrayList<>();
+  private final FeedDraft feed;
   private @Nullable Dialect dialect;
 
   private XmlFeedReader(String url) {
     this.url = url;
+    this.feed = new FeedDraft(url);
   }
 
   static ParsedFeed read(Reader text, String url) throws UnreadableFeedException {
@@ -73,58 +76,58 @@ final class XmlFeedReader {
         throw UnreadableFeedException.overLimit(
             "items are nested more than " + UNCLOSED_ITEMS + " deep");
       }
-      if (!inside.isEmpty() || !isUnfinished(item)) {
-        items.add(XmlItemReader.read(item, fields, known, url));
+      // An end tag that lost its slash opens an item with nothing in it.
+      boolean phantom = i > 0 && item.childrenSize() == inside.size();
+      if (!phantom && (!inside.isEmpty() || !isUnfinished(item))) {
+        feed.add(XmlItemReader.read(item, fields, known, url));
       }
-    }
-    if (items.size() > Limits.ITEMS) {
-      throw UnreadableFeedException.overLimit("more than " + Limits.ITEMS + " items");
     }
   }
 
-  private @Nullable Dialect dialectAround(Element element) {
+  private @Nullable Dialect dialectAround(Element item) {
     if (dialect == null) {
-      dialect = findRoot(Objects.requireNonNull(element.ownerDocument()));
+      List<Element> path = new ArrayList<>(item.parents());
+      Collections.reverse(path);
+      path.add(item);
+      dialect = findRoot(path);
     }
     return dialect;
   }
 
-  /** Looks past what a server printed first, such as a warning with an unclosed {@code <br>}. */
-  private static @Nullable Dialect findRoot(Document document) {
-    Element next = document.firstElementChild();
-    while (next != null && !PAGE_ROOTS.contains(next.normalName())) {
-      Dialect found = Dialect.rootedAt(next).orElse(null);
-      if (found != null) {
-        return found;
-      }
-      Element sibling = next.nextElementSibling();
-      if (isUnclosedMarkup(next, sibling)) {
-        next = next.firstElementChild();
-      } else {
-        next = sibling;
-      }
-    }
-    return null;
+  /**
+   * Finds the root on a path down from the top, past what a server printed before it, such as a
+   * warning with an unclosed {@code <br>}.
+   */
+  private static @Nullable Dialect findRoot(List<Element> path) {
+    return path.stream()
+        .dropWhile(e -> XmlText.isHtmlName(e.normalName()) && !PAGE_PARTS.contains(e.normalName()))
+        .findFirst()
+        .flatMap(Dialect::rootedAt)
+        .orElse(null);
   }
 
-  private static boolean isUnclosedMarkup(Element element, @Nullable Element next) {
-    return next == null && XmlText.isHtmlName(element.normalName());
+  /** Finds the root of a document that has no items. */
+  private static @Nullable Dialect findRoot(Document document) {
+    return document.children().stream()
+        .map(top -> Stream.iterate(top, Objects::nonNull, Element::lastElementChild).toList())
+        .map(XmlFeedReader::findRoot)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   private static boolean isOutermostItem(Element element, Dialect known) {
     if (known.fieldOf(element) != Field.ITEM) {
       return false;
     }
-    for (Element above = element; above != null; above = above.parent()) {
-      if (!above.equals(element)
-          && (known.fieldOf(above) == Field.ITEM || known.vocabularyOf(above) == Vocabulary.OTHER)) {
+    Element above = element;
+    while (!above.equals(known.root())) {
+      above = above.parent();
+      if (above == null || known.fieldOf(above) == Field.ITEM) {
         return false;
       }
-      if (above.equals(known.root())) {
-        return true;
-      }
     }
-    return false;
+    return true;
   }
 
   private static boolean isUnfinished(Element element) {
@@ -146,13 +149,13 @@ final class XmlFeedReader {
             .filter(child -> child.tag().localName().equals("channel"))
             .findFirst()
             .orElse(root);
-    if (items.isEmpty() && channel.equals(root) && !isFeedByName(root)) {
+    if (feed.isEmpty() && channel.equals(root) && !isFeedByName(root)) {
       throw UnreadableFeedException.notAFeed("<" + root.tag().localName() + "> has no channel");
     }
     // An end mark that is not in the tree went with an unfinished item.
     boolean cutShort = isUnfinished(root) || !isUnfinished(document);
     Fields fields = new Fields(channel, known);
-    FeedDraft feed = new FeedDraft(url);
+
     feed.title =
         fields.first(
             title -> isUnfinished(title) ? null : XmlText.line(title, known),
@@ -162,8 +165,8 @@ final class XmlFeedReader {
       feed.author = fields.first(XmlText::person, Field.AUTHOR);
     }
     feed.ttl = ttl(fields);
-    readLinks(fields, feed);
-    return feed.finish(items, cutShort);
+    readLinks(fields);
+    return feed.finish(cutShort);
   }
 
   private static boolean isFeedByName(Element root) {
@@ -171,7 +174,7 @@ final class XmlFeedReader {
     return name.equals("feed") || name.equals("rss");
   }
 
-  private void readLinks(Fields fields, FeedDraft feed) {
+  private void readLinks(Fields fields) {
     for (Element link : fields.all(Field.LINK)) {
       String target = isUnfinished(link) ? null : XmlText.target(link, url);
       if (target == null) {

@@ -49,12 +49,9 @@ final class XmlItemReader {
   }
 
   private void readDates() {
-    Instant updated = fields.first(XmlItemReader::date, Field.UPDATED);
-    Instant published = fields.first(XmlItemReader::date, Field.PUBLISHED, Field.OTHER_PUBLISHED);
-    if (published == null && updated == null) {
-      published = fields.first(XmlItemReader::date, Field.CREATED);
-    }
-    draft.dates(published, updated);
+    draft.dates(
+        fields.first(XmlItemReader::date, Field.PUBLISHED, Field.OTHER_PUBLISHED),
+        fields.first(XmlItemReader::date, Field.UPDATED));
   }
 
   private void readLinks() {
@@ -114,8 +111,13 @@ final class XmlItemReader {
 
   private @Nullable String permalink(Element guid) {
     String value = XmlText.value(guid);
-    boolean denied = guid.attr("ispermalink").strip().equalsIgnoreCase("false");
-    return value != null && !denied && Links.isWeb(value) ? Links.resolve("", value) : null;
+    String claim = guid.attr("ispermalink").strip();
+    if (value == null || claim.equalsIgnoreCase("false")) {
+      return null;
+    }
+    // Permalink is the default, but most guids that leave it unsaid and are no URL are no link.
+    boolean link = Links.isWeb(value) || (claim.equalsIgnoreCase("true") && value.contains("/"));
+    return link ? Links.resolve(XmlText.base(guid, url), value) : null;
   }
 
   private @Nullable Markup markup(Element element) {

@@ -2,8 +2,11 @@ package dev.penstock.news.internal.parse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayDeque;
 import java.util.Base64;
+import java.util.Deque;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Attribute;
@@ -17,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the value of one feed element: as a line of text, as HTML, as a person or as a link. */
 final class XmlText {
-  private static final TagSet HTML = TagSet.Html();
+  private static final int BASES = 6;
+
+  /** A tag set remembers what it is asked, so threads cannot share one. */
+  private static final ThreadLocal<TagSet> HTML = ThreadLocal.withInitial(TagSet::Html);
+
   private static final String RELATIONS = "http://www.iana.org/assignments/relation/";
   private static final Pattern ADDRESS_THEN_NAME = Pattern.compile("[^\\s@]++@\\S++ \\((.+)\\)");
   private static final Pattern NAME_THEN_ADDRESS =
@@ -105,12 +112,18 @@ final class XmlText {
 
   /** Follows the chain of {@code xml:base} attributes from the document down to the element. */
   static String base(Element element, String documentUrl) {
-    Element parent = element.parent();
-    String outer = parent == null ? documentUrl : base(parent, documentUrl);
-    String declared = element.attr("xml:base");
-    boolean usable = !declared.isEmpty() && declared.length() <= Limits.URL_CHARS;
-    String own = usable ? Links.resolve(outer, declared) : null;
-    return own == null || own.length() > Limits.URL_CHARS ? outer : own;
+    Deque<String> chain = new ArrayDeque<>(0);
+    for (Element scope = element; scope != null && chain.size() < BASES; scope = scope.parent()) {
+      String declared = scope.attr("xml:base");
+      if (!declared.isEmpty() && declared.length() <= Limits.BASE_CHARS) {
+        chain.push(declared);
+      }
+    }
+    String base = documentUrl;
+    for (String declared : chain) {
+      base = Objects.requireNonNullElse(Links.resolve(base, declared), base);
+    }
+    return base;
   }
 
   /** Tells whether the element's content reaches the depth at which the tree stops nesting. */
@@ -120,7 +133,7 @@ final class XmlText {
   }
 
   static boolean isHtmlName(String name) {
-    return HTML.get(name, Parser.NamespaceHtml) != null;
+    return HTML.get().get(name, Parser.NamespaceHtml) != null;
   }
 
   private static int height(Element element) {
@@ -185,7 +198,7 @@ final class XmlText {
 
   private static void appendElement(Element element, Type textType, StringBuilder html) {
     String name = element.tag().localName();
-    Tag known = HTML.get(name, Parser.NamespaceHtml);
+    Tag known = HTML.get().get(name, Parser.NamespaceHtml);
     html.append('<').append(name);
     for (Attribute attribute : element.attributes()) {
       html.append(' ').append(attribute.getKey());

@@ -1,0 +1,89 @@
+package dev.penstock.news.internal.parse.command;
+
+import dev.penstock.news.internal.lists.BadEntry;
+import dev.penstock.news.internal.lists.FeedList;
+import dev.penstock.news.internal.lists.FeedLists;
+import dev.penstock.news.internal.lists.UnreadableListException;
+import dev.penstock.news.internal.parse.Enclosure;
+import dev.penstock.news.internal.parse.FeedParser;
+import dev.penstock.news.internal.parse.ItemBody;
+import dev.penstock.news.internal.parse.ParsedFeed;
+import dev.penstock.news.internal.parse.ParsedItem;
+import dev.penstock.news.internal.parse.UnreadableFeedException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one file turned out to be. The records' fields are the JSON that is printed. */
+sealed interface FileReport {
+  record Feed(
+      String file,
+      @Nullable String title,
+      @Nullable String link,
+      boolean cutShort,
+      List<Item> items)
+      implements FileReport {}
+
+  record Subscriptions(String file, List<Subscription> feeds, List<BadEntry> skipped)
+      implements FileReport {}
+
+  record Unreadable(String file, String error) implements FileReport {}
+
+  record Subscription(String url, @Nullable String title, @Nullable String topic) {}
+
+  record Item(
+      @Nullable String guid,
+      @Nullable String title,
+      @Nullable String link,
+      @Nullable String summary,
+      @Nullable String content,
+      @Nullable String author,
+      @Nullable Instant published,
+      @Nullable Instant updated,
+      List<String> categories,
+      List<Enclosure> enclosures,
+      boolean truncated) {}
+
+  /** Reads the content as a feed, else as a list of feeds. */
+  static FileReport of(String file, byte[] content, @Nullable String url) {
+    try {
+      ParsedFeed feed = FeedParser.parse(content, null, url);
+      List<Item> items = feed.items().stream().map(FileReport::item).toList();
+      return new Feed(file, feed.title(), feed.siteUrl(), feed.cutShort(), items);
+    } catch (UnreadableFeedException noFeed) {
+      return ofList(file, content, new Unreadable(file, String.valueOf(noFeed.getMessage())));
+    }
+  }
+
+  private static FileReport ofList(String file, byte[] content, Unreadable asFeed) {
+    try {
+      FeedList list = FeedLists.read(content);
+      if (list.feeds().isEmpty() && !FeedLists.isOpml(content)) {
+        return asFeed;
+      }
+      List<Subscription> feeds =
+          list.feeds().stream().map(f -> new Subscription(f.url(), f.title(), f.topic())).toList();
+      return new Subscriptions(file, feeds, list.bad());
+    } catch (UnreadableListException e) {
+      return FeedLists.isOpml(content)
+          ? new Unreadable(file, String.valueOf(e.getMessage()))
+          : asFeed;
+    }
+  }
+
+  private static Item item(ParsedItem item) {
+    ItemBody body = ItemBody.of(item);
+    return new Item(
+        item.guid(),
+        item.title(),
+        item.link(),
+        body.summary(),
+        body.content(),
+        item.author(),
+        item.published(),
+        item.updated(),
+        item.categories(),
+        item.enclosures(),
+        body.truncated());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.penstock.news.internal.parse;
+
+import static dev.penstock.news.internal.parse.Documents.entry;
+import static dev.penstock.news.internal.parse.Documents.item;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ItemBodyTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<script>run()</script>",
+        "<img src=\"a.png\" onerror=\"run()\">",
+        "<a href=\"javascript:run()\">x</a>",
+        "<a href=\" JaVa&#9;Script:run()\">x</a>",
+        "<iframe src=\"https://example.org/run\"></iframe>",
+        "<svg onload=\"run()\"></svg>",
+        "<p style=\"background: url(run)\">x</p>",
+        "<video poster=\"data:text/html,run\"></video>",
+        "<form action=\"/run\"><input></form>"
+      })
+  void scriptsHandlersAndScriptLinksAreRemoved(String html) throws Exception {
+    assertThat(body("<p>Kept</p>" + html).content())
+        .startsWith("<p>Kept</p>")
+        .doesNotContain("run");
+  }
+
+  @Test
+  void anItemsOwnLinksCannotRunCode() throws Exception {
+    ParsedItem item = item("<link>java\nscript:run()</link><enclosure url=\"data:text/html,x\"/>");
+
+    assertThat(item.link()).isNull();
+    assertThat(item.enclosures()).isEmpty();
+  }
+
+  @Test
+  void ordinaryMarkupStaysWithAbsoluteLinks() throws Exception {
+    assertThat(body("<figure><a href=\"/x\"><img src=\"a.png\" alt=\"A\"></a></figure>").content())
+        .isEqualTo(
+            "<figure><a href=\"https://example.org/x\" rel=\"nofollow noopener noreferrer\">"
+                + "<img src=\"https://example.org/blog/a.png\" alt=\"A\"></a></figure>");
+  }
+
+  @Test
+  void plainTextContentStaysText() throws Exception {
+    ItemBody body = ItemBody.of(entry("<content>Use &lt;script&gt; &amp; co</content>"));
+
+    assertThat(body.content()).isEqualTo("Use &lt;script&gt; &amp; co");
+    assertThat(body.summary()).isEqualTo("Use <script> & co");
+  }
+
+  @Test
+  void anItemWithNoSummaryGetsTheStartOfItsContent() throws Exception {
+    ItemBody body = body("<p>" + "word ".repeat(300) + "</p>");
+
+    assertThat(body.summary()).startsWith("word word").endsWith("word…").hasSizeLessThan(501);
+    assertThat(body.truncated()).isFalse();
+  }
+
+  private static ItemBody body(String html) throws UnreadableFeedException {
+    return ItemBody.of(item("<content:encoded><![CDATA[" + html + "]]></content:encoded>"));
+  }
+}
