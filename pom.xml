@@ -27,6 +27,7 @@
     <module>apps/relay</module>
     <module>apps/text</module>
     <module>apps/news</module>
+    <module>apps/console</module>
     <module>apps/cli</module>
     <module>apps/bench</module>
   </modules>
@@ -125,6 +126,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>penstock-factorial</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>penstock-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.penstock</groupId>
+    <artifactId>penstock</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>penstock-console</artifactId>
+  <description>The web console that every node serves.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-node</artifactId>
+    </dependency>
+  </dependencies>
+</project>
