@@ -1,7 +1,7 @@
 package dev.penstock.pipe;
 
+import dev.penstock.pipe.internal.cluster.HostSettings;
 import dev.penstock.pipe.internal.graph.Names;
-import dev.penstock.pipe.internal.host.HostSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.penstock.pipe;
 
+import dev.penstock.pipe.internal.cluster.HostSettings;
+import dev.penstock.pipe.internal.cluster.TopicPlan;
 import dev.penstock.pipe.internal.graph.Graph;
-import dev.penstock.pipe.internal.host.HostSettings;
-import dev.penstock.pipe.internal.host.TopicPlan;
 import java.util.List;
 import java.util.Map;
 

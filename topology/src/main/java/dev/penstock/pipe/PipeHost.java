@@ -1,8 +1,8 @@
 package dev.penstock.pipe;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.internal.cluster.HostSettings;
 import dev.penstock.pipe.internal.graph.Graph;
-import dev.penstock.pipe.internal.host.HostSettings;
 import dev.penstock.pipe.internal.host.KafkaHost;
 import java.util.List;
 import java.util.UUID;

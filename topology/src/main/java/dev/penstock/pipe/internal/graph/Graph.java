@@ -130,20 +130,23 @@ public final class Graph {
   }
 
   private void measureDistances() {
+    for (Stage stage : stages()) {
+      if (stage.operation() instanceof Operation.Merging
+          || stage.operation() instanceof Operation.Outlet) {
+        stage.distanceToReport = 0;
+        stage.reportsTo = stage;
+      }
+    }
     for (boolean changed = true; changed; ) {
       changed = false;
       for (Stage stage : stages()) {
-        int distance =
-            stage.operation() instanceof Operation.Merging
-                    || stage.operation() instanceof Operation.Outlet
-                ? 0
-                : successors(stage).stream()
-                    .filter(Stage::awaited)
-                    .mapToInt(next -> next.distanceToReport + 1)
-                    .min()
-                    .orElse(Stage.NEVER);
-        changed |= distance != stage.distanceToReport;
-        stage.distanceToReport = distance;
+        for (Stage next : successors(stage)) {
+          if (next.awaited() && next.distanceToReport + 1 < stage.distanceToReport) {
+            stage.distanceToReport = next.distanceToReport + 1;
+            stage.reportsTo = next.reportsTo;
+            changed = true;
+          }
+        }
       }
     }
   }

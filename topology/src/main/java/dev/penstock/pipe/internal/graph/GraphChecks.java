@@ -33,6 +33,7 @@ final class GraphChecks {
     Set<Visit> seen = new HashSet<>();
     for (PipeSet set : graph.sets()) {
       noCycleIsAllGated(set, set, new HashSet<>());
+      reportsDoNotCircle(set.source(), set.source(), new HashSet<>());
       if (!(set.input() instanceof Input.FromExchange)) {
         walk(new Visit(set.source(), set.input() instanceof Input.Inlet, 0, true), seen);
       } else if (!fedByFlow(set)) {
@@ -126,6 +127,22 @@ final class GraphChecks {
     }
   }
 
+  private void reportsDoNotCircle(Stage start, Stage stage, Set<Stage> seen) {
+    if (!stage.awaited() || stage.distanceToReport == 0 || !seen.add(stage)) {
+      return;
+    }
+    for (Stage next :
+        stage.operation() instanceof Operation.Send
+            ? graph.successors(stage)
+            : stage.waysOfReports()) {
+      if (next == start) {
+        throw graph.mistake(
+            start.name(), "is in a cycle that leads to two merges: let it lead to one");
+      }
+      reportsDoNotCircle(start, next, seen);
+    }
+  }
+
   /**
    * How a record can reach a stage.
    *
@@ -178,7 +195,7 @@ final class GraphChecks {
       throw graph.mistake(stage.name(), "waits for a split to complete, but follows no split");
     }
     if (visit.splits() == 0 || condition instanceof MergeRules.Window) {
-      if (visit.inJob() && stage.nextTowardsReport().isPresent()) {
+      if (visit.inJob() && !stage.waysOfReports().isEmpty()) {
         throw graph.mistake(
             stage.name(), "merges by key on a job's way to its outlet, so the job would never end");
       }

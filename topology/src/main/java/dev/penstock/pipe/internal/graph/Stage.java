@@ -1,9 +1,12 @@
 package dev.penstock.pipe.internal.graph;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One pipe in the graph. It does not change once the graph is sealed. */
 public final class Stage {
@@ -16,6 +19,9 @@ public final class Stage {
 
   /** Stages from here to the nearest merge or outlet. */
   int distanceToReport = NEVER;
+
+  /** That merge or outlet. */
+  @Nullable Stage reportsTo;
 
   Stage(String name, PipeSet set, Operation operation) {
     this.name = name;
@@ -45,11 +51,21 @@ public final class Stage {
     return distanceToReport != NEVER;
   }
 
-  /** Returns the next stage on the shortest way to a merge or an outlet, which has no cycle. */
-  public Optional<Stage> nextTowardsReport() {
-    return next.stream()
+  /** Returns, for each merge or outlet that waits behind this stage, the shortest way to it. */
+  public Collection<Stage> waysOfReports() {
+    Map<Stage, Stage> ways = new LinkedHashMap<>();
+    next.stream()
         .filter(Stage::awaited)
-        .min(Comparator.comparingInt(stage -> stage.distanceToReport));
+        .sorted(Comparator.comparingInt(stage -> stage.distanceToReport))
+        .forEach(stage -> ways.putIfAbsent(stage.reportsTo, stage));
+    return ways.values();
+  }
+
+  /** Returns how many of the next stages lead to the same merge or outlet as this one of them. */
+  public int waysToSameReport(Stage follower) {
+    return follower.awaited()
+        ? (int) next.stream().filter(stage -> stage.reportsTo == follower.reportsTo).count()
+        : 1;
   }
 
   /** Returns whether the user named this stage, so that it shows in descriptions and metrics. */

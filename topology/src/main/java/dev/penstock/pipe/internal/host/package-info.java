@@ -1,4 +1,4 @@
-/** Runs pipelines against a Kafka cluster: topics, Streams instances and their wrapped clients. */
+/** Joins the parts of the runtime into a host. */
 @NullMarked
 package dev.penstock.pipe.internal.host;
 

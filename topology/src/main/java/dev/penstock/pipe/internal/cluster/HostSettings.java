@@ -1,4 +1,4 @@
-package dev.penstock.pipe.internal.host;
+package dev.penstock.pipe.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.penstock.pipe.internal.host;
+package dev.penstock.pipe.internal.cluster;
 
 import dev.penstock.pipe.KafkaPlan;
 import dev.penstock.pipe.Target;

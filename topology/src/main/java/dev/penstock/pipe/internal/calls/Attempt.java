@@ -1,0 +1,235 @@
+package dev.penstock.pipe.internal.calls;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.pipe.CallContext;
+import dev.penstock.pipe.NoRetryException;
+import dev.penstock.pipe.RetryAfterException;
+import dev.penstock.pipe.internal.graph.OffThread;
+import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.EnvelopeInfo;
+import dev.penstock.pipe.internal.step.Failures;
+import dev.penstock.pipe.internal.step.ValueFormat;
+import dev.penstock.schemas.pipe.HeldRecord;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a call. The stream thread makes it, a worker runs it, and it ends exactly once. */
+public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
+  private static final long INTERRUPT_GRACE_MILLIS = 1000;
+  private static final Duration SERDE_OUTAGE_PAUSE = Duration.ofSeconds(1);
+
+  /** What the attempts of one pipe's partition share. */
+  public record Setup<V, R>(
+      OffThread<V, R> pipe, ValueFormat<V> format, Slots slots, Workers workers, Inbox inbox) {}
+
+  private final Setup<V, R> setup;
+  private final Ticket ticket;
+  private final HeldRecord input;
+  private final Envelope envelope;
+  private final int number;
+  private final int pausesKnown;
+
+  // Guarded by this.
+  private @Nullable Outcome outcome;
+  private @Nullable Thread thread;
+  private @Nullable Future<?> future;
+  private long pauseMillis;
+  private boolean abandoned;
+
+  public Attempt(Setup<V, R> setup, Ticket ticket, HeldRecord input) {
+    this.setup = setup;
+    this.ticket = ticket;
+    this.input = input;
+    this.envelope = Envelope.of(input);
+    this.number = ticket.failedAttempts + 1;
+    this.pausesKnown = ticket.lane.pausesHandled;
+    setup.inbox().waitingForSlot.incrementAndGet();
+  }
+
+  public Ticket ticket() {
+    return ticket;
+  }
+
+  public HeldRecord input() {
+    return input;
+  }
+
+  public synchronized Outcome outcome() {
+    return requireNonNull(outcome);
+  }
+
+  /** Returns how long the call asked its throttle key to rest, or 0. */
+  public synchronized long pauseMillis() {
+    return pauseMillis;
+  }
+
+  /** Stops the call, because its partition has moved away. */
+  public void cancel() {
+    stop(new Outcome.Again());
+  }
+
+  @Override
+  public Envelope envelope() {
+    return envelope;
+  }
+
+  @Override
+  public String idempotencyKey() {
+    return input.getId();
+  }
+
+  @Override
+  public int attempt() {
+    return number;
+  }
+
+  @Override
+  public synchronized void pauseThrottleKey(Duration pause) {
+    if (outcome == null) {
+      pauseMillis =
+          Math.max(pauseMillis, Math.min(MILLISECONDS.convert(pause), Long.MAX_VALUE / 2));
+    }
+  }
+
+  void admitted() {
+    setup.inbox().waitingForSlot.decrementAndGet();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback is where the failure is handled.
+  void run() {
+    ticket.lane.lastStart = setup.workers().now();
+    if (!begin()) {
+      end(new Outcome.Again());
+      setup.slots().release();
+      return;
+    }
+    long started = System.nanoTime();
+    Runnable cancelAlarm =
+        setup.workers().after(setup.pipe().rules().timeout().toMillis(), this::timeOut);
+    CompletableFuture<R> call = call();
+    boolean stopped = returned(call);
+    call.whenComplete(
+        (result, failure) -> {
+          cancelAlarm.run();
+          setup.slots().record(System.nanoTime() - started);
+          end(judge(result, failure));
+          leaveSlot();
+        });
+    if (stopped) {
+      call.cancel(true);
+    }
+  }
+
+  /** An attempt that waited for a slot must not start if its key was paused meanwhile. */
+  private synchronized boolean begin() {
+    if (outcome != null || ticket.lane.pausesAsked.get() != pausesKnown) {
+      return false;
+    }
+    thread = Thread.currentThread();
+    return true;
+  }
+
+  private CompletableFuture<R> call() {
+    V value;
+    try {
+      value = setup.format().read(input);
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(
+          Failures.isOutage(e)
+              ? new RetryAfterException(SERDE_OUTAGE_PAUSE)
+              : new NoRetryException("The stored input cannot be read: " + e.getMessage(), e));
+    }
+    try {
+      return setup.pipe().call().call(value, this).toCompletableFuture();
+    } catch (Throwable failure) {
+      return CompletableFuture.failedFuture(failure);
+    }
+  }
+
+  /** Returns whether the attempt was stopped while its thread was in the call. */
+  private synchronized boolean returned(Future<?> call) {
+    thread = null;
+    future = call;
+    if (outcome == null) {
+      return false;
+    }
+    Thread.interrupted();
+    return true;
+  }
+
+  private Outcome judge(@Nullable R result, @Nullable Throwable failure) {
+    if (failure == null) {
+      return result == null
+          ? new Outcome.Failure(new NoRetryException("The call returned null"))
+          : new Outcome.Result(result);
+    }
+    Throwable cause = Failures.unwrap(failure);
+    if (cause instanceof RetryAfterException later) {
+      pauseThrottleKey(Duration.ofMillis(1));
+      pauseThrottleKey(later.delay());
+      return new Outcome.Again();
+    }
+    return new Outcome.Failure(cause);
+  }
+
+  private synchronized boolean end(Outcome how) {
+    if (outcome != null) {
+      return false;
+    }
+    outcome = how;
+    if (pauseMillis > 0) {
+      ticket.lane.pausesAsked.incrementAndGet();
+    }
+    setup.inbox().add(this);
+    return true;
+  }
+
+  private void timeOut() {
+    long millis = setup.pipe().rules().timeout().toMillis();
+    stop(new Outcome.Failure(new TimeoutException("No answer within " + millis + " ms")));
+  }
+
+  private void stop(Outcome how) {
+    Future<?> running;
+    synchronized (this) {
+      if (!end(how)) {
+        return;
+      }
+      running = future;
+      if (thread != null) {
+        thread.interrupt();
+        setup.workers().after(INTERRUPT_GRACE_MILLIS, this::abandonThread);
+      }
+    }
+    if (running != null) {
+      running.cancel(true);
+    }
+  }
+
+  private void abandonThread() {
+    synchronized (this) {
+      if (thread == null || !setup.slots().abandon()) {
+        return;
+      }
+      abandoned = true;
+    }
+    setup.slots().release();
+  }
+
+  private void leaveSlot() {
+    boolean left;
+    synchronized (this) {
+      left = abandoned;
+    }
+    if (left) {
+      setup.slots().abandonedThreadEnded();
+    } else {
+      setup.slots().release();
+    }
+  }
+}

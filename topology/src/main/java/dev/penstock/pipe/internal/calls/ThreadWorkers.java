@@ -1,0 +1,80 @@
+package dev.penstock.pipe.internal.calls;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.pipe.internal.graph.OffThread;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Real threads, shared by all the pipes of a host. Each pipe's slots bound its use of them. */
+public final class ThreadWorkers implements Workers, AutoCloseable {
+  private final ExecutorService blocking = virtualThreads().orElseGet(() -> growing("io"));
+  private final ExecutorService cpu = growing("compute");
+  private final ExecutorService starters =
+      Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), daemons("async"));
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(
+          1, daemons("timeouts"), new ThreadPoolExecutor.DiscardPolicy());
+
+  public ThreadWorkers() {
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  public static ThreadFactory daemons(String role) {
+    AtomicInteger count = new AtomicInteger();
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    return task -> {
+      Thread thread = new Thread(task, "penstock-" + role + "-" + count.incrementAndGet());
+      thread.setDaemon(true);
+      thread.setContextClassLoader(loader);
+      return thread;
+    };
+  }
+
+  @Override
+  public Executor executor(OffThread.Threads need) {
+    return switch (need) {
+      case NONE -> starters;
+      case BLOCKING -> blocking;
+      case CPU -> cpu;
+    };
+  }
+
+  @Override
+  public Runnable after(long millis, Runnable action) {
+    Future<?> scheduled = timer.schedule(action, millis, MILLISECONDS);
+    return () -> scheduled.cancel(false);
+  }
+
+  @Override
+  public long now() {
+    return System.currentTimeMillis();
+  }
+
+  @Override
+  public void close() {
+    List.of(blocking, cpu, starters, timer).forEach(ExecutorService::shutdownNow);
+  }
+
+  private static ExecutorService growing(String role) {
+    return Executors.newCachedThreadPool(daemons(role));
+  }
+
+  private static Optional<ExecutorService> virtualThreads() {
+    try {
+      return Optional.of(
+          (ExecutorService)
+              Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
+    } catch (ReflectiveOperationException beforeJava21) {
+      return Optional.empty();
+    }
+  }
+}

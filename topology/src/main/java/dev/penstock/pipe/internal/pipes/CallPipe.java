@@ -1,0 +1,336 @@
+package dev.penstock.pipe.internal.pipes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.pipe.Throttle;
+import dev.penstock.pipe.internal.calls.Attempt;
+import dev.penstock.pipe.internal.calls.CallQueue;
+import dev.penstock.pipe.internal.calls.Inbox;
+import dev.penstock.pipe.internal.calls.Outcome;
+import dev.penstock.pipe.internal.calls.Ticket;
+import dev.penstock.pipe.internal.graph.CallRules;
+import dev.penstock.pipe.internal.graph.OffThread;
+import dev.penstock.pipe.internal.meters.PipeMeters;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.Shelf;
+import dev.penstock.pipe.internal.state.Shelves;
+import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.GaveUp;
+import dev.penstock.pipe.internal.step.Step;
+import dev.penstock.pipe.internal.step.TopicFacts;
+import dev.penstock.pipe.internal.step.Trigger;
+import dev.penstock.schemas.pipe.HeldRecord;
+import dev.penstock.schemas.pipe.OriginKind;
+import dev.penstock.schemas.pipe.PendingCall;
+import dev.penstock.schemas.pipe.StepOrigin;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.utils.Bytes;
+
+/**
+ * An {@code io} or {@code compute} pipe. It stores each input and hands it to a worker; the step
+ * that passes the result on also removes the input, so both are in one transaction.
+ */
+final class CallPipe<V, R> implements Pipe, Holder, Resumable {
+  /** Inputs that came just now are kept on the heap, up to this much, to save reading them back. */
+  private static final int FRESH_BYTES = 1 << 20;
+
+  private static final int OUTCOMES_AT_ONCE = 64;
+
+  private final Site site;
+  private final OffThread<V, R> pipe;
+  private final CallRules<V> rules;
+  private final Attempt.Setup<V, R> setup;
+  private final Shelf pending;
+  private final Shelf throttles;
+  private final CallQueue queue;
+  private final PipeMeters meters;
+  private final Set<Attempt<?, ?>> inFlight = new HashSet<>();
+  private final Map<Long, Fresh> fresh = new HashMap<>();
+  private long freshBytes;
+  private long nextSequence;
+  private boolean full;
+
+  private record Fresh(HeldRecord input, int bytes) {}
+
+  CallPipe(Site site, OffThread<V, R> pipe) {
+    SetContext context = site.context();
+    this.site = site;
+    this.pipe = pipe;
+    this.rules = pipe.rules();
+    this.setup =
+        new Attempt.Setup<>(
+            pipe,
+            context.format(pipe.serde(), site.name()),
+            requireNonNull(context.slots().get(site.name())),
+            context.workers(),
+            new Inbox());
+    this.pending = site.shelf(Shelves.PENDING);
+    this.throttles = site.shelf(Shelves.THROTTLES);
+    this.meters = site.meters();
+    int partitions = context.router().partitions(context.set().inputTopic(context.namespace()));
+    this.queue = new CallQueue(rules.rate() / partitions);
+  }
+
+  @Override
+  public void load() {
+    site.state()
+        .forEach(
+            pending,
+            (key, stored) -> {
+              PendingCall call = Codec.CALL.read(stored);
+              long sequence = pending.sequenceOf(key);
+              enqueue(sequence, stored.length, call, restoredLimits(call.getThrottleKey()));
+              nextSequence = sequence + 1;
+            });
+    queue.assumeStartedAt(setup.workers().now());
+    site.state()
+        .forEach(
+            throttles,
+            (key, until) ->
+                queue.pause(new String(throttles.keyOf(key), UTF_8), Codec.LONG.read(until)));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
+  public void accept(Object value, Envelope envelope, Step step) {
+    store((V) value, setup.format().hold(step.newId(), (V) value, envelope), step);
+  }
+
+  @Override
+  public void resume(StepOrigin origin, Step step) {
+    store(setup.format().read(origin.getHeld()), origin.getHeld(), step);
+  }
+
+  @Override
+  public void report(Envelope envelope, Step step) {
+    site.next().report(envelope, step);
+  }
+
+  @Override
+  public long wakeAt(Times times) {
+    if (setup.inbox().peek() != null || queue.hasEndedPauses()) {
+      return 0;
+    }
+    return mayDispatch() ? queue.wakeAt() : Long.MAX_VALUE;
+  }
+
+  @Override
+  public void work(Times times) {
+    for (int i = 0; i < OUTCOMES_AT_ONCE; i++) {
+      Attempt<?, ?> attempt = setup.inbox().peek();
+      if (attempt == null) {
+        break;
+      }
+      if (!settle(attempt)) {
+        return;
+      }
+      setup.inbox().removeFirst();
+      inFlight.remove(attempt);
+    }
+    dispatch(times.now());
+    if (queue.hasEndedPauses()) {
+      List<String> ended = queue.takeEndedPauses();
+      site.steps()
+          .maintain(
+              step -> ended.forEach(key -> step.writes().remove(throttles, throttles.at(key))));
+    }
+  }
+
+  @Override
+  public boolean full() {
+    int divisor = full ? 2 : 1;
+    full =
+        queue.size() > (rules.maxRecords() - 1) / divisor
+            || queue.bytes() > (rules.maxBytes() - 1) / divisor;
+    return full;
+  }
+
+  @Override
+  public boolean expecting() {
+    return !inFlight.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    inFlight.forEach(Attempt::cancel);
+    meters.held.add(-queue.size());
+  }
+
+  private void store(V value, HeldRecord input, Step step) {
+    CallRules.Throttling<V> throttling = rules.throttling();
+    String throttleKey = throttling == null ? "" : throttling.key().apply(value);
+    TopicFacts.checkSize("a throttle key", throttleKey.length(), TopicFacts.MAX_BYTES / 10);
+    Throttle limits = limits(throttleKey);
+    PendingCall call = new PendingCall(input, throttleKey, 0, 0L);
+    byte[] stored = Codec.CALL.write(call);
+    long sequence = nextSequence++;
+    step.writes().put(pending, pending.at(sequence), stored);
+    step.writes()
+        .then(
+            () -> {
+              enqueue(sequence, stored.length, call, limits);
+              if (freshBytes + stored.length <= FRESH_BYTES) {
+                freshBytes += stored.length;
+                fresh.put(sequence, new Fresh(input, stored.length));
+              }
+            });
+  }
+
+  private void enqueue(long sequence, int bytes, PendingCall call, Throttle limits) {
+    ByteBuffer key = call.getInput().getKey();
+    boolean ordered = key != null && rules.order() == CallRules.Order.BY_KEY;
+    queue.add(sequence, bytes, ordered ? Bytes.wrap(Codec.bytes(key)) : null, call, limits);
+    meters.held.increment();
+  }
+
+  private Throttle limits(String throttleKey) {
+    CallRules.Throttling<V> throttling = rules.throttling();
+    return throttling == null
+        ? CallQueue.UNLIMITED
+        : requireNonNull(throttling.limits().apply(throttleKey), "A throttle key has no limits");
+  }
+
+  /** The record was accepted under an earlier version of the function, and must not be lost. */
+  private Throttle restoredLimits(String throttleKey) {
+    try {
+      return limits(throttleKey);
+    } catch (RuntimeException e) {
+      return new Throttle(1, Duration.ZERO);
+    }
+  }
+
+  /** Where start times matter, calls do not queue for a slot ahead of their time. */
+  private boolean mayDispatch() {
+    boolean paced = rules.throttling() != null || rules.rate() > 0;
+    return setup.inbox().waitingForSlot() < (paced ? 1 : setup.slots().lookahead());
+  }
+
+  private void dispatch(long now) {
+    while (mayDispatch()) {
+      Ticket ticket = queue.next(now);
+      if (ticket == null) {
+        return;
+      }
+      Attempt<V, R> attempt = new Attempt<>(setup, ticket, inputOf(ticket));
+      inFlight.add(attempt);
+      setup.slots().submit(attempt);
+    }
+  }
+
+  private HeldRecord inputOf(Ticket ticket) {
+    Fresh kept = fresh.remove(ticket.sequence());
+    if (kept != null) {
+      freshBytes -= kept.bytes();
+      return kept.input();
+    }
+    return Codec.CALL
+        .read(requireNonNull(site.state().get(pending.at(ticket.sequence()))))
+        .getInput();
+  }
+
+  /** Returns false if the outcome must wait. */
+  private boolean settle(Attempt<?, ?> attempt) {
+    Outcome outcome = attempt.outcome();
+    boolean again =
+        outcome instanceof Outcome.Again
+            || (outcome instanceof Outcome.Failure failure
+                && failure.retriable()
+                && attempt.attempt() < rules.attempts());
+    if (!again) {
+      return site.steps().run(new Ending(attempt));
+    }
+    site.steps().maintain(step -> retry(attempt, step));
+    return true;
+  }
+
+  private void retry(Attempt<?, ?> attempt, Step step) {
+    Ticket ticket = attempt.ticket();
+    pause(attempt, step);
+    boolean failed = attempt.outcome() instanceof Outcome.Failure;
+    if (failed || attempt.pauseMillis() > 0) {
+      meters.retries.increment();
+    }
+    if (!failed) {
+      step.writes().then(() -> queue.retry(ticket, attempt.attempt() - 1, 0));
+      return;
+    }
+    long due =
+        step.now() + rules.backoffMillis(attempt.attempt(), site.context().jitter().getAsDouble());
+    PendingCall call =
+        new PendingCall(attempt.input(), ticket.throttleKey(), attempt.attempt(), due);
+    step.writes().put(pending, pending.at(ticket.sequence()), Codec.CALL.write(call));
+    step.writes().then(() -> queue.retry(ticket, attempt.attempt(), due));
+  }
+
+  private void pause(Attempt<?, ?> attempt, Step step) {
+    if (attempt.pauseMillis() > 0) {
+      Ticket ticket = attempt.ticket();
+      long until = Math.max(queue.pausedUntil(ticket), step.now() + attempt.pauseMillis());
+      step.writes().put(throttles, throttles.at(ticket.throttleKey()), Codec.LONG.write(until));
+      step.writes()
+          .then(
+              () -> {
+                queue.pause(ticket.throttleKey(), until);
+                queue.pauseHandled(ticket);
+              });
+    }
+  }
+
+  /** The step that a call's last attempt begins. */
+  private final class Ending implements Trigger {
+    private final Attempt<?, ?> attempt;
+
+    Ending(Attempt<?, ?> attempt) {
+      this.attempt = attempt;
+    }
+
+    @Override
+    public String id() {
+      return attempt.idempotencyKey();
+    }
+
+    @Override
+    public void consume(Step step) {
+      pause(attempt, step);
+      step.writes().remove(pending, pending.at(attempt.ticket().sequence()));
+      step.writes()
+          .then(
+              () -> {
+                queue.finish(attempt.ticket());
+                meters.held.decrement();
+              });
+    }
+
+    @Override
+    public void run(Step step) throws Exception {
+      step.enter(site.name());
+      if (attempt.outcome() instanceof Outcome.Result result) {
+        site.next().emit(result.value(), attempt.envelope(), step);
+        return;
+      }
+      Throwable cause = ((Outcome.Failure) attempt.outcome()).cause();
+      R recovered =
+          pipe.recover()
+              .apply(setup.format().read(attempt.input()), cause)
+              .orElseThrow(() -> new GaveUp(cause));
+      site.next().emit(recovered, attempt.envelope(), step);
+    }
+
+    @Override
+    public StepOrigin origin() {
+      return new StepOrigin(OriginKind.CALL, site.name(), attempt.input());
+    }
+
+    @Override
+    public int attempts() {
+      return attempt.attempt();
+    }
+  }
+}

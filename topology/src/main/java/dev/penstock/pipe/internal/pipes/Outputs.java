@@ -1,0 +1,72 @@
+package dev.penstock.pipe.internal.pipes;
+
+import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.Step;
+import dev.penstock.pipe.internal.step.Trail;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The pipes after one pipe. It keeps the books, so that every merge hears of each part once. */
+final class Outputs {
+  /**
+   * One pipe that follows.
+   *
+   * @param blame the named pipe that answers for it
+   * @param sharers how many of the followers lead to the same merge as this one
+   * @param reported whether reports go this way
+   */
+  record Link(Pipe pipe, String blame, @Nullable LongAdder records, int sharers, boolean reported) {
+
+    void accept(Object value, Envelope envelope, Step step) throws Exception {
+      step.enter(blame);
+      if (records != null) {
+        records.increment();
+      }
+      pipe.accept(value, envelope, step);
+    }
+  }
+
+  private final List<Link> links;
+
+  Outputs(List<Link> links) {
+    this.links = links;
+  }
+
+  List<Link> links() {
+    return links;
+  }
+
+  void emit(@Nullable Object value, Envelope envelope, Step step) throws Exception {
+    if (value == null) {
+      throw new IllegalArgumentException("A pipe gave null: drop values with filter or flatMap");
+    }
+    for (Link link : links) {
+      link.accept(value, envelope.with(envelope.trail().dividedBy(link.sharers())), step);
+    }
+  }
+
+  /** Passes on all the values that one record has become, each with its own envelope. */
+  void emitAll(List<?> values, IntFunction<Envelope> envelopes, Envelope cause, Step step)
+      throws Exception {
+    if (values.isEmpty()) {
+      report(cause.filtered(), step);
+    }
+    Trail share = values.isEmpty() ? cause.trail() : cause.trail().dividedBy(values.size());
+    int index = 0;
+    for (Object value : values) {
+      emit(value, envelopes.apply(index++).with(share), step);
+    }
+  }
+
+  void report(Envelope envelope, Step step) {
+    if (envelope.trail().counted()) {
+      for (Link link : links) {
+        if (link.reported()) {
+          link.pipe().report(envelope, step);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.penstock.pipe.internal.pipes;
+
+import dev.penstock.pipe.internal.graph.Input;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.Step;
+import dev.penstock.pipe.internal.step.Trail;
+import dev.penstock.pipe.internal.step.Trigger;
+import dev.penstock.schemas.pipe.OriginKind;
+import dev.penstock.schemas.pipe.PartStatus;
+import dev.penstock.schemas.pipe.StepOrigin;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a set's input into steps. */
+public final class SourcePipe implements Resumable {
+  private final Site site;
+  private final Input input;
+  private final String topic;
+  private final Deserializer<?> reader;
+  private final LongAdder records;
+  private final @Nullable JobLedger ledger;
+
+  SourcePipe(Site site, Input input) {
+    this.site = site;
+    this.input = input;
+    this.topic = site.stage().set().inputTopic(site.context().namespace());
+    this.reader = input.serde().deserializer();
+    this.records = site.meters().records;
+    this.ledger = input instanceof Input.Inlet inlet ? new JobLedger(site, inlet) : null;
+  }
+
+  public Optional<JobLedger> ledger() {
+    return Optional.ofNullable(ledger);
+  }
+
+  /** Returns what a record begins, or null for a tombstone or a job that was submitted before. */
+  public @Nullable Trigger trigger(Record<byte[], byte[]> record, long offset) {
+    Envelope envelope = envelopeOf(record);
+    byte[] value = record.value();
+    if (value == null && envelope.trail().status() == PartStatus.VALUE) {
+      return null;
+    }
+    if (ledger != null && !admit(ledger, envelope.key())) {
+      return null;
+    }
+    return new Trigger() {
+      @Override
+      public String id() {
+        return site.context().epoch() + "/" + topic + "/" + site.partition() + "/" + offset;
+      }
+
+      @Override
+      public void run(Step step) throws Exception {
+        pass(value, record.headers(), envelope, step);
+      }
+
+      @Override
+      public StepOrigin origin() {
+        return new StepOrigin(OriginKind.INPUT, site.name(), envelope.hold(id(), value));
+      }
+    };
+  }
+
+  @Override
+  public void resume(StepOrigin origin, Step step) throws Exception {
+    Envelope envelope = Envelope.of(origin.getHeld());
+    Headers headers =
+        new ProducerRecord<>(topic, null, null, null, null, envelope.headers()).headers();
+    pass(Codec.bytesOrNull(origin.getHeld().getValue()), headers, envelope, step);
+  }
+
+  private Envelope envelopeOf(Record<byte[], byte[]> record) {
+    if (input instanceof Input.FromExchange) {
+      return Envelope.read(record.key(), record.timestamp(), record.headers());
+    }
+    List<Header> headers = Envelope.withoutReserved(record.headers());
+    Envelope envelope = new Envelope(record.key(), record.timestamp(), headers, Trail.NONE);
+    return ledger == null ? envelope : envelope.with(Trail.ofJob(envelope.key()));
+  }
+
+  private boolean admit(JobLedger jobs, String job) {
+    AtomicBoolean isNew = new AtomicBoolean();
+    site.steps().maintain(step -> isNew.set(jobs.admit(job, step)));
+    return isNew.get();
+  }
+
+  private void pass(byte @Nullable [] bytes, Headers headers, Envelope envelope, Step step)
+      throws Exception {
+    step.enter(site.name());
+    if (bytes == null) {
+      site.next().report(envelope, step);
+      return;
+    }
+    records.increment();
+    Object value = reader.deserialize(topic, headers, bytes);
+    if (value == null) {
+      throw new SerializationException("The serde read the record as null");
+    }
+    site.next().emit(value, envelope, step);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.penstock.pipe.internal.registry;
+
+import dev.penstock.pipe.SetInstance;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.schemas.pipe.Heartbeat;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The latest heartbeat of each set on each instance. Thread-safe. */
+public final class Registry {
+  static final long EXPIRES_MILLIS = 10_000;
+
+  /** A heartbeat, and when it came by this instance's clock. */
+  public record Sighting(Heartbeat beat, long seen) {}
+
+  private final LongSupplier clock;
+  private final long started;
+  private final Map<String, Sighting> latest = new ConcurrentHashMap<>();
+
+  public Registry(LongSupplier clock) {
+    this.clock = clock;
+    this.started = clock.getAsLong();
+  }
+
+  static String key(String pipeline, String set, String instance) {
+    return pipeline + "." + set + "/" + instance;
+  }
+
+  /** Takes a record of the registry topic. One with no value is a farewell. */
+  public void accept(String key, byte @Nullable [] value) {
+    if (value == null) {
+      latest.remove(key);
+    } else {
+      note(Codec.HEARTBEAT.read(value));
+    }
+  }
+
+  /** Clocks may differ, so a heartbeat is dated as it comes, unless it is from before the start. */
+  public void note(Heartbeat beat) {
+    long now = clock.getAsLong();
+    boolean history = beat.getTime() < started && now - started < EXPIRES_MILLIS;
+    latest.merge(
+        key(beat.getPipeline(), beat.getPipeSet(), beat.getInstance()),
+        new Sighting(beat, history ? beat.getTime() : now),
+        (known, next) -> known.beat().getTime() >= beat.getTime() ? known : next);
+  }
+
+  /** Returns the fresh heartbeats of one set, the latest first. */
+  public List<Sighting> of(String pipeline, String set) {
+    return fresh()
+        .filter(s -> s.beat().getPipeline().equals(pipeline) && s.beat().getPipeSet().equals(set))
+        .sorted(Comparator.comparingLong(Sighting::seen).reversed())
+        .toList();
+  }
+
+  public List<SetInstance> instances() {
+    return fresh()
+        .map(sighting -> describe(sighting.beat()))
+        .sorted(
+            Comparator.comparing(SetInstance::pipeline)
+                .thenComparing(SetInstance::set)
+                .thenComparing(SetInstance::instance))
+        .toList();
+  }
+
+  private Stream<Sighting> fresh() {
+    long oldest = clock.getAsLong() - EXPIRES_MILLIS;
+    latest.values().removeIf(sighting -> sighting.seen() < oldest);
+    return latest.values().stream();
+  }
+
+  private static SetInstance describe(Heartbeat beat) {
+    return new SetInstance(
+        beat.getPipeline(),
+        beat.getPipeSet(),
+        beat.getInstance(),
+        beat.getAddress(),
+        beat.getState(),
+        List.copyOf(beat.getPartitions()),
+        List.copyOf(beat.getStandbyPartitions()),
+        beat.getBacklog(),
+        beat.getPipes().stream()
+            .map(
+                pipe ->
+                    new SetInstance.Pipe(
+                        pipe.getName(),
+                        pipe.getKind(),
+                        pipe.getRecords(),
+                        pipe.getRate(),
+                        pipe.getPending()))
+            .toList(),
+        Instant.ofEpochMilli(beat.getTime()));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.penstock.pipe.internal.state;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** The store of one partition of a set. Stream thread only. */
+public final class TaskState {
+  private final KeyValueStore<Bytes, byte[]> store;
+  private final Set<Shelf> bookended = new HashSet<>();
+
+  public TaskState(KeyValueStore<Bytes, byte[]> store) {
+    this.store = store;
+  }
+
+  public byte @Nullable [] get(byte[] key) {
+    return store.get(Bytes.wrap(key));
+  }
+
+  public void scan(byte[] prefix, byte[] first, BiPredicate<byte[], byte[]> visitor) {
+    Scans.visit(store, prefix, first, visitor);
+  }
+
+  public void forEach(Shelf shelf, BiConsumer<byte[], byte[]> visitor) {
+    scan(
+        shelf.prefix(),
+        shelf.prefix(),
+        (key, value) -> {
+          visitor.accept(key, value);
+          return true;
+        });
+  }
+
+  /** A null value removes the entry. */
+  void write(Shelf shelf, Bytes key, byte @Nullable [] value) {
+    if (bookended.add(shelf) && get(shelf.bookend()) == null) {
+      store.put(Bytes.wrap(shelf.bookend()), new byte[0]);
+    }
+    store.put(key, value);
+  }
+}

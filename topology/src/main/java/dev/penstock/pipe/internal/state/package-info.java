@@ -1,0 +1,5 @@
+/** A set's one Streams store, divided into named shelves, and the writes of a step. */
+@NullMarked
+package dev.penstock.pipe.internal.state;
+
+import org.jspecify.annotations.NullMarked;

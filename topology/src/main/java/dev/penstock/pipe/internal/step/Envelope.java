@@ -1,0 +1,134 @@
+package dev.penstock.pipe.internal.step;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.MergeOutcome;
+import dev.penstock.pipe.RecordInfo;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.schemas.pipe.HeldRecord;
+import dev.penstock.schemas.pipe.PartStatus;
+import dev.penstock.schemas.pipe.RecordHeader;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of a record but its value. Immutable.
+ *
+ * @param headers the user's own, without the lineage
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Envelope(byte @Nullable [] rawKey, long time, List<Header> headers, Trail trail)
+    implements RecordInfo {
+
+  /** A Kafka header. */
+  public record Field(String key, byte @Nullable [] value) implements Header {
+    public static Field text(String key, String value) {
+      return new Field(key, value.getBytes(UTF_8));
+    }
+  }
+
+  public static Envelope bare(byte @Nullable [] key, long time) {
+    return new Envelope(key, time, List.of(), Trail.NONE);
+  }
+
+  /** Reads a record of an exchange or a store, whose headers include its lineage. */
+  public static Envelope read(byte @Nullable [] key, long time, Iterable<? extends Header> all) {
+    Trail trail = Trail.NONE;
+    for (Header header : all) {
+      if (header.key().equals(Trail.HEADER)) {
+        trail = Trail.fromBytes(header.value());
+      }
+    }
+    return new Envelope(key, time, withoutReserved(all), trail);
+  }
+
+  public static Envelope of(HeldRecord held) {
+    return read(
+        Codec.bytesOrNull(held.getKey()),
+        held.getTimestamp(),
+        held.getHeaders().stream()
+            .map(header -> new Field(header.getName(), Codec.bytesOrNull(header.getValue())))
+            .toList());
+  }
+
+  /** Leaves out the headers by which sets speak to each other. */
+  public static List<Header> withoutReserved(Iterable<? extends Header> all) {
+    List<Header> kept = new ArrayList<>(0);
+    for (Header header : all) {
+      if (!header.key().equals(Trail.HEADER) && !header.key().equals(Control.HEADER)) {
+        kept.add(header);
+      }
+    }
+    return kept;
+  }
+
+  public HeldRecord hold(String id, byte @Nullable [] value) {
+    List<RecordHeader> held = new ArrayList<>();
+    for (Header header : headersWithTrail()) {
+      held.add(new RecordHeader(header.key(), Codec.bufferOrNull(header.value())));
+    }
+    return new HeldRecord(id, Codec.bufferOrNull(rawKey), Codec.bufferOrNull(value), time, held);
+  }
+
+  public List<Header> headersWithTrail() {
+    if (trail.isBlank()) {
+      return headers;
+    }
+    List<Header> all = new ArrayList<>(headers);
+    all.add(new Field(Trail.HEADER, trail.toBytes()));
+    return all;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Only saves a copy.
+  public Envelope with(Trail other) {
+    return other == trail ? this : new Envelope(rawKey, time, headers, other);
+  }
+
+  public Envelope withKey(byte @Nullable [] other) {
+    return new Envelope(other, time, headers, trail);
+  }
+
+  /** Returns the report that this record has no value any more. */
+  public Envelope filtered() {
+    return with(trail.reporting(PartStatus.FILTERED, null));
+  }
+
+  @Override
+  public String key() {
+    return rawKey == null ? "" : new String(rawKey, UTF_8);
+  }
+
+  @Override
+  public Optional<byte[]> keyBytes() {
+    return Optional.ofNullable(rawKey).map(byte[]::clone);
+  }
+
+  @Override
+  public Instant timestamp() {
+    return Instant.ofEpochMilli(time);
+  }
+
+  @Override
+  public Optional<byte[]> header(String name) {
+    for (int i = headers.size() - 1; i >= 0; i--) {
+      if (headers.get(i).key().equals(name)) {
+        return Optional.ofNullable(headers.get(i).value());
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<String> jobId() {
+    return Optional.ofNullable(trail.job());
+  }
+
+  @Override
+  public Optional<MergeOutcome> mergeOutcome() {
+    return Optional.ofNullable(trail.merge());
+  }
+}

@@ -1,0 +1,121 @@
+package dev.penstock.pipe.internal.step;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.Route;
+import dev.penstock.pipe.Target;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a value into a checked record for one partition of its target. Thread-safe. */
+public final class Router {
+  private final String namespace;
+  private final Function<String, TopicFacts> topics;
+  private final Function<String, OptionalInt> leastLoaded;
+  private final Map<Target<?>, Destination> destinations = new ConcurrentHashMap<>();
+
+  private record Destination(String topic, TopicFacts facts, AtomicInteger turn) {}
+
+  /**
+   * Makes a router.
+   *
+   * @param leastLoaded gives a partition of an exchange's topic, if its load is known
+   */
+  public Router(
+      String namespace,
+      Function<String, TopicFacts> topics,
+      Function<String, OptionalInt> leastLoaded) {
+    this.namespace = namespace;
+    this.topics = topics;
+    this.leastLoaded = leastLoaded;
+  }
+
+  /** Kafka's own choice for a key. */
+  public static int partitionOf(byte[] key, int partitions) {
+    return Utils.toPositive(Utils.murmur2(key)) % partitions;
+  }
+
+  public int partitions(String topic) {
+    return topics.apply(topic).partitions();
+  }
+
+  /**
+   * Returns the record to send.
+   *
+   * @param carried the trail that travels in its headers
+   * @param from the sender's own partition
+   */
+  public <V> Outgoing address(
+      Target<V> target, @Nullable V value, Envelope envelope, Trail carried, int from) {
+    Destination to = destination(target);
+    List<Header> headers = envelope.headers();
+    byte[] bytes = null;
+    if (value != null) {
+      // A serializer may add headers, and only Kafka's records can make a Headers.
+      Headers open = new ProducerRecord<>(to.topic(), null, null, null, null, headers).headers();
+      bytes = target.serde().serializer().serialize(to.topic(), open, value);
+      headers = Arrays.asList(open.toArray());
+    }
+    byte[] key = envelope.rawKey();
+    TopicFacts.checkSize(to.topic(), TopicFacts.sizeOf(key, bytes, headers), to.facts().maxBytes());
+    if (key == null && to.facts().compacted()) {
+      throw new IllegalArgumentException(
+          "A record with no key cannot go to the compacted topic " + to.topic());
+    }
+    int partition = choose(target.route(), to, value, envelope.trail(), from);
+    headers = new Envelope(key, 0, headers, carried).headersWithTrail();
+    return new Outgoing(to.topic(), partition, key, bytes, envelope.time(), headers);
+  }
+
+  private Destination destination(Target<?> target) {
+    Destination known = destinations.get(target);
+    if (known != null) {
+      return known;
+    }
+    String topic = target.topicIn(namespace);
+    Destination found = new Destination(topic, topics.apply(topic), new AtomicInteger());
+    // Targets are compared by identity, and a caller may make a new one for each record.
+    if (destinations.size() < 1000) {
+      destinations.put(target, found);
+    }
+    return found;
+  }
+
+  private <V> int choose(Route<V> route, Destination to, @Nullable V value, Trail trail, int from) {
+    int partitions = to.facts().partitions();
+    if (route instanceof Route.SamePartition) {
+      return from % partitions;
+    }
+    if (route instanceof Route.ByJob) {
+      String family = trail.family();
+      return family == null ? Outgoing.BY_KEY : partitionOf(family.getBytes(UTF_8), partitions);
+    }
+    if (route instanceof Route.ByKey || value == null) {
+      return Outgoing.BY_KEY;
+    }
+    if (route instanceof Route.ByGroup<V> grouped) {
+      return partitionOf(grouped.group().apply(value).getBytes(UTF_8), partitions);
+    }
+    if (route instanceof Route.ToPartition<V> named) {
+      int partition = named.partition().applyAsInt(value);
+      if (partition < 0 || partition >= partitions) {
+        throw new IllegalArgumentException(
+            "%s has no partition %d: it has %d".formatted(to.topic(), partition, partitions));
+      }
+      return partition;
+    }
+    OptionalInt best =
+        route instanceof Route.LeastLoaded ? leastLoaded.apply(to.topic()) : OptionalInt.empty();
+    return best.orElseGet(() -> Math.floorMod(to.turn().getAndIncrement(), partitions));
+  }
+}

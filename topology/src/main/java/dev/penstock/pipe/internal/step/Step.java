@@ -1,0 +1,78 @@
+package dev.penstock.pipe.internal.step;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.internal.state.TaskState;
+import dev.penstock.pipe.internal.state.Writes;
+import dev.penstock.schemas.pipe.StepOrigin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The effects of one step, held back until all of it has run. Stream thread only. */
+public final class Step {
+  private final Supplier<String> originId;
+  private final long now;
+  private final TaskState state;
+  private final List<Outgoing> sends = new ArrayList<>(1);
+  private @Nullable Writes writes;
+  private List<StepOrigin> sequels = List.of();
+  private String pipe = "";
+  private int ids;
+
+  public Step(Supplier<String> originId, long now, TaskState state) {
+    this.originId = originId;
+    this.now = now;
+    this.state = state;
+  }
+
+  public long now() {
+    return now;
+  }
+
+  /** Notes the pipe that is to blame if the step fails now. */
+  public void enter(String pipeName) {
+    pipe = pipeName;
+  }
+
+  public String pipe() {
+    return pipe;
+  }
+
+  /** Returns a UUID that is the same if this step runs again. */
+  public String newId() {
+    return UUID.nameUUIDFromBytes((originId.get() + "/" + pipe + "/" + ids++).getBytes(UTF_8))
+        .toString();
+  }
+
+  public Writes writes() {
+    if (writes == null) {
+      writes = new Writes(state);
+    }
+    return writes;
+  }
+
+  public void send(Outgoing outgoing) {
+    sends.add(outgoing);
+  }
+
+  /** Runs another step right after this one, which succeeds or fails by itself. */
+  public void thenRun(StepOrigin origin) {
+    if (sequels.isEmpty()) {
+      sequels = new ArrayList<>();
+    }
+    sequels.add(origin);
+  }
+
+  /** Applies the effects, and returns the steps that are to follow. */
+  public List<StepOrigin> apply(Consumer<Outgoing> out) {
+    sends.forEach(out);
+    if (writes != null) {
+      writes.apply();
+    }
+    return sequels;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.penstock.pipe.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * The fence. Kafka rejects a stale instance's transaction only through the offsets in it, and one
+ * that has restored its state but consumed nothing has none. This producer adds some. It also
+ * leaves out transactions that would change nothing.
+ */
+final class FencedProducer extends KafkaProducer<byte[], byte[]> {
+  private final Supplier<ThreadState> thread;
+
+  // Stream thread only.
+  private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
+  private Map<TopicPartition, OffsetAndMetadata> committing = Map.of();
+  private int generation = -1;
+  private boolean begun;
+
+  FencedProducer(Map<String, Object> settings, Supplier<ThreadState> thread) {
+    super(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    this.thread = thread;
+  }
+
+  @Override
+  public void beginTransaction() {
+    // It begins with the first thing that it has to hold.
+  }
+
+  @Override
+  public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
+    begin();
+    thread.get().uncommitted++;
+    return super.send(record, callback);
+  }
+
+  @Override
+  public void sendOffsetsToTransaction(
+      Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+    if (group.generationId() != generation) {
+      generation = group.generationId();
+      committed.clear();
+    }
+    if (!begun && committed.entrySet().containsAll(offsets.entrySet())) {
+      return;
+    }
+    begin();
+    orGiveUpTasks(
+        () -> {
+          committing = offsets.isEmpty() ? unchangedOffset() : Map.copyOf(offsets);
+          super.sendOffsetsToTransaction(committing, group);
+        });
+  }
+
+  @Override
+  public void commitTransaction() {
+    if (begun) {
+      orGiveUpTasks(super::commitTransaction);
+      begun = false;
+      committed.putAll(committing);
+      thread.get().committed(System.currentTimeMillis());
+    }
+  }
+
+  @Override
+  public void abortTransaction() {
+    thread.get().uncommitted = 0;
+    if (begun) {
+      begun = false;
+      super.abortTransaction();
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.get().uncommitted = 0;
+    super.close();
+  }
+
+  private void begin() {
+    if (!begun) {
+      super.beginTransaction();
+      begun = true;
+    }
+  }
+
+  /** Returns an offset of one assigned partition that committing would not move. */
+  private Map<TopicPartition, OffsetAndMetadata> unchangedOffset() {
+    Consumer<byte[], byte[]> consumer = requireNonNull(thread.get().consumer);
+    Set<TopicPartition> assigned = consumer.assignment();
+    TopicPartition partition =
+        assigned.stream()
+            .max(Comparator.comparing(committed::containsKey))
+            .orElseThrow(() -> new ProducerFencedException("This instance owns no partition"));
+    OffsetAndMetadata offset = committed.get(partition);
+    if (offset == null) {
+      offset = consumer.committed(Set.of(partition)).get(partition);
+    }
+    if (offset == null) {
+      long first = requireNonNull(consumer.beginningOffsets(Set.of(partition)).get(partition));
+      offset = new OffsetAndMetadata(first);
+    }
+    return Map.of(partition, offset);
+  }
+
+  /**
+   * After a timeout, Streams rolls back only the tasks that had offsets in the transaction. As any
+   * task may have written to it, all must start again from what Kafka holds.
+   */
+  private static void orGiveUpTasks(Runnable action) {
+    try {
+      action.run();
+    } catch (TimeoutException e) {
+      throw new ProducerFencedException("A commit timed out: " + e.getMessage());
+    }
+  }
+}

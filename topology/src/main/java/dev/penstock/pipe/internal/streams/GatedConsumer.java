@@ -1,0 +1,168 @@
+package dev.penstock.pipe.internal.streams;
+
+import dev.penstock.pipe.internal.task.SetProcessor;
+import dev.penstock.pipe.internal.task.SetTask;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/**
+ * The gate, and the pace of the stream thread. Each poll pauses the partitions that are full, and
+ * returns as soon as a partition has work of its own or a transaction should end. Stream thread
+ * only.
+ *
+ * <p>It waits in slices rather than use {@code wakeup()}, which could land in any other call.
+ */
+final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
+  private static final long IDLE_SLICE_MILLIS = 250;
+  private static final long BRIEF_MILLIS = 20;
+
+  /** Streams hands over restored tasks between polls, so they are brief after a rebalance. */
+  private static final long SETTLING_MILLIS = 3000;
+
+  private final Supplier<ThreadState> thread;
+  private final String inputTopic;
+  private final Map<Integer, InputProgress> progress;
+  private final BooleanSupplier closing;
+
+  /** Those that the gate alone has paused. Empty between polls, so Streams' pauses are its own. */
+  private final Set<TopicPartition> gated = new HashSet<>();
+
+  private int generation = Integer.MIN_VALUE;
+  private long settlingUntil;
+  private long lastActive;
+
+  GatedConsumer(
+      Map<String, Object> settings,
+      Supplier<ThreadState> thread,
+      String inputTopic,
+      Map<Integer, InputProgress> progress,
+      BooleanSupplier closing) {
+    super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    this.thread = thread;
+    this.inputTopic = inputTopic;
+    this.progress = progress;
+    this.closing = closing;
+  }
+
+  @Override
+  public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+    ThreadState state = thread.get();
+    state.consumer = this;
+    closeGates(state);
+    try {
+      return pollUntilNeeded(state, timeout.toMillis());
+    } finally {
+      gated.retainAll(assignment());
+      super.resume(gated);
+      gated.clear();
+    }
+  }
+
+  @Override
+  public void pause(Collection<TopicPartition> partitions) {
+    partitions.forEach(gated::remove);
+    super.pause(partitions);
+  }
+
+  private void closeGates(ThreadState state) {
+    Set<TopicPartition> assigned = assignment();
+    Set<TopicPartition> pausedByStreams = paused();
+    for (SetProcessor processor : state.processors.values()) {
+      TopicPartition partition = new TopicPartition(inputTopic, processor.partition());
+      InputProgress read = progress.get(processor.partition());
+      if (read != null && assigned.contains(partition)) {
+        boolean full = processor.task().full();
+        if (full && !pausedByStreams.contains(partition)) {
+          gated.add(partition);
+        }
+        observe(partition, processor.task(), read, full);
+      }
+    }
+    super.pause(gated);
+  }
+
+  private void observe(TopicPartition partition, SetTask task, InputProgress read, boolean full) {
+    OptionalLong lag = currentLag(partition);
+    if (lag.isPresent()) {
+      try {
+        long position = position(partition, Duration.ZERO);
+        long caughtUp = read.observe(System.currentTimeMillis(), position, lag.getAsLong());
+        if (!full) {
+          task.caughtUpTo(caughtUp);
+        }
+      } catch (TimeoutException beingValidated) {
+        // There will be a position at the next poll.
+      }
+    }
+    read.paused = full;
+  }
+
+  private ConsumerRecords<byte[], byte[]> pollUntilNeeded(ThreadState state, long timeout) {
+    long now = System.currentTimeMillis();
+    long until = now + (settling(state, now) ? Math.min(timeout, BRIEF_MILLIS) : timeout);
+    while (true) {
+      until = Math.min(until, wakeAt(state, now));
+      long wait = Math.min(Math.min(until, state.commitAt()) - now, slice(state, now));
+      ConsumerRecords<byte[], byte[]> records = super.poll(Duration.ofMillis(Math.max(0, wait)));
+      now = System.currentTimeMillis();
+      if (!records.isEmpty()) {
+        lastActive = now;
+        return records;
+      }
+      if (now >= state.commitAt()) {
+        lastActive = now;
+        state.requestCommit(now);
+        return records;
+      }
+      if (now >= until
+          || !records.nextOffsets().isEmpty()
+          || closing.getAsBoolean()
+          || generation != groupMetadata().generationId()) {
+        return records;
+      }
+    }
+  }
+
+  private long wakeAt(ThreadState state, long now) {
+    long wake = Long.MAX_VALUE;
+    for (SetProcessor processor : state.processors.values()) {
+      wake = Math.min(wake, processor.task().wakeAt(now));
+    }
+    if (wake <= now) {
+      lastActive = now;
+    }
+    return wake;
+  }
+
+  /** A call that has just begun may well end soon; one that has taken long can be noticed later. */
+  private long slice(ThreadState state, long now) {
+    return state.processors.values().stream().anyMatch(processor -> processor.task().expecting())
+        ? Math.max(1, Math.min(BRIEF_MILLIS, (now - lastActive) / 10))
+        : IDLE_SLICE_MILLIS;
+  }
+
+  private boolean settling(ThreadState state, long now) {
+    int current = groupMetadata().generationId();
+    if (current != generation) {
+      generation = current;
+      settlingUntil = now + SETTLING_MILLIS;
+    }
+    return now < settlingUntil
+        || assignment().stream()
+            .anyMatch(
+                partition ->
+                    partition.topic().equals(inputTopic)
+                        && !state.processors.containsKey(partition.partition()));
+  }
+}

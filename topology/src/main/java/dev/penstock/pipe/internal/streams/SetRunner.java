@@ -1,0 +1,216 @@
+package dev.penstock.pipe.internal.streams;
+
+import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.meters.SetMeters;
+import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.step.Failures;
+import dev.penstock.pipe.internal.task.SetProcessor;
+import dev.penstock.pipe.internal.task.SetTopology;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaClientSupplier;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One set's Kafka Streams instance. Thread-safe. */
+public final class SetRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(SetRunner.class);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(15);
+
+  private final SetContext context;
+  private final String inputTopic;
+  private final ThreadLocal<ThreadState> thread = ThreadLocal.withInitial(ThreadState::new);
+
+  /** By partition, for those that run here. */
+  private final Map<Integer, InputProgress> progress = new ConcurrentHashMap<>();
+
+  private final Restores restores;
+  private final Crashes crashes = new Crashes();
+  private final CompletableFuture<Void> ready = new CompletableFuture<>();
+  private final CompletableFuture<Void> failure = new CompletableFuture<>();
+  private final KafkaStreams streams;
+  private volatile boolean closing;
+
+  public SetRunner(
+      SetContext context, Map<String, Object> kafka, String instance, @Nullable String stableId) {
+    this.context = context;
+    this.inputTopic = context.set().inputTopic(context.namespace());
+    this.restores = new Restores(context.meters().restoredRecords);
+    this.streams =
+        new KafkaStreams(
+            SetTopology.build(context, Stores.persistentKeyValueStore(Names.STATE), new Owned()),
+            StreamsSettings.of(context, kafka, instance, stableId),
+            new Clients());
+  }
+
+  public void start() {
+    streams.setGlobalStateRestoreListener(restores);
+    streams.setStandbyUpdateListener(restores);
+    streams.setStateListener((state, before) -> onState(state));
+    streams.setUncaughtExceptionHandler(this::onCrash);
+    SetMeters meters = context.meters();
+    meters.gauge("penstock.set.lag", "Input that waits in Kafka", this::lag);
+    meters.gauge(
+        "penstock.set.paused.partitions", "Partitions paused by the gate", () -> paused().size());
+    meters.gauge(
+        "penstock.set.restoring.partitions", "Partitions being restored", restores.restoring::size);
+    meters.gauge(
+        "penstock.set.running",
+        "1 while the set runs here, and is not rebalancing",
+        () -> streams.state() == KafkaStreams.State.RUNNING ? 1 : 0);
+    streams.start();
+  }
+
+  public SetContext context() {
+    return context;
+  }
+
+  /** Completes when the set first runs. */
+  public CompletableFuture<Void> ready() {
+    return ready;
+  }
+
+  /** Fails if the set stops for good. */
+  public CompletableFuture<Void> failure() {
+    return failure;
+  }
+
+  public String state() {
+    return streams.state().name().toLowerCase(Locale.ROOT);
+  }
+
+  public List<Integer> partitions() {
+    return progress.keySet().stream().sorted().toList();
+  }
+
+  public List<Integer> standbyPartitions() {
+    return restores.standbys.stream().sorted().toList();
+  }
+
+  public long lag() {
+    return progress.values().stream().mapToLong(InputProgress::lag).sum();
+  }
+
+  /** Returns the input partitions whose lag is known only through {@link #noteEnd}. */
+  public List<TopicPartition> paused() {
+    return progress.entrySet().stream()
+        .filter(entry -> entry.getValue().paused)
+        .map(entry -> new TopicPartition(inputTopic, entry.getKey()))
+        .toList();
+  }
+
+  public void noteEnd(TopicPartition partition, long end) {
+    InputProgress read = progress.get(partition.partition());
+    if (read != null) {
+      read.knownEnd = end;
+    }
+  }
+
+  /** Returns the committed contents of a partition, which may be a standby's. */
+  public ReadOnlyKeyValueStore<Bytes, byte[]> store(int partition) {
+    return streams.store(
+        StoreQueryParameters.fromNameAndType(
+                Names.STATE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+            .withPartition(partition)
+            .enableStaleStores());
+  }
+
+  /** Commits, and leaves the group so that another instance takes over at once. */
+  public void close() {
+    closing = true;
+    streams.close(
+        CloseOptions.timeout(CLOSE_TIMEOUT)
+            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    context.meters().close();
+  }
+
+  private void onState(KafkaStreams.State state) {
+    if (state == KafkaStreams.State.RUNNING) {
+      ready.complete(null);
+    } else if (state == KafkaStreams.State.REBALANCING) {
+      context.meters().rebalances.increment();
+    } else if (state == KafkaStreams.State.ERROR) {
+      failure.completeExceptionally(new PipelineException("Set " + context.set() + " has stopped"));
+    }
+  }
+
+  private StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse onCrash(Throwable cause) {
+    if (!closing && crashes.curable(cause, System.currentTimeMillis())) {
+      LOG.warn("Set {} is starting again: {}", context.set(), Failures.rootCause(cause));
+      return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.REPLACE_THREAD;
+    }
+    if (!closing) {
+      String why =
+          Failures.involves(cause, FencedInstanceIdException.class)
+              ? "another instance has started with the same id"
+              : Failures.rootCause(cause);
+      failure.completeExceptionally(
+          new PipelineException("Set " + context.set() + " has stopped: " + why, cause));
+    }
+    return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+  }
+
+  private final class Owned implements SetProcessor.Listener {
+    @Override
+    public void opened(SetProcessor processor) {
+      thread.get().processors.put(processor.partition(), processor);
+      progress.put(processor.partition(), new InputProgress());
+      restores.standbys.remove(processor.partition());
+    }
+
+    @Override
+    public void closed(SetProcessor processor) {
+      thread.get().processors.remove(processor.partition());
+      progress.remove(processor.partition());
+    }
+  }
+
+  private final class Clients implements KafkaClientSupplier {
+    @Override
+    public Admin getAdmin(Map<String, Object> settings) {
+      return Admin.create(settings);
+    }
+
+    @Override
+    public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
+      return new FencedProducer(settings, thread::get);
+    }
+
+    @Override
+    public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
+      return new GatedConsumer(settings, thread::get, inputTopic, progress, () -> closing);
+    }
+
+    @Override
+    public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> settings) {
+      return new KafkaConsumer<>(
+          settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    @Override
+    public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> settings) {
+      return getRestoreConsumer(settings);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.penstock.pipe.internal.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.state.TaskState;
+import dev.penstock.pipe.internal.step.Control;
+import dev.penstock.pipe.internal.step.Outgoing;
+import java.time.Duration;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** The one Streams processor of a set: a thin shell around a {@link SetTask}. */
+public final class SetProcessor implements Processor<byte[], byte[], byte[], Outgoing> {
+  /** Hears on the stream thread which partitions it owns. */
+  public interface Listener {
+    void opened(SetProcessor processor);
+
+    void closed(SetProcessor processor);
+  }
+
+  private final SetContext set;
+  private final Listener listener;
+  private final String controlTopic;
+  private @Nullable ProcessorContext<byte[], Outgoing> context;
+  private @Nullable SetTask task;
+  private boolean punctuating;
+
+  SetProcessor(SetContext set, Listener listener) {
+    this.set = set;
+    this.listener = listener;
+    this.controlTopic = set.set().controlTopic(set.namespace());
+  }
+
+  @Override
+  public void init(ProcessorContext<byte[], Outgoing> newContext) {
+    context = newContext;
+    punctuating = false;
+    reload();
+    punctuateIfNeeded();
+    listener.opened(this);
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    RecordMetadata source = context().recordMetadata().orElseThrow();
+    String subject = controlTopic.equals(source.topic()) ? Control.subject(record.headers()) : null;
+    if (subject == null) {
+      task().onInput(record, source.offset());
+    } else {
+      task().onControl(subject, record);
+    }
+    punctuateIfNeeded();
+  }
+
+  @Override
+  public void close() {
+    if (task != null) {
+      listener.closed(this);
+      task.close();
+      task = null;
+    }
+  }
+
+  /** Forgets all but the store, as a new owner of the partition would. */
+  public void reload() {
+    if (task != null) {
+      task.close();
+    }
+    TaskState state = new TaskState(context().getStateStore(Names.STATE));
+    task = new SetTask(set, partition(), state, this::forward);
+  }
+
+  public SetTask task() {
+    return requireNonNull(task);
+  }
+
+  public int partition() {
+    return context().taskId().partition();
+  }
+
+  public void requestCommit() {
+    context().commit();
+  }
+
+  private ProcessorContext<byte[], Outgoing> context() {
+    return requireNonNull(context);
+  }
+
+  /**
+   * Only a punctuator may write between records, and none can be scheduled from outside. So it
+   * fires on every round of the stream thread, and the consumer's poll decides when a round begins.
+   */
+  private void punctuateIfNeeded() {
+    if (!punctuating && task().hasOwnWork()) {
+      punctuating = true;
+      context()
+          .schedule(Duration.ofMillis(1), PunctuationType.WALL_CLOCK_TIME, now -> task().work());
+    }
+  }
+
+  private void forward(Outgoing outgoing) {
+    Record<byte[], Outgoing> record = new Record<>(outgoing.key(), outgoing, outgoing.time());
+    outgoing.headers().forEach(record.headers()::add);
+    context().forward(record, SetTopology.nodeFor(outgoing));
+  }
+}

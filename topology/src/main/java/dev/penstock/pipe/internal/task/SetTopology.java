@@ -1,0 +1,99 @@
+package dev.penstock.pipe.internal.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.graph.Stage;
+import dev.penstock.pipe.internal.pipes.Pipework;
+import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.step.Outgoing;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Named;
+import org.apache.kafka.streams.kstream.Produced;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.Stores;
+
+/** Builds the Streams topology of a set: its input, one processor, one store and two sinks. */
+public final class SetTopology {
+  private static final String BY_KEY = "by-key";
+  private static final String BY_NUMBER = "by-number";
+
+  private SetTopology() {}
+
+  public static Topology build(
+      SetContext context, KeyValueBytesStoreSupplier store, SetProcessor.Listener listener) {
+    PipeSet set = context.set();
+    String namespace = context.namespace();
+    StreamsBuilder builder = new StreamsBuilder();
+    builder.addStateStore(Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray()));
+    Set<String> topics =
+        new TreeSet<>(List.of(set.inputTopic(namespace), set.controlTopic(namespace)));
+    KStream<byte[], Outgoing> out =
+        builder.stream(
+                topics,
+                Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
+                    .withTimestampExtractor(
+                        (record, previous) ->
+                            record.timestamp() < 0 ? context.workers().now() : record.timestamp())
+                    .withName("input"))
+            .process(() -> new SetProcessor(context, listener), Named.as("pipes"), Names.STATE);
+    out.to((key, record, unused) -> record.topic(), sink(BY_KEY));
+    out.to(
+        (key, record, unused) -> record.topic(),
+        sink(BY_NUMBER)
+            .withStreamPartitioner(
+                (topic, key, record, count) -> Optional.of(Set.of(record.partition()))));
+    for (Stage stage : set.stages()) {
+      if (stage.operation() instanceof Operation.ViaStream<?, ?> via) {
+        attach(via, out, builder, namespace);
+      }
+    }
+    return builder.build();
+  }
+
+  static String nodeFor(Outgoing outgoing) {
+    return switch (outgoing.partition()) {
+      case Outgoing.BY_KEY -> BY_KEY;
+      case Outgoing.TO_STREAM -> outgoing.topic();
+      default -> BY_NUMBER;
+    };
+  }
+
+  private static Produced<byte[], Outgoing> sink(String name) {
+    Serde<Outgoing> bytes =
+        Serdes.serdeFrom(
+            (topic, record) -> record.bytes(),
+            (topic, data) -> {
+              throw new UnsupportedOperationException("A sink only writes");
+            });
+    return Produced.with(Serdes.ByteArray(), bytes).withName(name);
+  }
+
+  @SuppressWarnings("unchecked") // Flow's types match the stream to the pipe before it.
+  private static <V, R> void attach(
+      Operation.ViaStream<V, R> via,
+      KStream<byte[], Outgoing> out,
+      StreamsBuilder builder,
+      String namespace) {
+    KStream<String, V> taken =
+        out.map(
+            (key, record) ->
+                KeyValue.pair(key == null ? null : new String(key, UTF_8), (V) record.value()),
+            Named.as(Pipework.streamNode(via)));
+    via.stream()
+        .apply(taken, builder)
+        .to(via.back().topicIn(namespace), Produced.with(Serdes.String(), via.back().serde()));
+  }
+}

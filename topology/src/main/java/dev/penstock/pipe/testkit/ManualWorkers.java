@@ -1,0 +1,67 @@
+package dev.penstock.pipe.testkit;
+
+import dev.penstock.pipe.internal.calls.Workers;
+import dev.penstock.pipe.internal.graph.OffThread;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Workers that run only when told to, by a clock that moves only when told to. */
+final class ManualWorkers implements Workers {
+  private record Alarm(long at, long order, Runnable action) {}
+
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final Queue<Alarm> alarms =
+      new PriorityBlockingQueue<>(
+          16, Comparator.comparingLong(Alarm::at).thenComparingLong(Alarm::order));
+  private final AtomicLong alarmsSet = new AtomicLong();
+  private volatile long now;
+
+  ManualWorkers(Instant start) {
+    this.now = start.toEpochMilli();
+  }
+
+  @Override
+  public Executor executor(OffThread.Threads need) {
+    return tasks::add;
+  }
+
+  @Override
+  public Runnable after(long millis, Runnable action) {
+    Alarm alarm = new Alarm(now + millis, alarmsSet.getAndIncrement(), action);
+    alarms.add(alarm);
+    return () -> alarms.remove(alarm);
+  }
+
+  @Override
+  public long now() {
+    return now;
+  }
+
+  void moveTo(long time) {
+    now = time;
+  }
+
+  long nextAlarm() {
+    Alarm first = alarms.peek();
+    return first == null ? Long.MAX_VALUE : first.at();
+  }
+
+  /** Returns whether there was anything to run. */
+  boolean runDue() {
+    boolean ran = false;
+    for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+      task.run();
+      ran = true;
+    }
+    while (nextAlarm() <= now) {
+      alarms.remove().action().run();
+      ran = true;
+    }
+    return ran;
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Runs pipelines in a unit test, with no broker. It needs {@code kafka-streams-test-utils} on the
+ * test class path.
+ */
+@NullMarked
+package dev.penstock.pipe.testkit;
+
+import org.jspecify.annotations.NullMarked;
