@@ -39,6 +39,8 @@
     <kafka.version>4.4.0</kafka.version>
     <avro.version>1.12.2</avro.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <!-- A module that others build on turns this off. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Test JVMs are short-lived: the first-tier compiler alone starts them sooner. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
   </properties>
@@ -167,6 +169,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.logging.log4j</groupId>
+        <artifactId>log4j-api</artifactId>
+        <version>2.25.5</version>
       </dependency>
       <dependency>
         <groupId>ch.qos.logback</groupId>
@@ -397,6 +404,46 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Jars of sources and Javadoc. -Dquick leaves them out. -->
+    <profile>
+      <id>library-jars</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -11,6 +11,10 @@
   <artifactId>penstock-serdes</artifactId>
   <description>Avro and JSON serdes for Kafka.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

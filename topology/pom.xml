@@ -11,6 +11,10 @@
   <artifactId>penstock-topology</artifactId>
   <description>The distributed pipe library.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

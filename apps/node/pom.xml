@@ -12,6 +12,10 @@
   <artifactId>penstock-node</artifactId>
   <description>Hosts applications: settings, Kafka, the HTTP API, access and metrics.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>
@@ -64,6 +68,12 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.25.5</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>

@@ -12,6 +12,10 @@
   <artifactId>penstock-relay</artifactId>
   <description>Channels with history and resume, over SSE, WebSocket and the Redis protocol.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

@@ -71,11 +71,16 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Waits until the process has printed {@code text}; fails at once if it exits first. */
   public ChildProcess awaitOutput(String text) {
-    await(text + " in " + log).atMost(PATIENCE).until(() -> !isAlive() || output().contains(text));
-    if (!output().contains(text)) {
+    if (!printsBeforeExit(text)) {
       throw new AssertionError("Exited without printing '" + text + "':\n" + output());
     }
     return this;
+  }
+
+  /** Waits until the process has printed {@code text} or exited, and says whether it printed it. */
+  public boolean printsBeforeExit(String text) {
+    await(text + " in " + log).atMost(PATIENCE).until(() -> !isAlive() || output().contains(text));
+    return output().contains(text);
   }
 
   /** Waits for the process to end, and returns its exit status. */

@@ -19,6 +19,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 
 /**
  * A blocking client of a node's HTTP API. An error reply is thrown as a {@link Problem}, and a node
@@ -130,12 +131,16 @@ public final class ApiClient {
   }
 
   private Failure unreachable(IOException cause) {
+    if (cause instanceof ConnectException) {
+      return new Failure(
+          "No node answers at %s. Start one with 'penstock run', or name one with --server."
+              .formatted(server),
+          cause);
+    }
+    String fix = cause instanceof SSLException ? " Check --server and --tls-ca." : "";
     return new Failure(
-        cause instanceof ConnectException
-            ? "No node answers at %s. Start one with 'penstock run', or name one with --server."
-                .formatted(server)
-            : "Cannot talk to %s: %s"
-                .formatted(server, Throwables.getRootCause(cause).getMessage()),
+        "Cannot talk to %s: %s.%s"
+            .formatted(server, Throwables.getRootCause(cause).getMessage(), fix),
         cause);
   }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.node;
 
+import com.google.common.base.Throwables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ public class Failure extends RuntimeException {
 
   /** Explains why a listener could not bind to the port that {@code setting} names. */
   public static Failure cannotListen(String address, int port, Setting<?> setting, Throwable why) {
-    String reason = String.valueOf(why.getMessage());
+    String reason = String.valueOf(Throwables.getRootCause(why).getMessage());
     return new Failure(
         reason.contains("already in use")
             ? "Port %d is already in use. Stop what is using it, or choose another with --%s."

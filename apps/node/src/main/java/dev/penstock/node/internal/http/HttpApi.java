@@ -10,8 +10,10 @@ import dev.penstock.node.internal.access.Guard;
 import dev.penstock.node.internal.metrics.RouteTimer;
 import dev.penstock.node.internal.settings.NodeSettings;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Context;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
@@ -25,6 +27,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -74,19 +77,24 @@ public final class HttpApi implements Routes {
             .setIdleTimeoutUnit(TimeUnit.MINUTES);
     tls.ifPresent(certificate -> options.setSsl(true).setKeyCertOptions(certificate));
     AtomicInteger bound = new AtomicInteger();
-    Deployable server =
-        context ->
-            vertx
-                .createHttpServer(options)
-                .requestHandler(router)
-                .exceptionHandler(error -> LOG.debug("A connection failed", error))
-                // To Vert.x, -1 is one free port that all the event loops share.
-                .listen(port == 0 ? -1 : port, address)
-                .onSuccess(listening -> bound.set(listening.actualPort()));
+    Supplier<Deployable> server =
+        () ->
+            new Deployable() {
+              @Override
+              public Future<?> deploy(Context context) {
+                return vertx
+                    .createHttpServer(options)
+                    .requestHandler(router)
+                    .exceptionHandler(error -> LOG.debug("A connection failed", error))
+                    // To Vert.x, -1 is one free port that all the event loops share.
+                    .listen(port == 0 ? -1 : port, address)
+                    .onSuccess(listening -> bound.set(listening.actualPort()));
+              }
+            };
     int cores = Runtime.getRuntime().availableProcessors();
     try {
       vertx
-          .deployVerticle(() -> server, new DeploymentOptions().setInstances(cores))
+          .deployVerticle(server, new DeploymentOptions().setInstances(cores))
           .toCompletionStage()
           .toCompletableFuture()
           .join();

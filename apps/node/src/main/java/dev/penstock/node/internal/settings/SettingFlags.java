@@ -49,7 +49,12 @@ public final class SettingFlags {
     return switch (setting.form()) {
       case SINGLE -> flag.paramLabel(setting.label()).type(String.class).build();
       case LIST -> flag.paramLabel(setting.label()).type(String[].class).build();
-      case SWITCH -> flag.type(Boolean.class).negatable(true).fallbackValue("true").build();
+      case SWITCH ->
+          flag.type(Boolean.class)
+              .converters(setting::parse)
+              .negatable(true)
+              .fallbackValue("true")
+              .build();
     };
   }
 }
