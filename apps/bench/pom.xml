@@ -21,5 +21,10 @@
       <groupId>dev.penstock</groupId>
       <artifactId>penstock-testing</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.rometools</groupId>
+      <artifactId>rome</artifactId>
+      <version>2.1.0</version>
+    </dependency>
   </dependencies>
 </project>

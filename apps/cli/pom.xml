@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-testing</artifactId>
       <scope>test</scope>
     </dependency>

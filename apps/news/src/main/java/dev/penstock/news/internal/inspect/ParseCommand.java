@@ -1,4 +1,4 @@
-package dev.penstock.news.internal.parse.command;
+package dev.penstock.news.internal.inspect;
 
 import dev.penstock.news.internal.parse.FeedParser;
 import dev.penstock.node.Json;
@@ -48,7 +48,7 @@ public final class ParseCommand implements Subcommand, Callable<Integer> {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "Where the feed was downloaded from, for its relative links.")
+      description = "Where the feed was downloaded from, for its links and its items' ids.")
   private @Nullable String url;
 
   @Override

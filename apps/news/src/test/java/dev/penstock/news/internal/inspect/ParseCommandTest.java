@@ -1,4 +1,4 @@
-package dev.penstock.news.internal.parse.command;
+package dev.penstock.news.internal.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -41,6 +41,7 @@ class ParseCommandTest {
 
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.lines().get(0).at("/items/0/link").asText()).isEqualTo("https://example.org/1");
+    assertThat(run.lines().get(0).at("/items/0/id").asText()).matches("[0-9a-f]{32}");
     assertThat(run.lines().get(1).path("error").asText()).contains("a web page");
     assertThat(run.lines().get(2))
         .hasToString("{\"file\":\"absent.xml\",\"error\":\"no such file\"}");

@@ -1,4 +1,4 @@
-package dev.penstock.news.internal.parse.command;
+package dev.penstock.news.internal.inspect;
 
 import dev.penstock.news.internal.lists.BadEntry;
 import dev.penstock.news.internal.lists.FeedList;
@@ -12,6 +12,7 @@ import dev.penstock.news.internal.parse.ParsedItem;
 import dev.penstock.news.internal.parse.UnreadableFeedException;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one file turned out to be. The records' fields are the JSON that is printed. */
@@ -32,6 +33,7 @@ sealed interface FileReport {
   record Subscription(String url, @Nullable String title, @Nullable String topic) {}
 
   record Item(
+      String id,
       @Nullable String guid,
       @Nullable String title,
       @Nullable String link,
@@ -48,7 +50,11 @@ sealed interface FileReport {
   static FileReport of(String file, byte[] content, @Nullable String url) {
     try {
       ParsedFeed feed = FeedParser.parse(content, null, url);
-      List<Item> items = feed.items().stream().map(FileReport::item).toList();
+      List<String> ids = ItemIds.of(url == null ? file : url, feed.items());
+      List<Item> items =
+          IntStream.range(0, ids.size())
+              .mapToObj(i -> item(ids.get(i), feed.items().get(i)))
+              .toList();
       return new Feed(file, feed.title(), feed.siteUrl(), feed.cutShort(), items);
     } catch (UnreadableFeedException noFeed) {
       return ofList(file, content, new Unreadable(file, String.valueOf(noFeed.getMessage())));
@@ -71,9 +77,10 @@ sealed interface FileReport {
     }
   }
 
-  private static Item item(ParsedItem item) {
+  private static Item item(String id, ParsedItem item) {
     ItemBody body = ItemBody.of(item);
     return new Item(
+        id,
         item.guid(),
         item.title(),
         item.link(),
