@@ -27,6 +27,7 @@
     <module>apps/relay</module>
     <module>apps/text</module>
     <module>apps/news</module>
+    <module>apps/factorial</module>
     <module>apps/console</module>
     <module>apps/cli</module>
     <module>apps/bench</module>

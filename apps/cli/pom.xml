@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-factorial</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-testing</artifactId>
       <scope>test</scope>
     </dependency>

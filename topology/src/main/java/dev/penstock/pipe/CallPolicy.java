@@ -63,7 +63,7 @@ public final class CallPolicy<V> {
    * backlog then stays in Kafka. Default: 10,000 records or 16 MiB.
    */
   public CallPolicy<V> maxPending(int records, long bytes) {
-    positive("pending limit", Math.min(records, bytes));
+    positive("pending limit", (double) Math.min(records, bytes));
     return new CallPolicy<>(rules.withGate(records, bytes));
   }
 

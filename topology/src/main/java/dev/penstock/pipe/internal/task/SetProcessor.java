@@ -28,6 +28,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   private final Listener listener;
   private final String controlTopic;
   private @Nullable ProcessorContext<byte[], Outgoing> context;
+  private @Nullable TaskState state;
   private @Nullable SetTask task;
   private boolean punctuating;
 
@@ -40,6 +41,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   @Override
   public void init(ProcessorContext<byte[], Outgoing> newContext) {
     context = newContext;
+    state = new TaskState(newContext.getStateStore(Names.STATE));
     punctuating = false;
     reload();
     punctuateIfNeeded();
@@ -72,8 +74,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
     if (task != null) {
       task.close();
     }
-    TaskState state = new TaskState(context().getStateStore(Names.STATE));
-    task = new SetTask(set, partition(), state, this::forward);
+    task = new SetTask(set, partition(), requireNonNull(state), this::forward);
   }
 
   public SetTask task() {

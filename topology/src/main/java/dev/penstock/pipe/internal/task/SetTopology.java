@@ -22,6 +22,7 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.kstream.Produced;
+import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.Stores;
 
@@ -52,9 +53,7 @@ public final class SetTopology {
     out.to((key, record, unused) -> record.topic(), sink(BY_KEY));
     out.to(
         (key, record, unused) -> record.topic(),
-        sink(BY_NUMBER)
-            .withStreamPartitioner(
-                (topic, key, record, count) -> Optional.of(Set.of(record.partition()))));
+        sink(BY_NUMBER).withStreamPartitioner(new Numbered()));
     for (Stage stage : set.stages()) {
       if (stage.operation() instanceof Operation.ViaStream<?, ?> via) {
         attach(via, out, builder, namespace);
@@ -95,5 +94,13 @@ public final class SetTopology {
     via.stream()
         .apply(taken, builder)
         .to(via.back().topicIn(namespace), Produced.with(Serdes.String(), via.back().serde()));
+  }
+
+  private static final class Numbered implements StreamPartitioner<byte[], Outgoing> {
+    @Override
+    @SuppressWarnings("removal") // It is still the interface's one abstract method.
+    public Optional<Set<Integer>> partitions(String topic, byte[] key, Outgoing record, int count) {
+      return Optional.of(Set.of(record.partition()));
+    }
   }
 }
