@@ -24,7 +24,7 @@ final class Entries {
       Pattern.compile("(?i)https?://(?:[^/?#\\s]*@)?[^/?#\\s@:][^/?#\\s@]*(?:[/?#]\\P{Cc}*)?");
   private static final Pattern FEED_SCHEME =
       Pattern.compile("(?i)^feed:(?:(?://)?(?=https?:)|(//))");
-  private static final Pattern CREDENTIALS = Pattern.compile("[^/\\s]*@");
+  private static final Pattern CREDENTIALS = Pattern.compile("(?<![^/\\s])[^/\\s]*@");
 
   private final List<ListedFeed> feeds = new ArrayList<>();
   private final List<BadEntry> bad = new ArrayList<>();
