@@ -25,7 +25,7 @@ record Intake(Feed feed, FeedRules rules, KeyedContext<NewsItem> context) {
   void take(Document document, List<FetchedItem> delivered, Instant time) {
     Map<Long, FetchedItem> items = Maps.uniqueIndex(delivered, FetchedItem::getDigest);
     StateValue<SeenItems> seen = context.state(Stores.SEEN);
-    SeenItems before = seen.get().orElseGet(() -> new SeenItems(List.of(), List.of(), 0));
+    SeenItems before = seen.get().orElseGet(() -> Reconciliation.nothingSeen());
     Reconciliation result =
         Reconciliation.of(
             feed.getId(),

@@ -60,6 +60,10 @@ record Leasing(Feed feed, FeedRules rules, KeyedContext<NewsItem> context) {
     Subscription subscription = feed.getSubscription();
     subscription.setError(reply.getError());
     if (reply.getError() != null) {
+      // The next poll was put off in trust of the lease.
+      if (subscription.getExpires() != null) {
+        new Polling(feed, rules, context).refresh();
+      }
       subscription.setExpires(null);
       return;
     }

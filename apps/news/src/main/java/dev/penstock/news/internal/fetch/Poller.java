@@ -17,16 +17,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Carries out polls. Whatever goes wrong is an outcome too. Thread-safe. */
 public final class Poller {
   static final int MAX_REDIRECTS = 10;
   static final Duration MAX_PAUSE = Duration.ofDays(1);
 
+  private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
   private static final String ACCEPT =
       "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, "
           + "text/xml;q=0.9, */*;q=0.5";
 
+  private final AtomicBoolean refusalLogged = new AtomicBoolean();
   private final WebClient client;
   private final Readers readers;
   private final InstantSource clock;
@@ -44,6 +49,9 @@ public final class Poller {
   }
 
   Outcome failed(Poll poll, Fault fault) {
+    if (fault.kind() == Fault.Kind.REFUSED && !refusalLogged.getAndSet(true)) {
+      LOG.warn("{}. 'penstock feeds list --failing' shows all such feeds.", fault.getMessage());
+    }
     return Outcome.failed(poll, fault, Duration.ZERO, clock.instant());
   }
 

@@ -57,7 +57,8 @@ public final class Body implements AutoCloseable {
       onDisk += chunk.length;
       spill(chunk);
     } else {
-      throw new Fault(Fault.Kind.OVER_LIMIT, "No room: too many large downloads at once");
+      throw new Fault(
+          Fault.Kind.OVER_LIMIT, "No room: too many large downloads at once; see --download-disk");
     }
     size += chunk.length;
   }

@@ -7,10 +7,13 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpConnection;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request and its response, ended by one deadline. It runs on the client's event loop. */
@@ -21,12 +24,15 @@ final class Transfer {
   private final Vertx vertx;
   private final Body body;
   private final Duration allowedTime;
+  private final Set<HttpConnection> used;
   private final CompletableFuture<Response> response = new CompletableFuture<>();
   private @Nullable HttpClientRequest request;
   private long timer;
   private long discarded;
 
-  Transfer(Vertx vertx, Body body, Duration allowedTime) {
+  /** Takes the connections that have carried a request before, and adds its own. */
+  Transfer(Vertx vertx, Body body, Duration allowedTime, Set<HttpConnection> used) {
+    this.used = used;
     this.vertx = vertx;
     this.body = body;
     this.allowedTime = allowedTime;
@@ -36,7 +42,7 @@ final class Transfer {
     return response;
   }
 
-  void run(Future<HttpClientRequest> connecting, Buffer payload, Instant deadline) {
+  void run(Supplier<Future<HttpClientRequest>> connect, Buffer payload, Instant deadline) {
     timer =
         vertx.setTimer(
             Math.max(1, Duration.between(Instant.now(), deadline).toMillis()),
@@ -47,19 +53,37 @@ final class Transfer {
                         "Timed out: no whole answer in "
                             + allowedTime.toMillis() / 1000.0
                             + " s")));
-    connecting.onComplete(connected -> send(connected, payload), this::fail);
+    attempt(connect, payload);
   }
 
-  private void send(HttpClientRequest connected, Buffer payload) {
+  private void attempt(Supplier<Future<HttpClientRequest>> connect, Buffer payload) {
+    connect
+        .get()
+        .onComplete(
+            connected -> send(connected, payload, () -> attempt(connect, payload)), this::fail);
+  }
+
+  private void send(HttpClientRequest connected, Buffer payload, Runnable again) {
     request = connected;
     // The same failure reaches the response's future.
     connected.exceptionHandler(failure -> {});
     if (response.isDone()) {
       hangUp();
-    } else {
-      (payload.length() == 0 ? connected.send() : connected.send(payload))
-          .onComplete(this::receive, this::fail);
+      return;
     }
+    // A server may close an idle connection just as it is used again. That is no failure of the
+    // feed.
+    boolean reused = !used.add(connected.connection());
+    (payload.length() == 0 ? connected.send() : connected.send(payload))
+        .onComplete(
+            this::receive,
+            failure -> {
+              if (reused && !response.isDone()) {
+                again.run();
+              } else {
+                fail(failure);
+              }
+            });
   }
 
   private void receive(HttpClientResponse head) {

@@ -10,6 +10,7 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
@@ -17,7 +18,10 @@ import io.vertx.core.net.SocketAddress;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -35,6 +39,9 @@ public final class WebClient implements AutoCloseable {
   private final Vertx vertx;
   private final Context loop;
   private final HttpClient client;
+
+  /** Owned by the event loop. */
+  private final Set<HttpConnection> used = Collections.newSetFromMap(new WeakHashMap<>());
 
   /**
    * Starts the client's threads.
@@ -93,12 +100,13 @@ public final class WebClient implements AutoCloseable {
     if (!headers.contains("User-Agent")) {
       request.putHeader("User-Agent", settings.userAgent());
     }
-    Transfer transfer = new Transfer(vertx, new Body(budget), settings.deadline());
+    Transfer transfer = new Transfer(vertx, new Body(budget), settings.deadline(), used);
     loop.runOnContext(
         started ->
             transfer.run(
-                Future.fromCompletionStage(resolver.resolve(url.host()), loop)
-                    .compose(addresses -> connect(url, request, addresses)),
+                () ->
+                    Future.fromCompletionStage(resolver.resolve(url.host()), loop)
+                        .compose(addresses -> connect(url, request, addresses)),
                 payload,
                 deadline));
     return transfer.response();

@@ -38,6 +38,11 @@ public record Reconciliation(SeenItems seen, List<Publication> publications) {
 
   private static final Duration OLD = Duration.ofDays(1);
 
+  /** Returns what is remembered of a feed that has never been read. */
+  public static SeenItems nothingSeen() {
+    return new SeenItems(List.of(), List.of(), 0, /* readWhole= */ false);
+  }
+
   /**
    * Compares a sighting with what was seen before, and changes neither.
    *
@@ -83,7 +88,7 @@ public record Reconciliation(SeenItems seen, List<Publication> publications) {
       publications.add(publication(feedId, item, topics, /* backfill= */ false));
     }
     unseen.removeIf(item -> !sighting.delivered().contains(digest(item.getPrint())));
-    Predicate<SeenItem> archived = archived(unseen, seen, sighting, backfill);
+    Predicate<SeenItem> archived = archived(unseen, before, sighting, backfill);
     List<SeenItem> fresh = unseen.stream().filter(archived.negate()).toList();
     List<SeenItem> announced =
         new ArrayList<>(oldestFirst(backfill, unseen.stream().filter(archived).toList()));
@@ -100,7 +105,9 @@ public record Reconciliation(SeenItems seen, List<Publication> publications) {
 
     int largest = Math.max(before.getLargestDocument(), prints.size());
     kept.addAll(absent(seen, matched, sighting, largest + SPARE_ITEMS - kept.size()));
-    return new Reconciliation(new SeenItems(kept, topics, largest), publications);
+    return new Reconciliation(
+        new SeenItems(kept, topics, largest, before.getReadWhole() || sighting.whole()),
+        publications);
   }
 
   private static SeenItem seenAgain(SeenItem old, Fingerprint print, Sighting sighting) {
@@ -121,13 +128,13 @@ public record Reconciliation(SeenItems seen, List<Publication> publications) {
 
   /** Tells the unseen items that were there all along from those that were just posted. */
   private static Predicate<SeenItem> archived(
-      List<SeenItem> unseen, List<SeenItem> seen, Sighting sighting, int backfill) {
+      List<SeenItem> unseen, SeenItems before, Sighting sighting, int backfill) {
     Instant previous = sighting.previous();
     if (previous == null) {
       return item -> true;
     }
     long newestSeen =
-        seen.stream()
+        before.getItems().stream()
             .mapToLong(item -> item.getPrint().getDate())
             .filter(date -> date != ABSENT)
             .max()
@@ -135,7 +142,8 @@ public record Reconciliation(SeenItems seen, List<Publication> publications) {
     long horizon = Math.min(newestSeen, previous.minus(OLD).getEpochSecond());
     Predicate<SeenItem> old =
         item -> item.getPrint().getDate() != ABSENT && item.getPrint().getDate() < horizon;
-    return unseen.stream().filter(old).count() > Math.max(MASS, backfill) ? old : item -> false;
+    boolean mass = unseen.stream().filter(old).count() > Math.max(MASS, backfill);
+    return mass || !before.getReadWhole() ? old : item -> false;
   }
 
   /** Returns the items to remember although the sighting lacks them, the last to leave first. */

@@ -26,7 +26,7 @@ final class ItemIds {
     Sighting first =
         new Sighting(
             prints.stream().distinct().toList(), digests, /* whole= */ true, Instant.EPOCH, null);
-    SeenItems none = new SeenItems(List.of(), List.of(), 0);
+    SeenItems none = Reconciliation.nothingSeen();
     Map<Long, String> ids =
         Reconciliation.of(FeedEdits.idOf(feedUrl), none, first, prints.size(), digest -> "")
             .publications()

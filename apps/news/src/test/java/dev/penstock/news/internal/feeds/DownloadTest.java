@@ -1,0 +1,331 @@
+package dev.penstock.news.internal.feeds;
+
+import static dev.penstock.news.support.Entry.item;
+import static dev.penstock.news.support.Entry.items;
+import static dev.penstock.news.support.Entry.rss;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.news.internal.feeds.Rig.Watched;
+import dev.penstock.news.support.FeedServer.Page;
+import dev.penstock.schemas.news.FeedEvent;
+import dev.penstock.schemas.news.FeedSettings;
+import dev.penstock.schemas.news.FetchedItem;
+import dev.penstock.schemas.news.NewsItem;
+import dev.penstock.schemas.news.PollSuccess;
+import io.vertx.core.buffer.Buffer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DownloadTest {
+  private static final String MONDAY = "Mon, 01 Jan 2024 00:00:00 GMT";
+
+  @RegisterExtension static final Rig rig = new Rig();
+
+  @Test
+  void newContentUnderTheOldEtagIsBelieved() {
+    Watched feed = rig.add(rig.server.page().serves(rss(item(1)), "ETag", "\"same\""));
+    rig.published();
+
+    feed.page.serves(rss(item(2), item(1)), "ETag", "\"same\"");
+
+    assertThat(feed.poll()).extracting(NewsItem::getTitle).containsExactly("item 2");
+  }
+
+  @Test
+  void bothValidatorsAreSavedVerbatimFromEveryGoodResponse() {
+    Watched feed = rig.add(rig.server.page().serves(rss(), "ETag", "W/a", "Last-Modified", MONDAY));
+
+    feed.page.serves(rss(), "ETag", "W/a", "Last-Modified", "tuesday, or so");
+    feed.poll();
+    assertThat(validatorsSent(feed)).containsExactly("W/a", MONDAY);
+
+    feed.page.answers(304, "ETag", "\"b\"");
+    feed.poll();
+    assertThat(validatorsSent(feed)).containsExactly("W/a", "tuesday, or so");
+
+    feed.page.answers(500, "ETag", "\"error page\"");
+    feed.poll();
+    feed.poll();
+    assertThat(validatorsSent(feed)).containsExactly("\"b\"", "tuesday, or so");
+  }
+
+  private static List<String> validatorsSent(Watched feed) {
+    return List.of(
+        feed.page.lastRequest().header("If-None-Match"),
+        feed.page.lastRequest().header("If-Modified-Since"));
+  }
+
+  @Test
+  void itemsThatHaveNotChangedDoNotTravel() {
+    Watched feed = rig.watching(item(2), item(1));
+
+    List<FeedEvent> events = rig.intercept(() -> feed.becomes(items(1, 3)));
+
+    assertThat(((PollSuccess) events.get(0).getEvent()).getDocument().getItems())
+        .extracting(FetchedItem::getTitle)
+        .containsExactly("item 3");
+  }
+
+  @Test
+  void aBodyThatIsCutShortLosesItsLastItemAndSavesNoValidators() {
+    Watched feed = rig.watching(item(1));
+    String whole = rss(item(3), item(2), item(1));
+    feed.page.serves(whole.substring(0, whole.indexOf("guid-2") + 5), "ETag", "\"cut\"");
+
+    assertThat(feed.poll()).extracting(NewsItem::getTitle).containsExactly("item 3");
+    assertThat(feed.state().getWarning()).contains("cut short");
+
+    feed.page.servesTagged(whole, "\"cut\"");
+    assertThat(feed.poll()).extracting(NewsItem::getTitle).containsExactly("item 2");
+    assertThat(feed.state().getWarning()).isNull();
+  }
+
+  @Test
+  void aFirstFetchThatIsCutShortDoesNotTurnTheArchiveIntoNews() {
+    String whole = rss(items(1, 15));
+    Watched feed = rig.add(rig.server.page().serves(whole.substring(0, whole.indexOf("guid-12"))));
+    assertThat(rig.published()).hasSize(3);
+
+    feed.page.serves(whole);
+
+    assertThat(feed.poll()).allMatch(NewsItem::getBackfill);
+  }
+
+  @Test
+  void aConnectionThatBreaksOffSavesNoValidators() {
+    Watched feed = rig.watching();
+    feed.page.handles(
+        request ->
+            request
+                .response()
+                .putHeader("ETag", "\"cut\"")
+                .putHeader("Content-Length", "99999")
+                .write(rss(item(1)))
+                .onComplete(written -> request.connection().close()));
+
+    assertThat(feed.poll()).hasSize(1);
+    assertThat(feed.state().getValidators().getEtag()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {301, 308})
+  void aPermanentRedirectMovesTheFeedAndKeepsItsIdAndItems(int status) {
+    Watched feed = rig.watching(item(1));
+    Page moved = rig.server.page().serves(rss(item(2), item(1)));
+    Page between = rig.server.page().answers(status, "Location", moved.urlOn("localhost"));
+    feed.page.answers(301, "Location", between.url());
+
+    assertThat(feed.poll())
+        .singleElement()
+        .satisfies(item -> assertThat(item.getFeed().getId()).isEqualTo(feed.id));
+    feed.poll();
+
+    assertThat(feed.state().getUrl()).isEqualTo(moved.urlOn("localhost"));
+    assertThat(between.requests()).hasSize(1);
+    assertThat(moved.requests()).hasSize(2);
+  }
+
+  @Test
+  void addingTheUrlThatAFeedHasMovedToAddsNoSecondFeed() {
+    Page moved = rig.server.page().serves(rss(item(1)));
+    Watched feed = rig.add(rig.server.page().answers(301, "Location", moved.url()));
+
+    Watched again = rig.add(moved, FeedSettings.newBuilder().setUrl(moved.url()).setTopic("tech"));
+
+    assertThat(rig.published()).hasSize(1);
+    assertThat(rig.state(Stores.FEEDS, again.id)).isEmpty();
+    assertThat(feed.state().getTopic()).isEqualTo("tech");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {302, 303, 307})
+  void aTemporaryRedirectAnywhereOnTheWayChangesNothing(int status) {
+    Page target = rig.server.page().serves(rss(item(1)));
+    Page between = rig.server.page().answers(301, "Location", target.url());
+    Watched feed = rig.add(rig.server.page().answers(status, "Location", between.url()));
+
+    assertThat(rig.titles()).containsExactly("item 1");
+    assertThat(feed.state().getUrl()).isEqualTo(feed.page.url());
+  }
+
+  @Test
+  void aPermanentRedirectToSomethingElseDoesNotMoveTheFeed() {
+    Watched feed = rig.watching(item(1));
+    feed.page.answers(301, "Location", rig.server.page().serves("<html>For sale</html>").url());
+
+    feed.poll();
+
+    assertThat(feed.state().getUrl()).isEqualTo(feed.page.url());
+    assertThat(feed.state().getLastError()).containsIgnoringCase("not a feed");
+  }
+
+  @Test
+  void redirectsAreLimitedAndStayOnTheWeb() {
+    Watched feed = rig.watching();
+
+    feed.page.answers(302, "Location", feed.page.url());
+    feed.poll();
+    assertThat(feed.state().getLastError()).isEqualTo("More than 10 redirects");
+    assertThat(feed.page.requests()).hasSize(12);
+
+    feed.page.answers(302, "Location", "file:feed.xml");
+    feed.poll();
+    assertThat(feed.state().getLastError()).isEqualTo("Bad redirect: not an http or https URL");
+  }
+
+  @Test
+  void a26MegabytePodcastFeedWorksGzipped() throws IOException {
+    String notes = "show notes ".repeat(1_200);
+    String podcast = rss(items(1, 2_100).stream().map(entry -> entry.withBody(notes)).toList());
+    assertThat(podcast.length()).isGreaterThan(26 << 20);
+
+    rig.add(rig.server.page().answers(200, gzip(podcast, 1), "Content-Encoding", "gzip"));
+
+    assertThat(rig.titles()).hasSize(Rig.BACKFILL).endsWith("item 2100");
+  }
+
+  @Test
+  void brotliWorks() {
+    byte[] packed =
+        Base64.getDecoder()
+            .decode("G00AYIyUqeszQqU3j1zby/Qpm9PJ6fWA9h1uSYCB55UPj6sTGY3K0pM0gUXw+tTnvAQYe1KZHg==");
+
+    Watched feed =
+        rig.add(rig.server.page().answers(200, Buffer.buffer(packed), "Content-Encoding", "br"));
+
+    assertThat(feed.page.lastRequest().header("Accept-Encoding")).isEqualTo("gzip, br");
+    assertThat(rig.titles()).containsExactly("packed packed packed");
+  }
+
+  @Test
+  void theSizeLimitIsOnDecompressedBytes() throws IOException {
+    Buffer small = gzip(" ".repeat(1 << 20), 51);
+
+    Watched feed = rig.add(rig.server.page().answers(200, small, "Content-Encoding", "gzip"));
+
+    assertThat(feed.state().getLastError()).isEqualTo("Too large: over 50 MB");
+  }
+
+  @Test
+  void aDocumentWithTooManyItemsIsFlaggedAndKeepsItsNewest() {
+    Watched feed = rig.add(rig.server.page().serves(rss(items(1, 10_050))));
+    rig.published();
+
+    assertThat(feed.becomes(items(1, 10_051))).hasSize(1);
+    assertThat(feed.state().getWarning()).isEqualTo("Only the newest 10000 items are read");
+  }
+
+  @Test
+  void anOversizedItemIsCutAndFlagged() {
+    assertThat(rig.watching().becomes(item(1).withBody("字".repeat(2_000_000))))
+        .extracting(NewsItem::getTruncated)
+        .containsExactly(true);
+  }
+
+  @Test
+  void aLoginPageIsNotAnEmptyFeedAndIsNotSearchedForAnother() {
+    Watched feed = rig.watching(item(1));
+    Page other = rig.server.page().serves(rss(item(9)));
+    feed.page.serves(pageLinkingTo(other), "Content-Type", "text/html", "ETag", "\"login\"");
+
+    assertThat(feed.poll()).isEmpty();
+    assertThat(feed.state().getLastError()).containsIgnoringCase("not a feed");
+    assertThat(feed.state().getValidators().getEtag()).isNull();
+    assertThat(other.requests()).isEmpty();
+  }
+
+  @Test
+  void aSitesAddressLeadsToItsFeedWhichIsFetchedOnce() {
+    Page found = rig.server.page().serves(rss(item(1)));
+
+    Watched site = rig.add(rig.server.page().serves(pageLinkingTo(found)));
+
+    assertThat(rig.titles()).containsExactly("item 1");
+    assertThat(found.requests()).hasSize(1);
+    site.poll();
+    assertThat(site.page.requests()).hasSize(1);
+    assertThat(site.state().getUrl()).isEqualTo(found.url());
+  }
+
+  @Test
+  void pagesThatLinkToEachOtherEndAsNotAFeed() {
+    Page page = rig.server.page();
+
+    Watched site = rig.add(page.serves(pageLinkingTo(page)));
+
+    assertThat(site.state().getLastError()).containsIgnoringCase("not a feed");
+  }
+
+  @Test
+  void credentialsAndHeadersGoToTheFeedsOwnServerOnly() {
+    Page elsewhere = rig.server.page().serves(rss(item(1)));
+    Page own = rig.server.page().answers(301, "Location", elsewhere.urlOn("localhost"));
+
+    Watched feed =
+        rig.add(
+            own,
+            FeedSettings.newBuilder()
+                .setUrl(own.url().replace("//", "//ann:p%40ss@"))
+                .setHeaders(Map.of("X-Key", "k")));
+    feed.poll();
+
+    assertThat(own.lastRequest().header("Authorization")).isEqualTo("Basic YW5uOnBAc3M=");
+    assertThat(own.lastRequest().header("X-Key")).isEqualTo("k");
+    assertThat(feed.id).isEqualTo(FeedEdits.idOf(own.url()));
+    assertThat(elsewhere.requests())
+        .hasSize(2)
+        .noneMatch(r -> r.headers().contains("Authorization") || r.headers().contains("X-Key"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {429, 503})
+  void retryAfterDelaysTheFeedAndIsNotedForItsDomain(int status) {
+    Watched feed = rig.watching();
+    feed.page.answers(status, "Retry-After", "7200");
+
+    feed.poll();
+
+    assertThat(feed.interval()).isEqualTo(ofHours(2));
+    assertThat(rig.state(Stores.PAUSES, "127.0.0.1").orElseThrow().getUntil())
+        .isEqualTo(rig.now().plus(ofHours(2)));
+    feed.page.serves(rss());
+    feed.awaitPoll();
+    assertThat(rig.state(Stores.PAUSES, "127.0.0.1")).isEmpty();
+  }
+
+  @Test
+  void aNewUrlKeepsTheIdAndTheSeenItems() {
+    Watched feed = rig.watching(item(1));
+    Page other = rig.server.page().serves(rss(item(2), item(1)));
+
+    feed.change(FeedSettings.newBuilder().setUrl(other.url()));
+
+    assertThat(rig.published()).extracting(item -> item.getFeed().getId()).containsExactly(feed.id);
+  }
+
+  private static String pageLinkingTo(Page feed) {
+    return "<!DOCTYPE html><html><head><link rel=alternate type=application/rss+xml href='%s'></html>"
+        .formatted(feed.url());
+  }
+
+  private static Buffer gzip(String text, int times) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      for (int i = 0; i < times; i++) {
+        out.write(text.getBytes(UTF_8));
+      }
+    }
+    return Buffer.buffer(packed.toByteArray());
+  }
+}
