@@ -36,5 +36,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -47,6 +47,12 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

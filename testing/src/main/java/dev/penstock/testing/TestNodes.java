@@ -18,7 +18,7 @@ public final class TestNodes {
   /** What a node prints once it is ready. */
   public static final String READY = "Penstock is ready";
 
-  private static final String MAIN = "dev.penstock.node.Main";
+  static final String MAIN = "dev.penstock.node.Main";
 
   private TestNodes() {}
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.testing.Ports;
+import dev.penstock.testing.Ran;
 import dev.penstock.testing.SharedBroker;
 import dev.penstock.testing.TestNodes;
 import java.io.ByteArrayInputStream;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.Ports;
+import dev.penstock.testing.Ran;
 import dev.penstock.testing.TestNodes;
 import java.io.IOException;
 import java.io.OutputStream;

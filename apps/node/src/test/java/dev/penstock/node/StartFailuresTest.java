@@ -3,6 +3,7 @@ package dev.penstock.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.testing.Ports;
+import dev.penstock.testing.Ran;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

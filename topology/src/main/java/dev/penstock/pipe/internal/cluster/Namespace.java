@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.pipe.KafkaPlan;
 import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.step.TopicFacts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -38,7 +40,7 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
             .toList());
     topics.ensure(List.of(TopicPlan.manifest(name)));
     Manifest manifest = new Manifest(cluster, writer, name);
-    int partitions = agree(manifest, settings);
+    int partitions = agree(manifest, settings, premadePartitions(topics, name, graphs));
     new Orphans(cluster, topics, name).check(manifest, graphs);
     Map<String, TopicFacts> existing = topics.facts();
     topics.ensure(
@@ -58,8 +60,22 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     return facts;
   }
 
+  /** Returns the partition count of the sets' input topics, if any are there already. */
+  private static Optional<Integer> premadePartitions(
+      Topics topics, String name, List<Graph> graphs) {
+    List<String> inputs =
+        graphs.stream()
+            .flatMap(graph -> graph.sets().stream())
+            .filter(set -> !(set.input() instanceof Input.FromTopic))
+            .map(set -> set.inputTopic(name))
+            .toList();
+    return topics.describe(inputs).values().stream()
+        .map(topic -> topic.partitions().size())
+        .findAny();
+  }
+
   /** Returns the namespace's partition count. */
-  private static int agree(Manifest manifest, HostSettings settings) {
+  private static int agree(Manifest manifest, HostSettings settings, Optional<Integer> premade) {
     String format = manifest.fact(FORMAT_FACT).orElse(FORMAT);
     if (!format.equals(FORMAT)) {
       throw new PipelineException(
@@ -77,6 +93,7 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     required.forEach((name, value) -> checkFact(manifest, settings.namespace, name, value));
     Map<String, String> proposed = new HashMap<>(required);
     proposed.putIfAbsent(PARTITIONS_FACT, String.valueOf(TopicPlan.DEFAULT_PARTITIONS));
+    premade.ifPresent(count -> proposed.put(PARTITIONS_FACT, count.toString()));
     manifest.propose(proposed);
     required.forEach((name, value) -> checkFact(manifest, settings.namespace, name, value));
     return Integer.parseInt(manifest.fact(PARTITIONS_FACT).orElseThrow());

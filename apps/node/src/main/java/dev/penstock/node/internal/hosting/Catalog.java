@@ -1,6 +1,5 @@
 package dev.penstock.node.internal.hosting;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.penstock.node.Application;
 import dev.penstock.node.Failure;
@@ -25,9 +24,13 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.JarFile;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The installed applications: those on the class path, and those in {@code --app-jar}. */
 public final class Catalog {
+  private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+
   /** Hosted on every node where it is installed. */
   private static final String CONSOLE = "console";
 
@@ -57,6 +60,11 @@ public final class Catalog {
       String cause = e.getCause() == null ? "" : " (" + e.getCause() + ")";
       throw new Failure(
           "Cannot load an application: " + e.getMessage() + cause + ". Check --app-jar.", e);
+    }
+    if (jars.length > 0 && catalog.usersOwn.isEmpty()) {
+      LOG.info(
+          "No --app-jar names an application in META-INF/services/{}.",
+          Application.class.getName());
     }
     for (Application application : own) {
       catalog.installed.put(application.name(), application);
@@ -106,7 +114,7 @@ public final class Catalog {
   private void addAfterItsNeeds(String name, Set<String> seen, List<Application> hosted) {
     Application application = installed.get(name);
     if (application == null) {
-      String known = installed.keySet().stream().collect(joining(", "));
+      String known = String.join(", ", installed.keySet());
       throw new WrongUsage(
           "There is no application named '%s'. --apps takes %s; --app-jar adds your own."
               .formatted(name, known));

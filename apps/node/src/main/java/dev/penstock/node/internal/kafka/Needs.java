@@ -6,6 +6,7 @@ import dev.penstock.pipe.KafkaPlan;
 import dev.penstock.pipe.KafkaPlan.PlannedTopic;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** The topics and rights that a namespace needs. */
@@ -29,12 +30,26 @@ record Needs(
     acls.add(new Acl("group", prefix, "prefixed", List.of("Delete", "Describe", "Read")));
     acls.add(new Acl("transactional-id", prefix, "prefixed", List.of("Describe", "Write")));
     for (String topic : plan.existingReads()) {
-      acls.add(new Acl("topic", topic, "literal", List.of("Describe", "Read")));
+      acls.add(new Acl("topic", topic, "literal", List.of("Describe", "DescribeConfigs", "Read")));
     }
     for (String topic : plan.existingWrites()) {
-      acls.add(new Acl("topic", topic, "literal", List.of("Describe", "Write")));
+      acls.add(new Acl("topic", topic, "literal", List.of("Describe", "DescribeConfigs", "Write")));
     }
-    return new Needs(namespace, principal, replication, plan.topics(), acls);
+    return new Needs(
+        namespace,
+        principal,
+        replication,
+        plan.topics().stream().map(topic -> replicated(topic, replication)).toList(),
+        acls);
+  }
+
+  /** Adds what the library adds to a topic that it makes with three replicas or more. */
+  private static PlannedTopic replicated(PlannedTopic topic, int replication) {
+    Map<String, String> settings = new TreeMap<>(topic.settings());
+    if (replication >= 3) {
+      settings.putIfAbsent("min.insync.replicas", "2");
+    }
+    return new PlannedTopic(topic.name(), topic.partitions(), settings);
   }
 
   /** Returns a shell script of Kafka's own tools that makes all of it. */
@@ -60,10 +75,9 @@ record Needs(
             ? String.valueOf(topic.partitions())
             : "\"${INPUT_PARTITIONS:?the partition count of the topic that this set reads}\"";
     String settings =
-        new TreeMap<>(topic.settings())
-            .entrySet().stream()
-                .map(setting -> " --config " + word(setting.getKey() + "=" + setting.getValue()))
-                .collect(joining());
+        topic.settings().entrySet().stream()
+            .map(setting -> " --config " + word(setting.getKey() + "=" + setting.getValue()))
+            .collect(joining());
     return "kafka-topics.sh \"$@\" --create --if-not-exists --topic %s --partitions %s --replication-factor %d%s"
         .formatted(word(topic.name()), partitions, replication, settings);
   }

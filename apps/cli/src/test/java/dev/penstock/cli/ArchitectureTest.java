@@ -1,0 +1,118 @@
+package dev.penstock.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** A module is the package right under {@code dev.penstock}. */
+class ArchitectureTest {
+  private static final String ROOT = "dev.penstock.";
+
+  /** A module may use only those of a lower layer. */
+  private static final Map<String, Integer> LAYERS =
+      Map.ofEntries(
+          Map.entry("schemas", 0),
+          Map.entry("text", 0),
+          Map.entry("serdes", 1),
+          Map.entry("pipe", 2),
+          Map.entry("broker", 2),
+          Map.entry("node", 3),
+          Map.entry("relay", 4),
+          Map.entry("console", 5),
+          Map.entry("factorial", 5),
+          Map.entry("news", 5),
+          Map.entry("reports", 5),
+          Map.entry("cli", 6));
+
+  private static JavaClasses shipped;
+
+  @BeforeAll
+  static void read() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    shipped =
+        new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/dev/penstock/testing/"))
+            .importPackages("dev.penstock");
+  }
+
+  @Test
+  void dependenciesPointOneWay() {
+    assertThat(LAYERS).containsKeys(shipped.stream().map(c -> module(c)).toArray(String[]::new));
+    assertThat(betweenModules())
+        .isNotEmpty()
+        .filteredOn(use -> layer(use.getOriginClass()) <= layer(use.getTargetClass()))
+        .isEmpty();
+  }
+
+  @Test
+  void noModuleUsesAnothersInternalPackages() {
+    assertThat(betweenModules())
+        .filteredOn(use -> use.getTargetClass().getPackageName().contains(".internal"))
+        .isEmpty();
+  }
+
+  @Test
+  void whatIsBelowTheApplicationsKnowsNothingOfTheirRecords() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.penstock.pipe..", "dev.penstock.node..", "dev.penstock.relay..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.penstock.schemas.news..", "dev.penstock.schemas.reports..")
+        .check(shipped);
+  }
+
+  @Test
+  void theLibraryNeedsNoBrokerAndNoWebServer() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.penstock.pipe..", "dev.penstock.serdes..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("kafka..", "io.vertx..", "io.netty..")
+        .check(shipped);
+  }
+
+  @Test
+  void nothingUsesKafkasInternals() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.kafka..internals..")
+        .check(shipped);
+  }
+
+  @Test
+  void everyWrittenPackageIsNullMarked() {
+    assertThat(shipped.stream().filter(type -> !module(type).equals("schemas")))
+        .filteredOn(type -> !type.getPackage().isAnnotatedWith(NullMarked.class))
+        .isEmpty();
+  }
+
+  private static Stream<Dependency> betweenModules() {
+    return shipped.stream()
+        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+        .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
+        .filter(use -> !module(use.getOriginClass()).equals(module(use.getTargetClass())));
+  }
+
+  private static int layer(JavaClass type) {
+    return LAYERS.get(module(type));
+  }
+
+  private static String module(JavaClass type) {
+    return type.getPackageName().substring(ROOT.length()).replaceFirst("\\..*", "");
+  }
+}

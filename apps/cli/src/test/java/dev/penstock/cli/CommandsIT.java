@@ -1,0 +1,104 @@
+package dev.penstock.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.node.Json;
+import dev.penstock.node.Node;
+import dev.penstock.testing.Ports;
+import dev.penstock.testing.Ran;
+import dev.penstock.testing.TestNodes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandsIT {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  private static Node node;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) {
+    node = Node.start(TestNodes.settings(folder, "apps=factorial", "admin-token=t", "node-id=one"));
+  }
+
+  @AfterAll
+  static void stop() {
+    node.close();
+  }
+
+  @Test
+  void submitPrintsTheExactResultAndNothingElse() {
+    Ran ran = ask("submit", "factorial-sum", "1000");
+    assertThat(ran.result()).isEqualTo(Factorials.sumTo(1000) + System.lineSeparator());
+    assertThat(ran.err()).isEmpty();
+  }
+
+  @Test
+  void aJobLeftRunningIsFoundAgainByItsKeyAndInTheStores() throws IOException {
+    String id =
+        ask("submit", "factorial-sum", "4", "--no-wait", "--idempotency-key=k").result().strip();
+    JsonNode job =
+        Json.mapper()
+            .readTree(
+                ask("submit", "factorial-sum", "4", "--json", "--idempotency-key=k").result());
+    assertThat(job.path("id").asText()).isEqualTo(id);
+    assertThat(job.path("result").asText()).isEqualTo("33");
+
+    String store = "";
+    for (JsonNode each : node.client().get("/api/stores").path("items")) {
+      store = each.path("kind").asText().equals("jobs") ? each.path("name").asText() : store;
+    }
+    assertThat(ask("stores").result()).startsWith("STORE").contains(store);
+    assertThat(ask("stores", store, "--prefix", id).result()).hasLineCount(2).contains(id);
+    assertThat(ask("stores", store, id).result()).containsIgnoringCase("done");
+  }
+
+  @Test
+  void aFailedJobExitsWithOneAndLeavesALetterToDiscard() {
+    Ran failed = ask("submit", "factorial-sum", "-5");
+    assertThat(failed.status()).isEqualTo(1);
+    assertThat(failed.err()).hasLineCount(1).contains("failed", "not -5");
+    assertThat(ask("dead-letters", "--since=1h").result()).hasLineCount(2).contains("terms");
+    assertThat(ask("dead-letters", "--until=1h", "--json").result()).isEmpty();
+
+    assertThat(ask("dead-letters", "discard").status()).isEqualTo(2);
+    assertThat(ask("dead-letters", "discard", "--pipe=terms").result()).contains("Discarded 1 ");
+    await().atMost(PATIENCE).until(() -> ask("dead-letters").err().contains("No dead letters"));
+  }
+
+  @Test
+  void statusShowsEachSetWithItsNode() {
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(ask("status").result())
+                    .contains("Node one", "is ready")
+                    .containsPattern("factorial-sum.compute +one +running +0,1 "));
+  }
+
+  @Test
+  void aMistakeIsOneLineThatNamesTheFix() {
+    assertThat(ask("submit", "factorial-sum", "ten").status()).isEqualTo(2);
+    assertThat(ask("submit", "nope", "1").err()).hasLineCount(1).contains("factorial-sum");
+    assertThat(ask("stores", "nope").err()).hasLineCount(1).contains("penstock stores");
+    assertThat(Ran.penstock("status", "--server=" + node.url(), "--token=wrong").err())
+        .hasLineCount(1)
+        .contains("admin token");
+    assertThat(Ran.penstock("status", "--server=127.0.0.1:" + Ports.free()).err())
+        .hasLineCount(1)
+        .contains("No node answers");
+  }
+
+  private static Ran ask(String... arguments) {
+    Stream<String> where = Stream.of("--server=" + node.url(), "--token=t");
+    return Ran.penstock(Stream.concat(Stream.of(arguments), where).toArray(String[]::new));
+  }
+}
