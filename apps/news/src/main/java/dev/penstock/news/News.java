@@ -126,7 +126,12 @@ public final class News implements Application, ChannelProvider {
   @Override
   public Map<String, String> demoSettings() {
     return Map.of(
-        NewsSettings.ALLOW_PRIVATE_HOSTS.name(), "on", NewsSettings.DOMAIN_DELAY.name(), "50ms");
+        NewsSettings.ALLOW_PRIVATE_HOSTS.name(),
+        "on",
+        NewsSettings.DOMAIN_DELAY.name(),
+        "50ms",
+        Stories.WINDOW.name(),
+        "15s");
   }
 
   @Override

@@ -19,8 +19,12 @@ final class Events {
   private static final List<String> ENDS =
       List.of("bek dale dor fen gard lia mont nex quay ris stad tek vale wick zar".split(" ", -1));
 
+  /** Has no factor in common with the number of templates, which are sorted by topic. */
+  private static final int STRIDE = 7;
+
   private final List<String> templates;
   private final RandomGenerator random;
+  private int turn;
 
   /** One event, with a headline for each outlet that will report it. */
   record Event(String topic, String summary, List<String> headlines) {}
@@ -37,9 +41,12 @@ final class Events {
     }
   }
 
+  /** Kinds of event take turns, so that two of one kind are too far apart to pass for one story. */
   Event next() {
+    turn = (turn + STRIDE) % templates.size();
     String filled =
-        pick(templates)
+        templates
+            .get(turn)
             .replace("{A}", name())
             .replace("{B}", name())
             .replace("{N}", String.valueOf(random.nextInt(11, 80)));
