@@ -26,6 +26,7 @@
     <module>apps/node</module>
     <module>apps/relay</module>
     <module>apps/text</module>
+    <module>apps/reports</module>
     <module>apps/news</module>
     <module>apps/factorial</module>
     <module>apps/console</module>

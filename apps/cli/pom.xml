@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-reports</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-news</artifactId>
     </dependency>
     <dependency>

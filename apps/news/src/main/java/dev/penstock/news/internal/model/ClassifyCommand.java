@@ -19,11 +19,8 @@ import picocli.CommandLine.Spec;
       "Reads 'title TAB summary' lines, and prints the likeliest topic for each.",
       "Text in a language that the model does not know gives 'general'."
     },
-    footer = {
-      "",
-      "Example:",
-      "  echo 'Striker scores twice in cup final' | penstock model classify"
-    })
+    footerHeading = "%nExamples:%n",
+    footer = {"  echo 'Striker scores twice in cup final' | penstock model classify"})
 final class ClassifyCommand implements Runnable {
   @Spec private CommandSpec spec;
 

@@ -7,5 +7,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "model",
     description = "Tries the topic and story models offline, or trains a topic model.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  penstock model classify headlines.tsv", "  penstock model train labelled.tsv"},
     subcommands = {ClassifyCommand.class, StoriesCommand.class, TrainCommand.class})
 public final class ModelCommand implements Subcommand {}

@@ -15,7 +15,8 @@ import picocli.CommandLine.Spec;
     description =
         "Reads 'epochMillis TAB source TAB title' lines in time order, and prints a story id for"
             + " each.",
-    footer = {"", "Example:", "  penstock model stories < headlines.tsv | paste - headlines.tsv"})
+    footerHeading = "%nExamples:%n",
+    footer = {"  penstock model stories < headlines.tsv | paste - headlines.tsv"})
 final class StoriesCommand implements Runnable {
   @Spec private CommandSpec spec;
 

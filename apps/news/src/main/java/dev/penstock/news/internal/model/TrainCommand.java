@@ -22,9 +22,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "train",
     description = "Builds a topic model from 'label TAB title TAB summary' lines in any language.",
+    footerHeading = "%nExamples:%n",
     footer = {
-      "",
-      "Example:",
       "  penstock model train labelled.tsv --output my.model",
       "  penstock run feeds.opml --topic-model my.model"
     })

@@ -1,0 +1,72 @@
+package dev.penstock.reports;
+
+import dev.penstock.node.Application;
+import dev.penstock.node.Failure;
+import dev.penstock.node.NodeContext;
+import dev.penstock.node.Setting;
+import dev.penstock.node.Setup;
+import dev.penstock.pipe.Jobs;
+import dev.penstock.pipe.Pipeline;
+import dev.penstock.reports.internal.chapter.AnalysisModel;
+import dev.penstock.reports.internal.collect.LocalFiles;
+import dev.penstock.reports.internal.folder.ReportFolder;
+import dev.penstock.reports.internal.pipeline.ReportPipeline;
+import dev.penstock.schemas.reports.ReportFile;
+import dev.penstock.schemas.reports.ReportJob;
+import dev.penstock.schemas.reports.ReportResults;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The {@code reports} application. */
+public final class Reports implements Application {
+  private static final Setting<Optional<Path>> FOLDER =
+      Setting.optional(
+          "report-folder",
+          "DIR",
+          Path::of,
+          "Where PDFs and their text are kept; all nodes must share it. Unless given, in --data.");
+
+  @Override
+  public String name() {
+    return ReportPipeline.NAME;
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(FOLDER);
+  }
+
+  @Override
+  public List<Pipeline> pipelines(Setup setup) {
+    return List.of(ReportPipeline.build(new ReportFolder(folder(setup)), AnalysisModel.builtIn()));
+  }
+
+  @Override
+  public void start(NodeContext node) {
+    try {
+      new ReportFolder(folder(node)).sweep();
+    } catch (IOException e) {
+      throw new Failure(
+          "Cannot write to the report folder %s. Put that right, or choose another with --%s."
+              .formatted(folder(node), FOLDER.name()),
+          e);
+    }
+  }
+
+  /** Returns where a node keeps PDFs and their text. */
+  public Path folder(Setup setup) {
+    return setup.settings().get(FOLDER).orElseGet(() -> setup.folder(this));
+  }
+
+  /** Copies a local PDF into the report folder, and returns how a job refers to it. */
+  public ReportFile add(NodeContext node, Path pdf) {
+    return LocalFiles.copy(pdf, new ReportFolder(folder(node)));
+  }
+
+  /** Returns the jobs of the pipeline. */
+  public Jobs<ReportJob, ReportResults> jobs(NodeContext node) {
+    return node.pipes().jobs(name(), ReportJob.class, ReportResults.class);
+  }
+}

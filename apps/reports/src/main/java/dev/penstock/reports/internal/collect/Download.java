@@ -1,0 +1,98 @@
+package dev.penstock.reports.internal.collect;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import dev.penstock.pipe.Call;
+import dev.penstock.pipe.CallContext;
+import dev.penstock.pipe.CallPolicy;
+import dev.penstock.pipe.NoRetryException;
+import dev.penstock.pipe.Throttle;
+import dev.penstock.reports.internal.folder.ReportFolder;
+import dev.penstock.reports.internal.pdf.PdfFiles;
+import dev.penstock.schemas.reports.ReportFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Brings a report's PDF into the folder, unless it is there already. */
+public final class Download implements Call<ReportFile, ReportFile> {
+  private static final String NO_HOST = "";
+  private static final Throttle POLITE = new Throttle(2, Duration.ofMillis(500));
+  private static final Throttle FREE = new Throttle(16, Duration.ZERO);
+
+  public static final CallPolicy<ReportFile> POLICY =
+      CallPolicy.<ReportFile>unordered(Duration.ofMinutes(15))
+          .concurrency(16)
+          .attempts(4)
+          .backoff(Duration.ofSeconds(1), Duration.ofSeconds(10))
+          .throttledBy(Download::host, host -> host.equals(NO_HOST) ? FREE : POLITE);
+
+  private final ReportFolder folder;
+
+  public Download(ReportFolder folder) {
+    this.folder = folder;
+  }
+
+  @Override
+  public ReportFile call(ReportFile file, CallContext context) throws IOException {
+    if (!needsDownload(file)) {
+      return file;
+    }
+    String url = requireNonNullElse(file.getUrl(), "");
+    try {
+      Optional<String> earlier = folder.downloaded(url);
+      String sha256 = earlier.isPresent() ? earlier.get() : folder.add(draft -> save(url, draft));
+      folder.rememberDownload(url, sha256);
+      return new ReportFile(file.getName(), null, sha256, null);
+    } catch (Web.StatusException e) {
+      if (!e.mayPass()) {
+        throw new NoRetryException(Web.reason(e), e);
+      }
+      if (!e.retryAfter().isZero()) {
+        context.pauseThrottleKey(e.retryAfter());
+      }
+      throw e;
+    } catch (IllegalArgumentException e) {
+      throw new NoRetryException(Web.reason(e));
+    }
+  }
+
+  @Override
+  public Optional<ReportFile> recover(ReportFile file, Throwable cause) {
+    String problem = "it cannot be downloaded: " + Web.reason(Throwables.getRootCause(cause));
+    return Optional.of(new ReportFile(file.getName(), null, null, problem));
+  }
+
+  /** A web page or half a file with status 200 fails the attempt, as an error status would. */
+  private static void save(String url, Path draft) throws IOException {
+    try (InputStream body = Web.get(url);
+        FileChannel file = FileChannel.open(draft, CREATE_NEW, WRITE)) {
+      file.transferFrom(Channels.newChannel(body), 0, PdfFiles.MAX_BYTES + 1);
+      if (file.size() > PdfFiles.MAX_BYTES) {
+        throw new NoRetryException(PdfFiles.TOO_BIG);
+      }
+    }
+    PdfFiles.checkWhole(draft);
+  }
+
+  private static boolean needsDownload(ReportFile file) {
+    return file.getSha256() == null && file.getProblem() == null;
+  }
+
+  private static String host(ReportFile file) {
+    try {
+      return needsDownload(file)
+          ? Web.address(requireNonNullElse(file.getUrl(), "")).getHost()
+          : NO_HOST;
+    } catch (IllegalArgumentException refusedByTheCall) {
+      return NO_HOST;
+    }
+  }
+}

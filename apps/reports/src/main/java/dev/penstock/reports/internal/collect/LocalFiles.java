@@ -1,0 +1,36 @@
+package dev.penstock.reports.internal.collect;
+
+import dev.penstock.reports.internal.folder.ReportFolder;
+import dev.penstock.reports.internal.pdf.PdfFiles;
+import dev.penstock.schemas.reports.ReportFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A job never names a path, which another node could not read and a caller should not choose. */
+public final class LocalFiles {
+  private LocalFiles() {}
+
+  /** Returns the file's place in the folder, or else why it has none. */
+  public static ReportFile copy(Path pdf, ReportFolder folder) {
+    String name = pdf.toString();
+    if (!Files.isReadable(pdf)) {
+      String problem = Files.exists(pdf) ? "permission denied" : "there is no such file";
+      return new ReportFile(name, null, null, problem);
+    }
+    try {
+      PdfFiles.checkWhole(pdf);
+      return new ReportFile(name, null, folder.add(draft -> copyContent(pdf, draft)), null);
+    } catch (IOException e) {
+      return new ReportFile(name, null, null, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Copying the file itself would also copy a read-only mode. */
+  private static void copyContent(Path pdf, Path draft) throws IOException {
+    try (OutputStream out = Files.newOutputStream(draft)) {
+      Files.copy(pdf, out);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.penstock.reports.internal.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.penstock.reports.internal.pipeline.ReportPipeline;
+import dev.penstock.schemas.reports.ReportJob;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.UUID;
+
+/**
+ * A job's idempotency key, kept on disk until the job ends. A command that was killed rejoins its
+ * job, while one that finished starts afresh and so tries its failed downloads again.
+ */
+record Bookmark(Path file, String key) {
+  static Bookmark open(Path folder, ReportJob job) throws IOException {
+    String digest = Hashing.sha256().hashString(job.toString(), UTF_8).toString();
+    Path file = Files.createDirectories(folder).resolve(digest);
+    // A job that is near its deadline would end with reports missing.
+    Instant oldest = Instant.now().minus(ReportPipeline.DEADLINE.dividedBy(2));
+    if (!Files.exists(file) || Files.getLastModifiedTime(file).toInstant().isBefore(oldest)) {
+      Files.writeString(file, UUID.randomUUID().toString());
+    }
+    return new Bookmark(file, digest + Files.readString(file));
+  }
+
+  void remove() throws IOException {
+    Files.deleteIfExists(file);
+  }
+}

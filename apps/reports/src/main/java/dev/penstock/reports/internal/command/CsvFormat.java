@@ -1,0 +1,93 @@
+package dev.penstock.reports.internal.command;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.SequenceWriter;
+import com.fasterxml.jackson.dataformat.csv.CsvMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.penstock.node.Terminal;
+import dev.penstock.reports.internal.folder.ReportFolder;
+import dev.penstock.schemas.reports.CompanyReports;
+import dev.penstock.schemas.reports.ReportFindings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A row for each report, written so that a spreadsheet turns no text into anything else. */
+record CsvFormat(ReportFolder folder) implements Format {
+  /** Without it, Excel reads the file in the system's own encoding. */
+  private static final char BYTE_ORDER_MARK = '\ufeff';
+
+  private static final List<String> HEADER =
+      List.of(
+          "code",
+          "company",
+          "year",
+          "file",
+          "pages",
+          "analysisFirstPage",
+          "analysisLastPage",
+          "revenue",
+          "netProfit",
+          "revenueChangePercent",
+          "netProfitChangePercent",
+          "analysisFile",
+          "error");
+
+  /** What a spreadsheet would take for a formula, a number or a date. */
+  private static final Pattern NOT_TAKEN_AS_TEXT =
+      Pattern.compile("\\s*[=+\\-@＝＋－＠].*|[\\d\\s.,:/%eE+-]+", Pattern.DOTALL);
+
+  @Override
+  public void print(List<CompanyReports> companies, PrintWriter out) throws IOException {
+    out.print(BYTE_ORDER_MARK);
+    try (SequenceWriter rows =
+        new CsvMapper()
+            .writer(CsvSchema.emptySchema().withLineSeparator("\r\n"))
+            .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+            .writeValues(out)) {
+      rows.write(HEADER);
+      for (CompanyReports company : companies) {
+        for (ReportFindings report : company.getReports()) {
+          rows.write(row(company, report));
+        }
+      }
+    }
+  }
+
+  private List<String> row(CompanyReports company, ReportFindings report) {
+    boolean analysed = report.getAnalysisFirstPage() != null;
+    return Stream.<@Nullable Object>of(
+            ticker(company.getCode()),
+            text(company.getCompany()),
+            report.getYear(),
+            text(report.getFile().getName()),
+            report.getPages(),
+            report.getAnalysisFirstPage(),
+            report.getAnalysisLastPage(),
+            report.getRevenue(),
+            report.getNetProfit(),
+            report.getRevenueChangePercent(),
+            report.getNetProfitChangePercent(),
+            analysed ? text(folder.analysis(report.getFile().getSha256()).toString()) : "",
+            text(report.getFile().getProblem()))
+        .map(cell -> Objects.toString(cell, ""))
+        .toList();
+  }
+
+  /** The exchange's usual suffix keeps 000001 from becoming the number 1. */
+  private static String ticker(@Nullable String code) {
+    if (code == null) {
+      return "";
+    }
+    return code + (code.matches("(?:[48]|92).*") ? ".BJ" : code.matches("[69].*") ? ".SH" : ".SZ");
+  }
+
+  private static String text(@Nullable String cell) {
+    String line = cell == null ? "" : Terminal.line(cell);
+    return NOT_TAKEN_AS_TEXT.matcher(line).matches() ? "'" + line : line;
+  }
+}

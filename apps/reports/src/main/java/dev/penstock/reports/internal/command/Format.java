@@ -1,0 +1,11 @@
+package dev.penstock.reports.internal.command;
+
+import dev.penstock.schemas.reports.CompanyReports;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+
+/** A way to print results. */
+interface Format {
+  void print(List<CompanyReports> companies, PrintWriter out) throws IOException;
+}

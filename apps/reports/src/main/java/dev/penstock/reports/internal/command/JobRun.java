@@ -1,0 +1,99 @@
+package dev.penstock.reports.internal.command;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.node.Failure;
+import dev.penstock.node.Node;
+import dev.penstock.pipe.Job;
+import dev.penstock.pipe.Jobs;
+import dev.penstock.reports.Reports;
+import dev.penstock.reports.internal.pipeline.Progress;
+import dev.penstock.reports.internal.pipeline.ReportPipeline;
+import dev.penstock.schemas.reports.ReportJob;
+import dev.penstock.schemas.reports.ReportProgress;
+import dev.penstock.schemas.reports.ReportResults;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+
+/** Submits a job, or rejoins it, and shows its progress until it ends. */
+final class JobRun {
+  private static final int REDRAW_MILLIS = 250;
+  private static final int BAR_COLUMNS = 72;
+
+  private final Node node;
+  private final PrintWriter err;
+
+  JobRun(Node node, PrintWriter err) {
+    this.node = node;
+    this.err = err;
+  }
+
+  Job<ReportResults> run(ReportJob job) throws IOException, InterruptedException {
+    Reports reports = node.application(Reports.class);
+    Jobs<ReportJob, ReportResults> jobs = reports.jobs(node.context());
+    Bookmark bookmark = Bookmark.open(node.context().folder(reports).resolve("running"), job);
+    try (ProgressBar bar = bar(job.getFiles().size())) {
+      String id = jobs.submit(job, bookmark.key()).get();
+      CompletableFuture<Job<ReportResults>> ended = jobs.await(id);
+      CompletableFuture<?> endedOrStopped = CompletableFuture.anyOf(ended, node.stopped());
+      CompletableFuture<?> asking = CompletableFuture.completedFuture(null);
+      while (!isDoneSoon(endedOrStopped)) {
+        asking = asking.isDone() ? showProgress(id, bar) : asking;
+      }
+      if (!ended.isDone()) {
+        throw new Failure("The node stopped. Run the same command again to carry on.");
+      }
+      bar.stepTo(bar.getMax());
+      bookmark.remove();
+      return ended.get();
+    } catch (ExecutionException e) {
+      throw new Failure(String.valueOf(e.getCause().getMessage()), e);
+    }
+  }
+
+  /** A query that fails, as during a rebalance, only leaves the bar where it was. */
+  private CompletableFuture<?> showProgress(String id, ProgressBar bar) {
+    return node.context()
+        .pipes()
+        .space()
+        .get(ReportPipeline.NAME, Progress.STORE, id)
+        .thenAccept(
+            progress ->
+                bar.stepTo(
+                    Math.max(
+                        bar.getCurrent(), progress.map(ReportProgress::getFinished).orElse(0))));
+  }
+
+  private static boolean isDoneSoon(CompletableFuture<?> future)
+      throws ExecutionException, InterruptedException {
+    try {
+      future.get(REDRAW_MILLIS, MILLISECONDS);
+      return true;
+    } catch (TimeoutException stillRunning) {
+      return false;
+    }
+  }
+
+  private ProgressBar bar(int reports) {
+    return new ProgressBarBuilder()
+        .setTaskName("Reports")
+        .setInitialMax(reports)
+        .setStyle(ProgressBarStyle.ASCII)
+        .setUpdateIntervalMillis(REDRAW_MILLIS)
+        .setConsumer(
+            new DelegatingProgressBarConsumer(line -> err.printf("\r%s", line), BAR_COLUMNS) {
+              @Override
+              public void close() {
+                err.println();
+              }
+            })
+        .build();
+  }
+}

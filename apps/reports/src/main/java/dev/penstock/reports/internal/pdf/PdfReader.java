@@ -1,0 +1,115 @@
+package dev.penstock.reports.internal.pdf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.pdfbox.Loader;
+import org.apache.pdfbox.contentstream.operator.Operator;
+import org.apache.pdfbox.cos.COSBase;
+import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.PDPage;
+import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
+import org.apache.pdfbox.text.PDFTextStripper;
+import org.apache.pdfbox.text.TextPosition;
+
+/** Extracts one PDF's text, in the order it was drawn, which keeps each table cell together. */
+public final class PdfReader extends PDFTextStripper {
+  private static final int MAX_PAGES = 5_000;
+  private static final int MAX_CHARS = 10_000_000;
+  private static final int MAX_PAGE_CHARS = 200_000;
+
+  /** A scan has no more on a page than a stamped number, though its cover may be typed. */
+  private static final int SCANNED_PAGE_CHARS = 10;
+
+  private static final double LEAST_SHARE_OF_TYPED_PAGES = 0.2;
+
+  private final StringWriter pageText = new StringWriter();
+  private final StringBuilder text = new StringBuilder();
+  private int pagesWritten;
+  private int typedPages;
+  private int pageChars;
+
+  private PdfReader() {
+    setLineSeparator("\n");
+    setPageEnd("\n");
+  }
+
+  /**
+   * Reads a PDF. One that only restricts printing or editing is read like any other.
+   *
+   * @throws UnreadablePdfException if it is scanned, encrypted, damaged or over a limit
+   */
+  public static ReportText read(Path file) throws IOException {
+    PdfFiles.checkWhole(file);
+    try (PDDocument document = Loader.loadPDF(file.toFile())) {
+      return new PdfReader().readPages(document);
+    } catch (UnreadablePdfException | InterruptedIOException e) {
+      throw e;
+    } catch (InvalidPasswordException e) {
+      throw new UnreadablePdfException("it is encrypted, and needs a password", e);
+    } catch (IOException | RuntimeException e) {
+      throw new UnreadablePdfException("it is damaged: " + e.getMessage(), e);
+    } catch (StackOverflowError e) {
+      throw new UnreadablePdfException("it is damaged: its objects nest without end", e);
+    }
+  }
+
+  private ReportText readPages(PDDocument document) throws IOException {
+    int pages = document.getNumberOfPages();
+    if (pages > MAX_PAGES) {
+      throw new UnreadablePdfException("it is over the limit of 5,000 pages");
+    }
+    if (pages < 1) {
+      throw new UnreadablePdfException("it is damaged: it has no pages");
+    }
+    writeText(document, pageText);
+    endPagesUpTo(pages);
+    if (typedPages < LEAST_SHARE_OF_TYPED_PAGES * pages) {
+      throw new UnreadablePdfException("it has no text, so is probably scanned; run OCR on it");
+    }
+    // Encoding replaces half a surrogate pair, so that offsets hold for the stored text too.
+    return new ReportText(new String(text.toString().getBytes(UTF_8), UTF_8));
+  }
+
+  @Override
+  protected void processOperator(Operator operator, List<COSBase> operands) throws IOException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("reading it took too long");
+    }
+    super.processOperator(operator, operands);
+  }
+
+  @Override
+  protected void processTextPosition(TextPosition character) {
+    if (++pageChars <= MAX_PAGE_CHARS) {
+      super.processTextPosition(character);
+    }
+  }
+
+  @Override
+  protected void endPage(PDPage page) throws IOException {
+    if (pageChars > MAX_PAGE_CHARS || text.length() > MAX_CHARS) {
+      throw new UnreadablePdfException(
+          "it is over the limit of 10 million characters, or of 200,000 on a page");
+    }
+    // PDFBox passes over a page with no content.
+    endPagesUpTo(getCurrentPageNo() - 1);
+    String written = pageText.toString().replace(ReportText.PAGE_END, ' ');
+    text.append(written);
+    endPagesUpTo(getCurrentPageNo());
+    typedPages += CharMatcher.whitespace().negate().countIn(written) > SCANNED_PAGE_CHARS ? 1 : 0;
+    pageText.getBuffer().setLength(0);
+    pageChars = 0;
+  }
+
+  private void endPagesUpTo(int page) {
+    for (; pagesWritten < page; pagesWritten++) {
+      text.append(ReportText.PAGE_END);
+    }
+  }
+}

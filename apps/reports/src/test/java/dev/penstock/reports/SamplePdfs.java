@@ -1,0 +1,112 @@
+package dev.penstock.reports;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.util.stream.Collectors.joining;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HexFormat;
+import java.util.List;
+import org.apache.pdfbox.Loader;
+import org.apache.pdfbox.cos.COSArray;
+import org.apache.pdfbox.cos.COSDictionary;
+import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.PDPage;
+import org.apache.pdfbox.pdmodel.PDResources;
+import org.apache.pdfbox.pdmodel.common.PDStream;
+import org.apache.pdfbox.pdmodel.encryption.AccessPermission;
+import org.apache.pdfbox.pdmodel.encryption.StandardProtectionPolicy;
+import org.apache.pdfbox.pdmodel.font.PDType0Font;
+
+/** Small PDFs in Chinese, in a standard font that needs no embedding. */
+public final class SamplePdfs {
+  public static final String ANALYSIS =
+      "报告期内，行业竞争加剧，市场需求稳步增长，公司持续推进产品创新，积极拓展客户，收入同比增长。\n".repeat(12);
+  public static final String GOVERNANCE =
+      "公司董事、监事出席股东大会，独立董事对关联交易及担保事项发表了意见，会议审议通过有关议案。\n".repeat(12);
+
+  private SamplePdfs() {}
+
+  /** Returns a report of five pages, whose analysis is on the third and fourth. */
+  public static byte[] report(String code, int year, String revenue, String netProfit) {
+    return of(
+        List.of(
+            "示例股份有限公司\n%d 年年度报告\n股票简称 示例 股票代码 %s".formatted(year, code),
+            """
+            六、主要会计数据和财务指标
+            单位：万元
+            %d 年 %d 年
+            营业收入 %s 1.00
+            归属于上市公司股东的净利润 %s 1.00"""
+                .formatted(year, year - 1, revenue, netProfit),
+            "第三节 管理层讨论与分析\n" + ANALYSIS,
+            ANALYSIS,
+            "第四节 公司治理\n" + GOVERNANCE));
+  }
+
+  /** An empty string gives a page with no content, as a scan has no text. */
+  public static byte[] of(List<String> pages) {
+    try (PDDocument document = new PDDocument()) {
+      PDResources resources = new PDResources();
+      resources.put(COSName.getPDFName("F"), new PDType0Font(songFont()));
+      for (String text : pages) {
+        PDPage page = new PDPage();
+        page.setResources(resources);
+        if (!text.isEmpty()) {
+          page.setContents(new PDStream(document, new ByteArrayInputStream(drawing(text))));
+        }
+        document.addPage(page);
+      }
+      return bytes(document);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static byte[] encrypted(byte[] pdf, String passwordToOpen) throws IOException {
+    try (PDDocument document = Loader.loadPDF(pdf)) {
+      AccessPermission noPrinting = new AccessPermission();
+      noPrinting.setCanPrint(false);
+      document.protect(new StandardProtectionPolicy("owner", passwordToOpen, noPrinting));
+      return bytes(document);
+    }
+  }
+
+  private static byte[] drawing(String text) {
+    return text.lines()
+        .map(line -> "<" + HexFormat.of().formatHex(line.getBytes(UTF_16BE)) + "> Tj T*")
+        .collect(joining("\n", "BT /F 9 Tf 14 TL 30 760 Td\n", "\nET"))
+        .getBytes(US_ASCII);
+  }
+
+  private static COSDictionary songFont() {
+    COSDictionary collection = new COSDictionary();
+    collection.setString(COSName.REGISTRY, "Adobe");
+    collection.setString(COSName.ORDERING, "GB1");
+    collection.setInt(COSName.SUPPLEMENT, 2);
+    COSDictionary glyphs = font(COSName.CID_FONT_TYPE0);
+    glyphs.setItem(COSName.CIDSYSTEMINFO, collection);
+    COSDictionary font = font(COSName.TYPE0);
+    font.setName(COSName.ENCODING, "UniGB-UCS2-H");
+    font.setItem(COSName.DESCENDANT_FONTS, new COSArray(List.of(glyphs)));
+    return font;
+  }
+
+  private static COSDictionary font(COSName subtype) {
+    COSDictionary font = new COSDictionary();
+    font.setItem(COSName.TYPE, COSName.FONT);
+    font.setItem(COSName.SUBTYPE, subtype);
+    font.setName(COSName.BASE_FONT, "STSong-Light");
+    return font;
+  }
+
+  private static byte[] bytes(PDDocument document) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    document.save(out);
+    return out.toByteArray();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.penstock.reports.internal.collect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.node.Json;
+import dev.penstock.reports.StandIn;
+import dev.penstock.reports.StandIn.Reply;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class CninfoTest {
+  private static final String STOCKS = "/new/data/szse_stock.json";
+  private static final String QUERY = "/new/hisAnnouncement/query";
+  private static final Reply ONE_STOCK =
+      Reply.of("{\"stockList\": [{\"code\": \"000009\", \"orgId\": \"gssz9\"}]}");
+
+  private final StandIn site = new StandIn();
+  private final Cninfo cninfo = new Cninfo(site.url(), site.url() + "/static/");
+
+  @AfterEach
+  void stop() {
+    site.close();
+  }
+
+  @Test
+  void findsTheLatestFullEditionOverSeveralPages() {
+    List<String> forms = new CopyOnWriteArrayList<>();
+    site.serve(STOCKS, ONE_STOCK);
+    site.serve(
+        QUERY,
+        form -> {
+          forms.add(form);
+          return form.startsWith("pageNum=1&")
+              ? page(
+                  true,
+                  entry("2020年年度报告摘要", 9),
+                  entry("2020年年度报告（英文版）", 8),
+                  entry("2019年年度报告（更新后）", 7),
+                  entry("关于2020年年度报告的更正公告", 6),
+                  entry("2020年年度报告", 2))
+              : page(false, entry("2020年年度报告（已取消）", 5), entry("2020年年度报告（更新后）", 4));
+        });
+
+    assertThat(cninfo.find("000009", 2020).getUrl()).isEqualTo(site.url() + "/static/f/4.PDF");
+    assertThat(forms)
+        .hasSize(2)
+        .allSatisfy(
+            form ->
+                assertThat(form).contains("stock=000009,gssz9", "seDate=2021-01-01~2021-12-31"));
+  }
+
+  @Test
+  void saysWhenThereIsNoSuchCompanyOrReport() {
+    site.serve(STOCKS, Reply.of("<html>Busy</html>"), ONE_STOCK);
+    site.serve(QUERY, Reply.of("{\"announcements\": null, \"hasMore\": false}"));
+
+    assertThat(cninfo.find("000009", 2020).getProblem()).contains("no such annual report");
+    assertThat(cninfo.find("999999", 2020).getProblem()).contains("no company with the code");
+  }
+
+  @Test
+  void givesUpOnASiteThatKeepsFailing() {
+    site.serve(STOCKS, Reply.status(503));
+
+    assertThat(cninfo.find("000009", 2020).getProblem()).contains("HTTP 503");
+    assertThat(site.requests(STOCKS)).isEqualTo(3);
+  }
+
+  private static Reply page(boolean more, Object... entries) {
+    return Reply.of(Json.write(Map.of("announcements", entries, "hasMore", more)));
+  }
+
+  private static Map<String, Object> entry(String title, int time) {
+    return Map.of(
+        "announcementTitle", title, "announcementTime", time, "adjunctUrl", "f/" + time + ".PDF");
+  }
+}
