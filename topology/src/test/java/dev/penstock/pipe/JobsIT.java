@@ -1,7 +1,9 @@
 package dev.penstock.pipe;
+
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +18,6 @@ import org.apache.kafka.common.serialization.Serdes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-
-
 
 class JobsIT {
   private static final Serde<Long> LONG = Serdes.Long();

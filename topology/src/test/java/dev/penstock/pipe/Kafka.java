@@ -1,9 +1,11 @@
 package dev.penstock.pipe;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.awaitility.Awaitility.await;
+
 import dev.penstock.testing.SharedBroker;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,8 +32,6 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.awaitility.core.ConditionFactory;
 
-
-
 /** A namespace on the shared broker, with topics of the test's own. */
 final class Kafka implements AutoCloseable {
   static final Duration PATIENCE = ofMinutes(2);
@@ -44,7 +44,12 @@ final class Kafka implements AutoCloseable {
 
   static Map<String, Object> settings() {
     return Map.of(
-        "bootstrap.servers", SharedBroker.bootstrapServers(), "max.request.size", 8 << 20, "batch.size", 256 << 10);
+        "bootstrap.servers",
+        SharedBroker.bootstrapServers(),
+        "max.request.size",
+        8 << 20,
+        "batch.size",
+        256 << 10);
   }
 
   static ConditionFactory eventually() {
@@ -121,7 +126,7 @@ final class Kafka implements AutoCloseable {
       settings.put("isolation.level", "read_committed");
       settings.put("auto.offset.reset", "earliest");
       settings.put("max.poll.records", 10_000);
-settings.put("fetch.max.wait.ms", 20);
+      settings.put("fetch.max.wait.ms", 20);
       consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
       eventually().until(() -> !consumer.partitionsFor(topic).isEmpty());
       consumer.assign(
@@ -142,7 +147,7 @@ settings.put("fetch.max.wait.ms", 20);
       while (ends.entrySet().stream()
           .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
         consumer.poll(ofMillis(20)).forEach(visitor);
-}
+      }
     }
 
     List<ConsumerRecord<String, String>> atLeast(int count) {
