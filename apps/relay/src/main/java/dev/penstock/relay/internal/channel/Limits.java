@@ -1,5 +1,6 @@
 package dev.penstock.relay.internal.channel;
 
+import dev.penstock.node.Problem;
 import java.time.Duration;
 
 /** The limits that no setting changes. */
@@ -19,5 +20,13 @@ public final class Limits {
   /** How long a publish waits for its commit. */
   public static final Duration PUBLISH_TIME = Duration.ofSeconds(10);
 
+  /** How long an idempotency key is remembered. */
+  public static final Duration IDEMPOTENCY_TIME = Duration.ofDays(1);
+
   private Limits() {}
+
+  public static Problem nameTooLong() {
+    return new Problem(
+        400, "name-too-long", "A channel name or pattern has at most " + NAME_BYTES + " bytes.");
+  }
 }

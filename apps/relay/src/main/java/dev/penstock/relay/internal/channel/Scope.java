@@ -1,5 +1,6 @@
 package dev.penstock.relay.internal.channel;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** The channels that any of some globs match. */
@@ -22,5 +23,17 @@ public final class Scope {
 
   public boolean contains(ChannelName channel) {
     return everything || globs.stream().anyMatch(glob -> glob.matches(channel));
+  }
+
+  /** Says whether the pattern might match a channel in here. It goes by literal prefixes alone. */
+  public boolean mayOverlap(Glob pattern) {
+    byte[] wanted = pattern.prefix();
+    return globs.stream()
+        .map(Glob::prefix)
+        .anyMatch(
+            allowed -> {
+              int shared = Math.min(wanted.length, allowed.length);
+              return Arrays.equals(wanted, 0, shared, allowed, 0, shared);
+            });
   }
 }

@@ -1,0 +1,74 @@
+package dev.penstock.relay.internal;
+
+import dev.penstock.node.Durations;
+import dev.penstock.node.Setting;
+import dev.penstock.relay.internal.sequence.HistoryRule;
+import java.time.Duration;
+import java.util.List;
+
+/** The relay's settings. */
+final class RelaySettings {
+  static final Setting<Integer> RESP_PORT =
+      Setting.port("resp-port", 6380, "The port for Redis clients.");
+  static final Setting<List<HistoryRule>> HISTORY =
+      Setting.list(
+          "history",
+          "[GLOB=]N",
+          "",
+          HistoryRule::parse,
+          "Messages kept per channel: 100 unless its application says otherwise. The last glob that"
+              + " matches wins, then a plain number.");
+  static final Setting<Duration> RETENTION =
+      atLeast("1s", "retention", "7d", "How long Kafka consumers can read every message.");
+  static final Setting<Duration> CHANNEL_EXPIRY =
+      atLeast(
+          "1s", "channel-expiry", "30d", "How long a client's channel outlives its last message.");
+  static final Setting<Duration> HEARTBEAT =
+      atLeast("100ms", "heartbeat", "15s", "The time between SSE and WebSocket heartbeats.");
+  static final Setting<Integer> MAX_CONNECTIONS =
+      Setting.number(
+          "max-connections",
+          50_000,
+          1,
+          10_000_000,
+          "SSE, WebSocket and Redis connections that a relay holds at once.");
+  static final Setting<Integer> MAX_SUBSCRIPTIONS =
+      Setting.number(
+          "max-subscriptions", 20_000, 1, 1_000_000, "Channels and patterns on one connection.");
+  static final Setting<Integer> SUBSCRIBER_BUFFER =
+      Setting.number(
+          "subscriber-buffer-mib",
+          32,
+          1,
+          1024,
+          "How many MiB may wait for one subscriber before it is cut off.");
+
+  static final List<Setting<?>> ALL =
+      List.of(
+          RESP_PORT,
+          HISTORY,
+          RETENTION,
+          CHANNEL_EXPIRY,
+          HEARTBEAT,
+          MAX_CONNECTIONS,
+          MAX_SUBSCRIPTIONS,
+          SUBSCRIBER_BUFFER);
+
+  private RelaySettings() {}
+
+  private static Setting<Duration> atLeast(
+      String least, String name, String byDefault, String description) {
+    return Setting.of(
+        name,
+        "TIME",
+        byDefault,
+        text -> {
+          Duration duration = Durations.parse(text);
+          if (duration.compareTo(Durations.parse(least)) < 0) {
+            throw new IllegalArgumentException("'" + text + "' is less than " + least);
+          }
+          return duration;
+        },
+        description);
+  }
+}

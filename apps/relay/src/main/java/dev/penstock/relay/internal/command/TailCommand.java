@@ -1,0 +1,153 @@
+package dev.penstock.relay.internal.command;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
+import dev.penstock.node.ApiClient;
+import dev.penstock.node.ClientOptions;
+import dev.penstock.node.Failure;
+import dev.penstock.node.Json;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Subcommand;
+import dev.penstock.node.Terminal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code penstock tail}. */
+@Command(
+    name = "tail",
+    description = "Follows channels. After a lost connection it resumes, missing nothing.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  penstock tail news_all",
+      "  penstock tail 'news.*' stories --last 50",
+      "  penstock tail orders --last 0 --json | jq .data"
+    })
+public final class TailCommand implements Subcommand, Callable<Integer> {
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+  private static final CharMatcher WILDCARDS = CharMatcher.anyOf("*?[");
+
+  @Spec private CommandSpec spec;
+  @Mixin private ClientOptions options;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "CHANNEL_OR_GLOB",
+      description = "A channel's name, or a pattern with *, ? or [.")
+  private List<String> names;
+
+  @Option(
+      names = "--last",
+      paramLabel = "N",
+      defaultValue = "10",
+      description = "How many old messages to begin with. Default: 10.")
+  private int last;
+
+  private @Nullable String cursor;
+  private boolean everConnected;
+  private boolean lost;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (last < 0) {
+      throw new ParameterException(
+          spec.commandLine(), "--last is a number of messages, not " + last);
+    }
+    ApiClient client = options.client();
+    while (true) {
+      try (InputStream body = client.open(request(client))) {
+        everConnected = true;
+        if (!follow(new EventReader(body))) {
+          return 0;
+        }
+      } catch (Failure failure) {
+        if (!isPassing(failure)) {
+          throw failure;
+        }
+      } catch (IOException cutShort) {
+        // The same as a stream that ends.
+      }
+      if (!lost) {
+        spec.commandLine().getErr().println("The relay is not answering. Trying again.");
+        lost = true;
+      }
+      Thread.sleep(PAUSE.toMillis());
+    }
+  }
+
+  /** Prints a stream to its end, and says whether anyone still reads the output. */
+  private boolean follow(EventReader events) throws IOException {
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    for (EventReader.Event event = events.next(); event != null; event = events.next()) {
+      if (lost && event.id() != null) {
+        err.println("Connected.");
+        lost = false;
+      }
+      if (event.data() != null) {
+        JsonNode data = Json.mapper().readTree(event.data());
+        switch (event.name()) {
+          case "" -> out.println(Terminal.line(options.json() ? event.data() : describe(data)));
+          case "gap" -> err.println(Terminal.line(describeGap(data)));
+          default -> err.println(Terminal.line(data.path("detail").asText()));
+        }
+      }
+      cursor = event.id() == null ? cursor : event.id();
+      if (out.checkError()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private HttpRequest request(ApiClient client) {
+    String query =
+        names.stream()
+            .map(
+                name ->
+                    (WILDCARDS.matchesAnyOf(name) ? "pattern=" : "channel=")
+                        + ApiClient.encode(name))
+            .collect(joining("&"));
+    HttpRequest.Builder request = client.request("/events?" + query + "&last=" + last);
+    return (cursor == null ? request : request.header("Last-Event-ID", cursor)).build();
+  }
+
+  /** A node that was never there is a mistake; one that is starting or has gone will be back. */
+  private boolean isPassing(Failure failure) {
+    return failure instanceof Problem problem ? problem.status() >= 500 : everConnected;
+  }
+
+  private static String describe(JsonNode message) {
+    JsonNode data = message.path("data");
+    JsonNode title = data.has("headline") ? data.path("headline") : data.path("title");
+    String text = data.isTextual() ? data.textValue() : data.toString();
+    if (title.isTextual() && !title.textValue().isEmpty()) {
+      text = (title.textValue() + "  " + data.path("link").asText("")).strip();
+    }
+    Instant time = Instant.parse(message.path("time").asText()).truncatedTo(ChronoUnit.SECONDS);
+    return "%s  %s  %s".formatted(time, message.path("channel").asText(), text);
+  }
+
+  private static String describeGap(JsonNode gap) {
+    return gap.has("channel")
+        ? "Missed messages of %s: it keeps none before seq %d."
+            .formatted(gap.path("channel").asText(), gap.path("nextSeq").asLong())
+        : "Missed messages of channels that have since expired.";
+  }
+}

@@ -1,0 +1,9 @@
+package dev.penstock.relay.internal.fanout;
+
+import io.netty.buffer.ByteBuf;
+
+/** A way to put messages on the wire. Subscribers whose encodings are equal share the bytes. */
+public interface Encoding {
+  /** Writes the run, and returns how many deliveries that makes. */
+  int write(Run run, ByteBuf out);
+}

@@ -1,0 +1,207 @@
+package dev.penstock.relay.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterators;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.Page;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Routes;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Content;
+import dev.penstock.relay.internal.channel.Glob;
+import dev.penstock.relay.internal.channel.Lanes;
+import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.channel.Scope;
+import dev.penstock.relay.internal.channel.Selection;
+import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.fanout.Outbox;
+import dev.penstock.relay.internal.history.Held;
+import dev.penstock.relay.internal.history.Replay;
+import dev.penstock.relay.internal.history.View;
+import dev.penstock.relay.internal.kafka.Publisher;
+import dev.penstock.relay.internal.sequence.Catalog;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /api/channels}: the list, a channel's history, and publishing. */
+public final class ChannelRoutes {
+  private static final int LONGEST_KEY = 255;
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+
+  record Summary(String name, long seq, long count, String time) {}
+
+  record Receipt(String channel, long seq, String time, int receivers) {}
+
+  private final Fanout fanout;
+  private final Lanes lanes;
+  private final Catalog catalog;
+  private final Publisher publisher;
+
+  public ChannelRoutes(Fanout fanout, Lanes lanes, Catalog catalog, Publisher publisher) {
+    this.fanout = fanout;
+    this.lanes = lanes;
+    this.catalog = catalog;
+    this.publisher = publisher;
+  }
+
+  public void addTo(Routes routes) {
+    routes.add(HttpMethod.GET, "/api/channels", Audience.SCOPED, this::list);
+    routes.add(HttpMethod.GET, "/api/channels/{name}", Audience.SCOPED, this::history);
+    routes.add(HttpMethod.POST, "/api/channels/{name}", Audience.SCOPED, this::publish);
+  }
+
+  static void checkOpen(Fanout fanout) {
+    if (!fanout.isOpen()) {
+      throw Problem.unavailable("The relay is still reading its history from Kafka.");
+    }
+  }
+
+  private void list(Call call) {
+    Scope scope = Scope.of(call.caller().subscribe());
+    if (scope.isEmpty()) {
+      throw call.caller().mayNot("list channels");
+    }
+    Glob pattern =
+        Subscription.pattern(call.query("pattern").filter(given -> !given.isEmpty()).orElse("*"));
+    ChannelName after = call.query("after").map(ChannelName::of).orElse(null);
+    int limit = call.limit();
+    checkOpen(fanout);
+    View view = fanout.view();
+    call.reply(
+        200,
+        call.on(
+            CompletableFuture.supplyAsync(
+                    () -> page(view.channels(pattern, after), scope, limit), fanout.readers())
+                .whenComplete((page, failure) -> view.release())));
+  }
+
+  private static Page<Summary> page(Iterator<Held> all, Scope scope, int limit) {
+    Iterator<Held> readable = Iterators.filter(all, held -> scope.contains(held.channel()));
+    List<Summary> items = new ArrayList<>();
+    while (items.size() < limit && readable.hasNext()) {
+      Held held = readable.next();
+      String time = Envelope.time(held.newest().time());
+      items.add(new Summary(held.channel().toString(), held.last(), held.count(), time));
+    }
+    return new Page<>(items, readable.hasNext() ? items.get(limit - 1).name() : null);
+  }
+
+  private void history(Call call) {
+    ChannelName channel = Subscription.channel(call.path("name"));
+    if (!Scope.of(call.caller().subscribe()).contains(channel)) {
+      throw call.caller().mayNot("read the channel " + channel);
+    }
+    int last = call.query("last", Subscription::count).orElse(Limits.HISTORY);
+    Filter filter = Filter.of(call, catalog);
+    checkOpen(fanout);
+    Outbox outbox = fanout.outbox(Wires.of(call));
+    Wires.beginBody(call, "application/json")
+        .onSuccess(
+            sent -> {
+              View view = fanout.view();
+              outbox.stream(
+                  view,
+                  held -> document(held, channel, last, filter),
+                  () -> {
+                    if (outbox.isOpen()) {
+                      call.context().response().end();
+                    }
+                  });
+              view.release();
+            });
+  }
+
+  /** The reply can be far larger than the heap, so it is made piece by piece. */
+  private Iterator<byte[]> document(View view, ChannelName channel, int last, Filter filter) {
+    Selection selection = new Selection(Set.of(channel), Set.of(), any -> true);
+    AtomicBoolean begun = new AtomicBoolean();
+    Iterator<byte[]> items =
+        Iterators.transform(
+            Replay.last(last, view, selection, filter.test()).stamps(),
+            stamp -> {
+              Message message = view.message(channel, stamp.seq());
+              Content content = new Content(message.data());
+              ByteBuf out = Unpooled.buffer();
+              if (filter.accepts(channel, content)) {
+                out.writeCharSequence(begun.getAndSet(true) ? ",{" : "{", UTF_8);
+                Envelope.writeFields(message, content, filter, out);
+                out.writeByte('}');
+              }
+              return ByteBufUtil.getBytes(out);
+            });
+    String end = "],\"cursor\":\"" + lanes.format(view.head()) + "\"}";
+    return Iterators.concat(
+        Iterators.singletonIterator("{\"items\":[".getBytes(UTF_8)),
+        items,
+        Iterators.singletonIterator(end.getBytes(UTF_8)));
+  }
+
+  private void publish(Call call) {
+    ChannelName channel = Subscription.channel(call.path("name"));
+    if (!Scope.of(call.caller().publish()).contains(channel)) {
+      throw call.caller().mayNot("publish to the channel " + channel);
+    }
+    Optional<Problem> refusal = publisher.refusal(channel);
+    if (refusal.isPresent()) {
+      throw refusal.get();
+    }
+    HttpServerRequest request = call.context().request();
+    String key = idempotencyKey(request);
+    checkOpen(fanout);
+    call.reply(
+        200,
+        call.body(Limits.MESSAGE_BYTES)
+            .map(body -> message(body, request))
+            .compose(message -> call.on(publisher.publish(channel, List.of(message), key)))
+            .map(
+                done ->
+                    new Receipt(
+                        channel.toString(),
+                        done.seq(),
+                        Envelope.time(done.time()),
+                        done.receivers())));
+  }
+
+  private static byte[] message(Buffer body, HttpServerRequest request) {
+    byte[] bytes = body.getBytes();
+    String type = String.valueOf(request.getHeader("Content-Type")).toLowerCase(Locale.ROOT);
+    if (type.startsWith("application/octet-stream")) {
+      return bytes;
+    }
+    if (Arrays.mismatch(bytes, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length) {
+      bytes = Arrays.copyOfRange(bytes, BYTE_ORDER_MARK.length, bytes.length);
+    }
+    Optional<String> error = Content.jsonError(bytes);
+    if (error.isPresent()) {
+      throw Problem.badRequest(
+          "The body is not JSON: %s. Send other bytes as application/octet-stream."
+              .formatted(error.get()));
+    }
+    return bytes;
+  }
+
+  private static @Nullable String idempotencyKey(HttpServerRequest request) {
+    String key = request.getHeader("Idempotency-Key");
+    if (key != null && (key.isEmpty() || key.length() > LONGEST_KEY)) {
+      throw Problem.badRequest("An Idempotency-Key has 1 to " + LONGEST_KEY + " characters.");
+    }
+    return key;
+  }
+}

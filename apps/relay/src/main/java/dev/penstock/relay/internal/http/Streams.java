@@ -1,0 +1,136 @@
+package dev.penstock.relay.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Routes;
+import dev.penstock.relay.internal.channel.Lanes;
+import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.fanout.Protocol;
+import dev.penstock.relay.internal.fanout.Subscriber;
+import dev.penstock.relay.internal.sequence.Catalog;
+import io.micrometer.core.instrument.Counter;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.ServerWebSocket;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The routes that stay open, {@code /events} and {@code /ws}, and the script that reads one. */
+public final class Streams {
+  private static final String EVENT_STREAM = "text/event-stream";
+  private static final String RETRY = "retry: 1000\n\n";
+  private static final short TRY_AGAIN_LATER = 1013;
+
+  private final Fanout fanout;
+  private final Lanes lanes;
+  private final Catalog catalog;
+  private final Duration heartbeat;
+  private final Counter gaps;
+
+  public Streams(Fanout fanout, Lanes lanes, Catalog catalog, Duration heartbeat) {
+    this.fanout = fanout;
+    this.lanes = lanes;
+    this.catalog = catalog;
+    this.heartbeat = heartbeat;
+    gaps =
+        Counter.builder("penstock.relay.gaps")
+            .description("Losses announced to readers that resumed too late")
+            .register(fanout.meters());
+  }
+
+  public void addTo(Routes routes) {
+    String script = script();
+    routes.add(HttpMethod.GET, "/events", Audience.SCOPED, this::events);
+    routes.add(HttpMethod.GET, "/ws", Audience.SCOPED, this::webSocket);
+    routes.add(
+        HttpMethod.GET,
+        "/penstock.js",
+        Audience.PUBLIC,
+        call ->
+            call.context()
+                .response()
+                .putHeader("Content-Type", "text/javascript; charset=utf-8")
+                .putHeader("Cache-Control", "no-cache")
+                .end(script));
+  }
+
+  private void events(Call call) {
+    Subscription wanted = checked(call);
+    JsonEncoding encoding =
+        new JsonEncoding(EventFraming.INSTANCE, Filter.of(call, catalog), lanes);
+    if (wanted.size() == 0) {
+      throw Problem.badRequest("Say what to follow: /events?channel=NAME or /events?pattern=GLOB.");
+    }
+    String accepted = String.valueOf(call.context().request().getHeader("Accept"));
+    if (!fanout.isOpen() && accepted.contains(EVENT_STREAM)) {
+      // An EventSource tries again after an empty stream, but gives up for good on an error.
+      call.context().response().putHeader("Content-Type", EVENT_STREAM).end(RETRY);
+      return;
+    }
+    ChannelRoutes.checkOpen(fanout);
+    Subscriber subscriber = fanout.admit(Wires.of(call), Protocol.SSE).orElseThrow(this::full);
+    Wires.beginBody(call, EVENT_STREAM)
+        .onSuccess(
+            sent -> {
+              subscriber.outbox().queue(RETRY.getBytes(UTF_8));
+              new Listener(subscriber, call.caller(), encoding, heartbeat, gaps)
+                  .subscribe(wanted, () -> {});
+            });
+  }
+
+  private void webSocket(Call call) {
+    Subscription wanted = checked(call);
+    JsonEncoding encoding =
+        new JsonEncoding(SocketFraming.INSTANCE, Filter.of(call, catalog), lanes);
+    if (call.caller().subscribe().isEmpty()) {
+      throw call.caller().mayNot("read channels");
+    }
+    if (!call.context().request().canUpgradeToWebSocket()) {
+      throw Problem.badRequest("This route is for WebSocket clients. Others can read /events.");
+    }
+    ChannelRoutes.checkOpen(fanout);
+    call.context()
+        .request()
+        .toWebSocket()
+        .onSuccess(socket -> converse(socket, call, wanted, encoding))
+        .onFailure(cause -> call.fail(Problem.badRequest("The WebSocket handshake is not valid.")));
+  }
+
+  private void converse(
+      ServerWebSocket socket, Call call, Subscription first, JsonEncoding encoding) {
+    Optional<Subscriber> admitted = fanout.admit(Wires.of(socket), Protocol.WEBSOCKET);
+    if (admitted.isEmpty()) {
+      socket.close(TRY_AGAIN_LATER, full().detail());
+      return;
+    }
+    Listener listener = new Listener(admitted.get(), call.caller(), encoding, heartbeat, gaps);
+    new Conversation(socket, admitted.get(), listener, call.caller(), lanes, fanout.capacity())
+        .begin(first);
+  }
+
+  private Subscription checked(Call call) {
+    Subscription wanted = Subscription.inUrl(call, lanes);
+    Subscription.checkTotal(wanted.size(), fanout.capacity().subscriptions());
+    wanted.checkReadableBy(call.caller());
+    return wanted;
+  }
+
+  private Problem full() {
+    String detail =
+        "This relay has its limit of %d connections.".formatted(fanout.capacity().connections());
+    return new Problem(503, "too-many-connections", detail).withRetryAfter(Duration.ofSeconds(5));
+  }
+
+  private static String script() {
+    try {
+      return Resources.toString(Resources.getResource(Streams.class, "penstock.js"), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package dev.penstock.relay.internal.kafka;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.penstock.node.Durations;
+import dev.penstock.node.Problem;
+import dev.penstock.pipe.PipeHost;
+import dev.penstock.relay.Channels;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.sequence.Catalog;
+import dev.penstock.schemas.relay.Publication;
+import dev.penstock.schemas.relay.RepeatedPublish;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends clients' messages to the sequencer. A publish succeeds only when this relay has read it
+ * back, committed, and handed it to its subscribers. Thread-safe.
+ */
+public final class Publisher {
+  /** The most that one call may carry, each message counted with {@link #weight}. */
+  public static final int CALL_BYTES = 600 << 10;
+
+  private static final long UNCONFIRMED_BYTES = 64 << 20;
+  private static final int BYTES_PER_MESSAGE = 128;
+
+  private final PipeHost pipes;
+  private final Catalog catalog;
+  private final Map<Long, CompletableFuture<Published>> waiting = new ConcurrentHashMap<>();
+  private final AtomicLong waitingBytes = new AtomicLong();
+  // Every relay sees every receipt, so each counts from a random place, well clear of 0.
+  private final AtomicLong receipts =
+      new AtomicLong(new SecureRandom().nextLong(1, Long.MAX_VALUE / 2));
+  private final Counter succeeded;
+  private final Counter failed;
+  private final Counter refused;
+  private final Timer time;
+
+  public Publisher(PipeHost pipes, Catalog catalog, MeterRegistry meters) {
+    this.pipes = pipes;
+    this.catalog = catalog;
+    succeeded = outcome("ok", meters);
+    failed = outcome("failed", meters);
+    refused = outcome("refused", meters);
+    time =
+        Histograms.timer("penstock.relay.publish", "From a publish to its acknowledgement")
+            .register(meters);
+  }
+
+  /** Returns what a message counts for in the limits on unconfirmed bytes. */
+  public static int weight(byte[] message) {
+    return message.length + BYTES_PER_MESSAGE;
+  }
+
+  /** Returns why no client may publish to this channel, if none may. */
+  public Optional<Problem> refusal(ChannelName channel) {
+    Problem problem = null;
+    if (channel.bytes().length > Limits.NAME_BYTES) {
+      problem = Limits.nameTooLong();
+    } else if (catalog.isReserved(channel)) {
+      problem =
+          new Problem(
+              403,
+              "reserved-channel",
+              "The channel " + channel + " is reserved: only Penstock publishes to it.");
+    }
+    if (problem != null) {
+      refused.increment();
+    }
+    return Optional.ofNullable(problem);
+  }
+
+  /**
+   * Publishes messages, in order and all or none, to a channel that has no {@link #refusal}. Calls
+   * from one thread keep their order. The future fails only with a {@link Problem}.
+   *
+   * @param idempotencyKey for a single message, what makes a repeat of this call harmless
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure is passed on to the result.
+  public CompletableFuture<Published> publish(
+      ChannelName channel, List<byte[]> messages, @Nullable String idempotencyKey) {
+    long bytes = messages.stream().mapToLong(Publisher::weight).sum();
+    int count = messages.size();
+    if (waitingBytes.addAndGet(bytes) > UNCONFIRMED_BYTES) {
+      waitingBytes.addAndGet(-bytes);
+      refused.increment(count);
+      return CompletableFuture.failedFuture(
+          Problem.unavailable("Too many publishes are waiting for Kafka. This one was not sent."));
+    }
+    long receipt = receipts.incrementAndGet();
+    long start = System.nanoTime();
+    CompletableFuture<Published> readBack = new CompletableFuture<>();
+    waiting.put(receipt, readBack);
+    CompletableFuture<Published> result = new CompletableFuture<>();
+    readBack
+        .orTimeout(Limits.PUBLISH_TIME.toMillis(), MILLISECONDS)
+        .whenComplete(
+            (published, failure) -> {
+              waiting.remove(receipt);
+              waitingBytes.addAndGet(-bytes);
+              if (failure == null) {
+                succeeded.increment(count);
+                time.record(System.nanoTime() - start, NANOSECONDS);
+                result.complete(published);
+              } else {
+                failed.increment(count);
+                result.completeExceptionally(failure instanceof Problem ? failure : unconfirmed());
+              }
+            });
+    Publication publication =
+        new Publication(
+            "",
+            messages.stream().map(ByteBuffer::wrap).toList(),
+            System.currentTimeMillis(),
+            receipt,
+            idempotencyKey);
+    pipes
+        .send(Channels.EXCHANGE, channel.toString(), publication)
+        .whenComplete(
+            (sent, failure) -> {
+              if (failure != null) {
+                readBack.completeExceptionally(failure);
+              }
+            });
+    return result;
+  }
+
+  void confirm(long receipt, Published published) {
+    CompletableFuture<Published> readBack = waiting.get(receipt);
+    if (readBack != null) {
+      readBack.complete(published);
+    }
+  }
+
+  void confirm(RepeatedPublish repeat) {
+    CompletableFuture<Published> readBack = waiting.get(repeat.getReceipt());
+    if (readBack == null) {
+      return;
+    }
+    if (repeat.getSameMessage()) {
+      readBack.complete(new Published(repeat.getSeq(), repeat.getTime(), 0));
+    } else {
+      readBack.completeExceptionally(
+          new Problem(
+              422,
+              "idempotency-key-reused",
+              "This Idempotency-Key was used for another message, seq " + repeat.getSeq() + "."));
+    }
+  }
+
+  private static Problem unconfirmed() {
+    return Problem.unavailable(
+        ("The message was not confirmed within %s, and may still arrive. Check that Kafka is up"
+                + " and that a node runs the channels set.")
+            .formatted(Durations.format(Limits.PUBLISH_TIME)));
+  }
+
+  private static Counter outcome(String outcome, MeterRegistry meters) {
+    return Counter.builder("penstock.relay.publishes")
+        .description("Messages that clients published through this relay")
+        .tag("outcome", outcome)
+        .register(meters);
+  }
+}

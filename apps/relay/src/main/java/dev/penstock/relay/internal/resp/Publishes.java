@@ -1,0 +1,121 @@
+package dev.penstock.relay.internal.resp;
+
+import dev.penstock.node.Problem;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.fanout.Outbox;
+import dev.penstock.relay.internal.kafka.Published;
+import dev.penstock.relay.internal.kafka.Publisher;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's publishes that await their commit. Those that arrive together for one channel go
+ * to Kafka as one record. Confined to its event loop.
+ */
+final class Publishes {
+  private static final long UNCONFIRMED_BYTES = 8 << 20;
+  private static final int REPLY_WEIGHT = 512;
+
+  /** Commands that will all get the same reply. */
+  private static final class Group {
+    List<byte[]> messages = new ArrayList<>();
+    int weight;
+    byte @Nullable [] reply;
+  }
+
+  private final Publisher publisher;
+  private final Outbox outbox;
+  private final Runnable wake;
+  private final Map<ChannelName, Group> unsent = new LinkedHashMap<>();
+  private final Deque<Group> unanswered = new ArrayDeque<>(1); // An entry for each command.
+  private long weight;
+
+  Publishes(Publisher publisher, Outbox outbox, Runnable wake) {
+    this.publisher = publisher;
+    this.outbox = outbox;
+    this.wake = wake;
+  }
+
+  boolean isEmpty() {
+    return unanswered.isEmpty();
+  }
+
+  boolean isFull() {
+    return weight >= UNCONFIRMED_BYTES;
+  }
+
+  void add(ChannelName channel, byte[] message) {
+    Group group = unsent.get(channel);
+    if (group == null) {
+      Optional<Problem> refusal = publisher.refusal(channel);
+      if (refusal.isPresent()) {
+        throw new Refusal("NOPERM " + refusal.get().detail());
+      }
+    } else if (group.weight + Publisher.weight(message) > Publisher.CALL_BYTES) {
+      send(channel, group);
+      group = null;
+    }
+    if (group == null) {
+      group = new Group();
+      unsent.put(channel, group);
+    }
+    group.messages.add(message);
+    group.weight += Publisher.weight(message);
+    weight += Publisher.weight(message);
+    unanswered.add(group);
+  }
+
+  /** Sends a reply that is already known, after those of the publishes before it. */
+  void addReply(byte[] reply) {
+    if (isEmpty()) {
+      outbox.queue(reply);
+      return;
+    }
+    Group group = new Group();
+    group.reply = reply;
+    group.weight = REPLY_WEIGHT;
+    weight += REPLY_WEIGHT;
+    unanswered.add(group);
+  }
+
+  void send() {
+    unsent.forEach(this::send);
+    unsent.clear();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure becomes the reply.
+  private void send(ChannelName channel, Group group) {
+    publisher
+        .publish(channel, group.messages, null)
+        .whenCompleteAsync(
+            (published, failure) -> settle(group, published, failure), outbox.loop());
+    group.messages = List.of();
+  }
+
+  private void settle(Group group, Published published, @Nullable Throwable failure) {
+    group.reply =
+        failure == null
+            ? new Reply(2).integer(published.receivers()).bytes()
+            : new Refusal("ERR " + failure.getMessage()).reply();
+    ByteArrayOutputStream replies = new ByteArrayOutputStream();
+    for (Group first = unanswered.peek();
+        first != null && first.reply != null;
+        first = unanswered.peek()) {
+      replies.writeBytes(first.reply);
+      weight -= first.weight;
+      first.weight = 0;
+      unanswered.remove();
+    }
+    if (replies.size() > 0) {
+      outbox.queue(replies.toByteArray());
+      wake.run();
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.penstock.relay.internal.resp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.primitives.Longs;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One command as a client sent it.
+ *
+ * @param words the command's name, then its arguments
+ * @param refusal why it cannot be run, if that was plain before it had all arrived
+ */
+record Request(List<byte[]> words, Optional<Refusal> refusal) {
+  Request(List<byte[]> words) {
+    this(words, Optional.empty());
+  }
+
+  int size() {
+    return words.size();
+  }
+
+  byte[] bytes(int index) {
+    return words.get(index);
+  }
+
+  String text(int index) {
+    return new String(words.get(index), UTF_8);
+  }
+
+  /** Returns a word whose case does not matter, in lower case. */
+  String keyword(int index) {
+    return Ascii.toLowerCase(text(index));
+  }
+
+  List<byte[]> from(int index) {
+    return words.subList(index, words.size());
+  }
+
+  long integer(int index) {
+    return integer(index, "ERR value is not an integer or out of range");
+  }
+
+  long integer(int index, String refusalIfNot) {
+    String text = text(index);
+    Long value = Longs.tryParse(text);
+    if (value == null || !value.toString().equals(text)) {
+      throw new Refusal(refusalIfNot);
+    }
+    return value;
+  }
+}

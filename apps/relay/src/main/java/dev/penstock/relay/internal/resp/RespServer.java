@@ -1,0 +1,75 @@
+package dev.penstock.relay.internal.resp;
+
+import dev.penstock.node.NodeContext;
+import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.kafka.Publisher;
+import io.netty.channel.ChannelHandlerContext;
+import io.vertx.core.Deployable;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.internal.net.NetSocketInternal;
+import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.NetSocket;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The port for Redis clients. */
+public final class RespServer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RespServer.class);
+
+  private final NodeContext node;
+  private final Services services;
+  private final AtomicLong ids = new AtomicLong();
+  private @Nullable String deployment;
+
+  public RespServer(NodeContext node, Fanout fanout, Publisher publisher) {
+    this.node = node;
+    this.services = new Services(fanout, publisher, node.access(), node.version());
+  }
+
+  /**
+   * Listens with one event loop a core, and returns the port.
+   *
+   * @throws java.util.concurrent.CompletionException if it cannot
+   */
+  public int listen(int port) {
+    NetServerOptions options = new NetServerOptions().setTcpKeepAlive(true);
+    node.tls().ifPresent(certificate -> options.setSsl(true).setKeyCertOptions(certificate));
+    AtomicInteger bound = new AtomicInteger();
+    Supplier<Deployable> servers =
+        () ->
+            context ->
+                node.vertx()
+                    .createNetServer(options)
+                    .connectHandler(this::accept)
+                    .exceptionHandler(error -> LOG.debug("A connection failed", error))
+                    // To Vert.x, a negative port is a free one, shared by all that give that
+                    // number.
+                    .listen(port == 0 ? -2 : port, node.bindAddress())
+                    .onSuccess(listening -> bound.set(listening.actualPort()));
+    int cores = Runtime.getRuntime().availableProcessors();
+    deployment =
+        join(node.vertx().deployVerticle(servers, new DeploymentOptions().setInstances(cores)));
+    return bound.get();
+  }
+
+  @Override
+  public void close() {
+    if (deployment != null) {
+      join(node.vertx().undeploy(deployment).map(true));
+    }
+  }
+
+  private void accept(NetSocket socket) {
+    ChannelHandlerContext wire = ((NetSocketInternal) socket).channelHandlerContext();
+    wire.pipeline().addBefore(wire.name(), "resp", new Connection(services, ids.incrementAndGet()));
+  }
+
+  private static <T> T join(Future<T> future) {
+    return future.toCompletionStage().toCompletableFuture().join();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.penstock.relay.internal.resp;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commands between {@code MULTI} and {@code EXEC}, which some clients put around every
+ * pipeline. They run in order, but not as one: each publish succeeds or fails by itself.
+ */
+final class Transaction {
+  private static final long MOST_BYTES = 16 << 20;
+  private static final int BYTES_PER_WORD = 32;
+
+  private final Deque<Request> queued = new ArrayDeque<>(1);
+  private long bytes;
+  private boolean collecting;
+  private boolean spoilt;
+
+  static void multi(Session session, Request request) {
+    Transaction transaction = session.transaction();
+    if (transaction.collecting) {
+      session.send(session.reply().error("ERR MULTI calls can not be nested"));
+    } else if (session.subscriber().count() > 0) {
+      throw new Refusal("ERR MULTI is not allowed on a connection that has subscriptions");
+    } else {
+      transaction.clear();
+      transaction.collecting = true;
+      session.ok();
+    }
+  }
+
+  static void exec(Session session, Request request) {
+    Transaction transaction = session.transaction();
+    if (!transaction.collecting) {
+      throw new Refusal("ERR EXEC without MULTI");
+    }
+    transaction.collecting = false;
+    if (transaction.spoilt) {
+      transaction.clear();
+      throw new Refusal("EXECABORT Transaction discarded because of previous errors.");
+    }
+    session.send(session.reply().array(transaction.queued.size()));
+  }
+
+  static void discard(Session session, Request request) {
+    if (!session.transaction().collecting) {
+      throw new Refusal("ERR DISCARD without MULTI");
+    }
+    session.transaction().clear();
+    session.ok();
+  }
+
+  boolean isCollecting() {
+    return collecting;
+  }
+
+  void add(Command command, Request request) {
+    if (command.kind() == Command.Kind.SUBSCRIPTION) {
+      throw new Refusal("ERR Command not allowed inside a transaction");
+    }
+    bytes += request.words().stream().mapToLong(word -> word.length + BYTES_PER_WORD).sum();
+    if (bytes > MOST_BYTES) {
+      throw new Refusal("ERR a transaction has at most " + MOST_BYTES + " bytes");
+    }
+    queued.add(request);
+  }
+
+  /** Notes that a command was refused, which fails a transaction that is being collected. */
+  void spoil() {
+    spoilt = true;
+  }
+
+  /** Returns the next command to run, after {@code EXEC}. */
+  @Nullable Request next() {
+    return collecting ? null : queued.peek();
+  }
+
+  void started() {
+    queued.remove();
+  }
+
+  void clear() {
+    queued.clear();
+    bytes = 0;
+    collecting = false;
+    spoilt = false;
+  }
+}

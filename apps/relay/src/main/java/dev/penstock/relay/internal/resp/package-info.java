@@ -1,0 +1,5 @@
+/** The Redis protocol. */
+@NullMarked
+package dev.penstock.relay.internal.resp;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,109 @@
+package dev.penstock.relay.internal.sequence;
+
+import dev.penstock.node.Failure;
+import dev.penstock.pipe.Route;
+import dev.penstock.pipe.Topic;
+import dev.penstock.relay.ChannelFamily;
+import dev.penstock.schemas.relay.ChannelPayload;
+import dev.penstock.serdes.AvroSerdes;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serde;
+
+/** The topics that carry channels: one that is shared, and one for each family that asks. */
+public final class ChannelTopics {
+  private static final String SHARED = "channels";
+
+  /** Chooses the encoding of the topics, which other people's consumers read. */
+  public interface Encodings {
+    <T extends SpecificRecord> Serde<T> of(Class<T> type);
+  }
+
+  private final Duration retention;
+  private final Encodings encodings;
+  private final ChannelTopic<ChannelPayload> shared;
+  private final Map<String, ChannelTopic<?>> byName = new TreeMap<>();
+  private final Map<String, ChannelTopic<?>> byFamily = new HashMap<>();
+
+  public ChannelTopics(Catalog catalog, Duration retention, Encodings encodings) {
+    this.retention = retention;
+    this.encodings = encodings;
+    shared =
+        topic(
+            SHARED, ChannelPayload.class, ChannelPayload::new, payload -> bytes(payload.getData()));
+    byName.put(SHARED, shared);
+    byFamily.put("", shared);
+    for (ChannelFamily<?> family : catalog.families()) {
+      ChannelTopic<?> topic = shared;
+      if (family.topic().isPresent()) {
+        topic = own(family.topic().get(), family.topic().get().type());
+        if (byName.put(topic.name(), topic) != null) {
+          throw new Failure("Two channel families use the topic " + topic.name() + ". Rename one.");
+        }
+      }
+      byFamily.put(family.glob(), topic);
+    }
+  }
+
+  /** Returns the topics' names, less the namespace, in order. */
+  public List<String> names() {
+    return List.copyOf(byName.keySet());
+  }
+
+  public ChannelTopic<?> named(String name) {
+    return Objects.requireNonNull(byName.get(name), name);
+  }
+
+  /** Returns how long a record is safe from compaction. */
+  public Duration retention() {
+    return retention;
+  }
+
+  ChannelTopic<ChannelPayload> shared() {
+    return shared;
+  }
+
+  Optional<ChannelTopic<?>> ofFamily(String glob) {
+    return Optional.ofNullable(byFamily.get(glob));
+  }
+
+  private <V extends SpecificRecord> ChannelTopic<V> own(
+      ChannelFamily.OwnTopic own, Class<V> type) {
+    Deserializer<V> avro = AvroSerdes.of(type).deserializer();
+    return topic(
+        own.name(),
+        type,
+        message -> avro.deserialize(own.name(), bytes(message)),
+        own.json()::apply);
+  }
+
+  private <V extends SpecificRecord> ChannelTopic<V> topic(
+      String name, Class<V> type, Function<ByteBuffer, V> value, Function<V, byte[]> data) {
+    Map<String, String> settings =
+        Map.of(
+            TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
+            TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, String.valueOf(retention.toMillis()),
+            TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 << 20),
+            TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(4 << 20));
+    // The sequencer's input is partitioned by channel, so its output is too.
+    Topic<V> target =
+        Topic.managed(name, encodings.of(type), settings).routed(Route.samePartition());
+    return new ChannelTopic<>(name, target, value, data);
+  }
+
+  private static byte[] bytes(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.duplicate().get(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.penstock.relay.internal.sequence;
+
+import dev.penstock.node.Setting;
+import dev.penstock.relay.internal.channel.Glob;
+import dev.penstock.relay.internal.channel.Limits;
+import java.util.Optional;
+
+/** One value of {@code --history}: how many messages some channels keep, or with no glob, all. */
+public record HistoryRule(Optional<Glob> channels, int messages) {
+  /** Reads {@code N} or {@code GLOB=N}. */
+  public static HistoryRule parse(String text) {
+    int equals = text.lastIndexOf('=');
+    if (equals == 0) {
+      throw new IllegalArgumentException("'" + text + "' has no glob before the =");
+    }
+    return new HistoryRule(
+        equals < 0 ? Optional.empty() : Optional.of(Glob.of(text.substring(0, equals).strip())),
+        Setting.between(1, Limits.HISTORY).apply(text.substring(equals + 1).strip()));
+  }
+}

@@ -1,0 +1,180 @@
+package dev.penstock.relay.internal.sequence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.penstock.pipe.KeyedContext;
+import dev.penstock.pipe.KeyedPipe;
+import dev.penstock.pipe.PipeResource;
+import dev.penstock.pipe.Pipeline;
+import dev.penstock.pipe.Store;
+import dev.penstock.relay.Channels;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.schemas.relay.ChannelHead;
+import dev.penstock.schemas.relay.ChannelPayload;
+import dev.penstock.schemas.relay.ChannelStamp;
+import dev.penstock.schemas.relay.LaneHead;
+import dev.penstock.schemas.relay.PastPublish;
+import dev.penstock.schemas.relay.Publication;
+import dev.penstock.schemas.relay.RepeatedPublish;
+import dev.penstock.serdes.AvroSerdes;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** Numbers each channel's messages, and removes those that leave its last N. Keyed by channel. */
+public final class Sequencer implements KeyedPipe<Publication, Void> {
+  private static final Store.OfValue<ChannelHead> HEADS =
+      Store.ofValue("heads", AvroSerdes.of(ChannelHead.class));
+  private static final Store.OfMap<LaneHead> LANES =
+      Store.ofMap("lanes", AvroSerdes.of(LaneHead.class));
+  private static final Store.OfMap<PastPublish> PAST =
+      Store.ofMap("idempotency-keys", AvroSerdes.of(PastPublish.class));
+
+  private static final String EXPIRE = "expire";
+  private static final String FORGET = "forget:";
+
+  private final Catalog catalog;
+  private final ChannelTopics topics;
+  private final Duration expiry;
+
+  private Sequencer(Catalog catalog, ChannelTopics topics, Duration expiry) {
+    this.catalog = catalog;
+    this.topics = topics;
+    this.expiry = expiry;
+  }
+
+  /**
+   * Returns the relay's pipeline, in which a client's channel ends when idle for {@code expiry}.
+   */
+  public static Pipeline pipeline(Catalog catalog, ChannelTopics topics, Duration expiry) {
+    List<PipeResource> uses = new ArrayList<>(List.of(HEADS, LANES, PAST));
+    topics.names().forEach(name -> uses.add(topics.named(name).target()));
+    Pipeline pipeline = Pipeline.named(Channels.APPLICATION);
+    pipeline
+        .readShared(Channels.EXCHANGE)
+        .keyed(
+            "sequence", new Sequencer(catalog, topics, expiry), uses.toArray(PipeResource[]::new));
+    return pipeline;
+  }
+
+  @Override
+  public void onRecord(Publication publication, KeyedContext<Void> context) {
+    ChannelTopic<?> topic =
+        topics
+            .ofFamily(publication.getFamily())
+            .orElseThrow(
+                () ->
+                    new IllegalStateException(
+                        "No application on this node has the channels " + publication.getFamily()));
+    String key = publication.getIdempotencyKey();
+    if (key == null) {
+      append(publication, topic, context);
+      return;
+    }
+    long digest =
+        Hashing.murmur3_128().hashBytes(publication.getMessages().get(0).duplicate()).asLong();
+    Optional<PastPublish> past = context.state(PAST).get(key);
+    if (past.isPresent()) {
+      PastPublish first = past.get();
+      RepeatedPublish answer =
+          new RepeatedPublish(
+              publication.getReceipt(),
+              first.getSeq(),
+              first.getTime(),
+              first.getDigest() == digest);
+      context.send(
+          topic.target(), Records.key(Records.REPEAT.name(), 0), null, Records.REPEAT.with(answer));
+    } else {
+      ChannelHead head = append(publication, topic, context);
+      context.state(PAST).put(key, new PastPublish(head.getSeq(), head.getTime(), digest));
+      context.setTimer(FORGET + key, context.now().plus(Limits.IDEMPOTENCY_TIME));
+    }
+  }
+
+  @Override
+  public void onTimer(String timer, KeyedContext<Void> context) {
+    if (timer.startsWith(FORGET)) {
+      context.state(PAST).remove(timer.substring(FORGET.length()));
+      return;
+    }
+    // Messages leave the timer where it is, which spares each of them a write.
+    ChannelHead head = context.state(HEADS).get().orElseThrow();
+    Instant due = Instant.ofEpochMilli(head.getTime()).plus(expiry);
+    if (due.isAfter(context.now())) {
+      context.setTimer(EXPIRE, due);
+    } else {
+      expire(head, context);
+    }
+  }
+
+  private <V> ChannelHead append(
+      Publication publication, ChannelTopic<V> topic, KeyedContext<Void> context) {
+    String channel = context.key();
+    ChannelHead head = context.state(HEADS).get().orElseGet(() -> new ChannelHead(1L, 0L, 0L, 0L));
+    if (head.getSeq() == 0 && publication.getFamily().isEmpty()) {
+      context.setTimer(EXPIRE, context.now().plus(expiry));
+    }
+    LaneHead lane = lane(topic, context);
+    int kept = catalog.kept(ChannelName.of(channel));
+    long time = Math.max(lane.getTime(), context.now().toEpochMilli());
+    long seq = head.getSeq();
+    long oldest = head.getOldest();
+    long previous = head.getPosition();
+    long position = lane.getPosition();
+    for (Iterator<ByteBuffer> rest = publication.getMessages().iterator(); rest.hasNext(); ) {
+      V value = topic.value().apply(rest.next());
+      seq++;
+      position++;
+      oldest = Math.max(oldest, seq - kept + 1);
+      long receipt = rest.hasNext() ? 0 : publication.getReceipt();
+      ChannelStamp stamp =
+          new ChannelStamp(time, position, previous, oldest, publication.getOrigin(), receipt);
+      context.send(topic.target(), Records.key(channel, seq), value, Records.STAMP.with(stamp));
+      previous = position;
+    }
+    remove(head.getOldest(), oldest, topic, context);
+    ChannelHead next = new ChannelHead(oldest, seq, previous, time);
+    context.state(HEADS).set(next);
+    context
+        .partitionState(LANES)
+        .put(topic.name(), new LaneHead(position, time, lane.getExpired()));
+    return next;
+  }
+
+  private void expire(ChannelHead head, KeyedContext<Void> context) {
+    ChannelTopic<ChannelPayload> topic = topics.shared();
+    remove(head.getOldest(), head.getSeq() + 1, topic, context);
+    context.state(HEADS).clear();
+    LaneHead lane = lane(topic, context);
+    LaneHead next =
+        new LaneHead(
+            lane.getPosition(), lane.getTime(), Math.max(lane.getExpired(), head.getPosition()));
+    context.partitionState(LANES).put(topic.name(), next);
+    context.send(
+        topic.target(),
+        Records.key(Records.EXPIRED.name(), 0),
+        new ChannelPayload(ByteBuffer.wrap(context.key().getBytes(UTF_8))),
+        Records.EXPIRED.with(next));
+  }
+
+  private static LaneHead lane(ChannelTopic<?> topic, KeyedContext<Void> context) {
+    return context
+        .partitionState(LANES)
+        .get(topic.name())
+        .orElseGet(() -> new LaneHead(0L, 0L, 0L));
+  }
+
+  private static void remove(
+      long from, long until, ChannelTopic<?> topic, KeyedContext<?> context) {
+    String channel = context.key();
+    for (long seq = from; seq < until; seq++) {
+      context.send(topic.target(), Records.key(channel, seq), null);
+    }
+  }
+}

@@ -1,0 +1,203 @@
+paths:
+  /api/channels:
+    get:
+      operationId: listChannels
+      tags: [channels]
+      summary: The channels that hold messages and that the caller may read, by name
+      parameters:
+        - {name: pattern, in: query, description: Only names that match this glob., schema: {type: string}}
+        - $ref: "#/components/parameters/After"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of channels.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Channel"}}
+                  next: {$ref: "#/components/schemas/NextPage"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/channels/{name}:
+    get:
+      operationId: getChannelHistory
+      tags: [channels]
+      summary: A channel's last messages, oldest first; none for an unknown channel
+      parameters:
+        - $ref: "#/components/parameters/ChannelName"
+        - name: last
+          in: query
+          description: How many. Without it, all that the channel keeps.
+          schema: {type: integer, minimum: 0}
+        - $ref: "#/components/parameters/Keywords"
+        - $ref: "#/components/parameters/Only"
+        - $ref: "#/components/parameters/Fields"
+      responses:
+        "200":
+          description: The messages, and the cursor from which /events or /ws goes on after them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Message"}}
+                  cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: publish
+      tags: [channels]
+      summary: Publishes the body
+      description: >-
+        Answers once the message is committed and handed to this relay's subscribers. After a 503
+        the message may still arrive; send it again with the same Idempotency-Key.
+      parameters:
+        - $ref: "#/components/parameters/ChannelName"
+        - name: Idempotency-Key
+          in: header
+          description: >-
+            For a day, a repeat on this channel publishes nothing and gets the first one's seq. With
+            another body it gets a 422.
+          schema: {type: string, minLength: 1, maxLength: 255}
+      requestBody:
+        required: true
+        description: Up to 512 KiB. It must be JSON unless its type is application/octet-stream.
+        content:
+          application/json: {schema: {}}
+          application/octet-stream: {schema: {}}
+      responses:
+        "200":
+          description: The message is published.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [channel, seq, time, receivers]
+                properties:
+                  channel: {type: string}
+                  seq: {type: integer}
+                  time: {type: string, format: date-time}
+                  receivers: {type: integer, description: Deliveries on this relay; 0 for a repeat.}
+        default: {$ref: "#/components/responses/Problem"}
+  /events:
+    get:
+      operationId: followEvents
+      tags: [channels]
+      summary: History and then live messages, as server-sent events
+      parameters:
+        - $ref: "#/components/parameters/Channels"
+        - $ref: "#/components/parameters/Patterns"
+        - $ref: "#/components/parameters/Last"
+        - $ref: "#/components/parameters/Cursor"
+        - name: Last-Event-ID
+          in: header
+          description: A cursor. It wins over the cursor parameter.
+          schema: {type: string}
+        - $ref: "#/components/parameters/Keywords"
+        - $ref: "#/components/parameters/Only"
+        - $ref: "#/components/parameters/Fields"
+      responses:
+        "200":
+          description: >-
+            Each Message is an unnamed event whose id is a cursor. An event named gap has a Gap, and
+            one named problem has the problem document with which the stream ends.
+          content:
+            text/event-stream: {schema: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
+  /ws:
+    get:
+      operationId: followWebSocket
+      tags: [channels]
+      summary: The same over WebSocket, with subscribe and unsubscribe frames
+      parameters:
+        - $ref: "#/components/parameters/Channels"
+        - $ref: "#/components/parameters/Patterns"
+        - $ref: "#/components/parameters/Last"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Keywords"
+        - $ref: "#/components/parameters/Only"
+        - $ref: "#/components/parameters/Fields"
+      responses:
+        "101":
+          description: >-
+            The client sends JSON text {type, channels, patterns, last, cursor} of type subscribe or
+            unsubscribe. The relay's frames have the type message, gap, subscribed, unsubscribed,
+            heartbeat or error.
+        default: {$ref: "#/components/responses/Problem"}
+  /penstock.js:
+    get:
+      operationId: getBrowserModule
+      tags: [channels]
+      summary: A JavaScript module that follows /events, and reconnects after HTTP errors too
+      security: []
+      responses:
+        "200":
+          description: The module, which exports follow(url, options).
+          content:
+            text/javascript: {schema: {type: string}}
+components:
+  parameters:
+    ChannelName:
+      {name: name, in: path, required: true, description: Up to 256 bytes., schema: {type: string}}
+    Channels:
+      name: channel
+      in: query
+      description: A channel to follow. Repeats.
+      schema: {type: array, items: {type: string}}
+    Patterns:
+      name: pattern
+      in: query
+      description: A glob of channels to follow. Repeats.
+      schema: {type: array, maxItems: 1000, items: {type: string}}
+    Last:
+      name: last
+      in: query
+      description: Begins with the newest N of each channel, and of each pattern's matches together.
+      schema: {type: integer, minimum: 0, default: 0}
+    Cursor:
+      name: cursor
+      in: query
+      description: Resumes after this cursor, which any relay may have issued. It wins over last.
+      schema: {type: string}
+    Keywords:
+      name: q
+      in: query
+      description: Only messages that have all these words, in any case. A last * stands for any ending.
+      schema: {type: string}
+    Only:
+      name: only
+      in: query
+      description: Drops data whose backfill is true or whose revision is over 1.
+      schema: {type: string, enum: [new]}
+    Fields:
+      name: fields
+      in: query
+      description: The fields of data to keep, with commas between them and dots for nested ones.
+      schema: {type: string}
+  schemas:
+    Channel:
+      type: object
+      required: [name, seq, count, time]
+      properties:
+        name: {type: string}
+        seq: {type: integer, description: That of its newest message.}
+        count: {type: integer, description: How many messages it holds.}
+        time: {type: string, format: date-time, description: That of its newest message.}
+    Message:
+      type: object
+      required: [channel, seq, time, data]
+      properties:
+        channel: {type: string}
+        seq: {type: integer, description: Counts from 1 in each channel with no holes.}
+        time: {type: string, format: date-time}
+        data: {description: The published JSON. Other bytes are a string.}
+        encoding: {type: string, enum: [text, base64], description: Present if the bytes were not JSON.}
+    Gap:
+      type: object
+      required: [reason]
+      properties:
+        reason: {type: string, enum: [trimmed, expired]}
+        channel: {type: string, description: The channel that was trimmed.}
+        nextSeq: {type: integer, description: The oldest seq that it still holds.}

@@ -1,0 +1,96 @@
+/**
+ * Follows a Penstock event stream, such as "/events?channel=news_all&last=20", and resumes it after
+ * a lost connection, a silent one, or an HTTP error that may pass. Returns a function that stops it.
+ *
+ * onMessage({channel, seq, time, data}, cursor)
+ * onGap({reason, channel, nextSeq})   messages were lost while away
+ * onState(state, problem)             "open", "retrying", or "refused", which is final
+ * token                               a string, or a function that is asked before each attempt
+ * cursor                              where an earlier page left off
+ * silence                             milliseconds without a heartbeat that end a connection
+ */
+export function follow(url, { onMessage, onGap, onState, token, cursor, silence = 60_000 } = {}) {
+  let stopped = false;
+  let attempt;
+  let failures = 0;
+
+  const currentToken = async () => (typeof token === "function" ? token() : token);
+
+  // A listener that throws must not break the stream, or it would get the same message again.
+  function tell(listener, ...values) {
+    try {
+      if (!stopped) listener?.(...values);
+    } catch (error) {
+      console.error(error);
+    }
+  }
+
+  function dispatch(block) {
+    const fields = {};
+    for (const line of block.split("\n")) {
+      const colon = line.indexOf(": ");
+      fields[line.slice(0, colon)] = line.slice(colon + 2);
+    }
+    if (fields.id) {
+      cursor = fields.id;
+      failures = 0;
+    }
+    if (!fields.data) return;
+    const data = JSON.parse(fields.data);
+    if (fields.event === "problem") throw data;
+    if (fields.event === "gap") tell(onGap, data);
+    if (!fields.event) tell(onMessage, data, cursor);
+  }
+
+  async function read(bearer) {
+    const { signal } = (attempt = new AbortController());
+    const hangUp = attempt.abort.bind(attempt);
+    let watchdog = setTimeout(hangUp, silence);
+    try {
+      const headers = {};
+      if (bearer) headers.Authorization = `Bearer ${bearer}`;
+      if (cursor) headers["Last-Event-ID"] = cursor;
+      const response = await fetch(url, { headers, signal });
+      if (!response.ok) {
+        throw { ...(await response.json().catch(() => ({}))), status: response.status };
+      }
+      tell(onState, "open");
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+        clearTimeout(watchdog);
+        watchdog = setTimeout(hangUp, silence);
+        const blocks = (rest + chunk.value).split("\n\n");
+        rest = blocks.pop();
+        blocks.forEach(dispatch);
+      }
+    } finally {
+      clearTimeout(watchdog);
+      hangUp();
+    }
+  }
+
+  (async () => {
+    while (!stopped) {
+      let bearer;
+      let problem;
+      try {
+        bearer = await currentToken();
+        if (!stopped) await read(bearer);
+      } catch (error) {
+        problem = error?.status ? error : undefined;
+      }
+      const renewed = problem?.status === 401 && (await currentToken().catch(() => {})) !== bearer;
+      if ([400, 401, 403].includes(problem?.status) && !renewed) {
+        return tell(onState, "refused", problem);
+      }
+      tell(onState, "retrying", problem);
+      const pause = Math.min(500 * 2 ** failures++, 5000) * (0.5 + Math.random());
+      await new Promise((resume) => setTimeout(resume, pause));
+    }
+  })();
+
+  return () => {
+    stopped = true;
+    attempt?.abort();
+  };
+}
