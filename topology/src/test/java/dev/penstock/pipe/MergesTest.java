@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MergesTest {
@@ -54,6 +55,21 @@ class MergesTest {
           List.of("line.merges", "line.parts", "text.merges", "text.parts", "words.splits")) {
         assertThat(stored(t, store)).as(store).isEmpty();
       }
+    }
+  }
+
+  @Test
+  void anOuterSplitWithNoPartsIsNotTakenForAnEmptyInnerOne() {
+    try (PipelineTester t =
+        jobTester(
+            flow ->
+                words(flow.split("lines", text -> Stream.<String>empty()).storedAs(TEXT))
+                    .merge("line", ALL)
+                    .map("show-line", List::toString)
+                    .storedAs(TEXT)
+                    .merge("text", ALL)
+                    .map("show", List::toString))) {
+      assertThat(run(t, "anything").result()).contains("[]");
     }
   }
 

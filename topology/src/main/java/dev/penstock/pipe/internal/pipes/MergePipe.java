@@ -99,7 +99,7 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
     }
     if (part.total() == 0) {
       Envelope whole = envelope.withKey(part.key()).with(part.outer());
-      if (trail.status() == PartStatus.EMPTY) {
+      if (trail.status() == PartStatus.EMPTY && part.outer().status() == PartStatus.VALUE) {
         MergeOutcome none = new MergeOutcome(MergeOutcome.Reason.COMPLETE, 0, 0, false);
         emitNext(whole.hold(step.newId(), null), none, step);
       } else {
