@@ -26,5 +26,10 @@
       <artifactId>rome</artifactId>
       <version>2.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.confluent.parallelconsumer</groupId>
+      <artifactId>parallel-consumer-core</artifactId>
+      <version>0.5.3.3</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,94 @@
+package dev.penstock.bench.faults;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The guarantees, each as a check of a recorded history. */
+enum Check {
+  NONE_LOST,
+  NONE_TWICE,
+  SEQ_IN_ORDER,
+  JOBS_RIGHT;
+
+  static List<String> allViolations(History.Snapshot history) {
+    return Arrays.stream(values())
+        .flatMap(check -> check.violations(history).stream().map(what -> check + ": " + what))
+        .toList();
+  }
+
+  List<String> violations(History.Snapshot history) {
+    if (this == JOBS_RIGHT) {
+      return history.answers().stream()
+          .filter(answer -> !isRight(answer))
+          .map(Object::toString)
+          .toList();
+    }
+    return history.subscribers().stream()
+        .flatMap(
+            seen ->
+                this == NONE_LOST
+                    ? lost(history.promises(), seen)
+                    : this == NONE_TWICE ? repeated(seen) : outOfOrder(seen))
+        .map(Object::toString)
+        .toList();
+  }
+
+  /** Returns the history with a violation of this check in it, to show that the check can fail. */
+  History.Snapshot plantedIn(History.Snapshot history) {
+    List<History.Delivery> seen = new ArrayList<>(history.subscribers().get(0));
+    List<History.Answer> answers = new ArrayList<>(history.answers());
+    History.Delivery last = seen.get(seen.size() - 1);
+    switch (this) {
+      case NONE_LOST -> seen.remove(last);
+      case NONE_TWICE -> seen.add(new History.Delivery(last.channel(), last.seq() + 1, last.id()));
+      case SEQ_IN_ORDER ->
+          seen.set(
+              seen.size() - 1, new History.Delivery(last.channel(), last.seq() + 1, last.id()));
+      case JOBS_RIGHT ->
+          answers.add(new History.Answer(answers.get(0).n() + 1, "done", answers.get(0).result()));
+    }
+    return new History.Snapshot(history.promises(), List.of(seen), answers);
+  }
+
+  private static Stream<?> lost(List<History.Promise> promises, List<History.Delivery> seen) {
+    Set<History.Promise> kept = seen.stream().map(Check::promiseOf).collect(Collectors.toSet());
+    return promises.stream().filter(promise -> !kept.contains(promise));
+  }
+
+  private static Stream<?> repeated(List<History.Delivery> seen) {
+    Set<History.Promise> once = new HashSet<>();
+    return seen.stream().filter(delivery -> !once.add(promiseOf(delivery)));
+  }
+
+  private static Stream<?> outOfOrder(List<History.Delivery> seen) {
+    Map<String, Long> latest = new HashMap<>();
+    return seen.stream()
+        .filter(
+            delivery ->
+                delivery.seq()
+                    != Objects.requireNonNullElse(
+                            latest.put(delivery.channel(), delivery.seq()), 0L)
+                        + 1);
+  }
+
+  private static History.Promise promiseOf(History.Delivery delivery) {
+    return new History.Promise(delivery.channel(), delivery.id());
+  }
+
+  private static boolean isRight(History.Answer answer) {
+    BigInteger sum = BigInteger.ZERO;
+    for (int k = answer.n(); k >= 1; k--) {
+      sum = sum.add(BigInteger.ONE).multiply(BigInteger.valueOf(k));
+    }
+    return answer.status().equals("done") && answer.result().equals(sum.toString());
+  }
+}

@@ -1,0 +1,72 @@
+package dev.penstock.bench.faults;
+
+import dev.penstock.bench.Benchmark;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Inflicts a seeded schedule of faults on a loaded cluster, and checks what its users saw. */
+@Command(
+    name = "faults",
+    description = "Kills, freezes and wipes brokers and nodes, and checks the guarantees.")
+public final class FaultRun implements Benchmark, Callable<Integer> {
+  private static final int VIOLATIONS_SHOWN = 20;
+
+  @Option(names = "--faults")
+  int faults = 100;
+
+  @Option(names = "--seed")
+  long seed = 1;
+
+  @Option(names = "--brokers")
+  int brokers = 3;
+
+  @Option(names = "--nodes")
+  int nodes = 3;
+
+  @Option(
+      names = "--plant",
+      description = "Damages the history so that a check must fail: ${COMPLETION-CANDIDATES}.")
+  @Nullable Check plant;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Random random = new Random(seed);
+    History.Snapshot history = record(brokers, nodes, Fault.schedule(faults, random), random);
+    List<String> violations =
+        Check.allViolations(plant == null ? history : plant.plantedIn(history));
+    violations.stream().limit(VIOLATIONS_SHOWN).forEach(System.out::println);
+    System.out.printf(
+        "%d faults, %,d messages to each of %d subscribers, %,d jobs: %d violations%n",
+        faults,
+        history.promises().size(),
+        history.subscribers().size(),
+        history.answers().size(),
+        violations.size());
+    return violations.isEmpty() ? 0 : 1;
+  }
+
+  /** Runs the faults one after another, each once the cluster has recovered from the last. */
+  static History.Snapshot record(int brokers, int nodes, List<Fault> schedule, Random random)
+      throws IOException, InterruptedException {
+    try (Rig rig = new Rig(brokers, nodes);
+        Workload load = new Workload(rig)) {
+      load.awaitRecovery();
+      int count = 0;
+      for (Fault fault : schedule) {
+        long started = System.nanoTime();
+        fault.inflict(rig, random);
+        long undone = System.nanoTime();
+        load.awaitRecovery();
+        System.err.printf(
+            "%3d %s for %.0f s, working %.1f s later%n",
+            ++count, fault, (undone - started) / 1e9, (System.nanoTime() - undone) / 1e9);
+      }
+      return load.finish();
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.penstock.bench.pipes;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.penstock.bench.Benchmark;
+import dev.penstock.pipe.CallPolicy;
+import dev.penstock.pipe.Pipeline;
+import dev.penstock.pipe.Topic;
+import io.confluent.parallelconsumer.ParallelConsumerOptions;
+import io.confluent.parallelconsumer.ParallelStreamProcessor;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.Produced;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Slow calls, in order for each key, with results exactly once. */
+@Command(
+    name = "io-pipe",
+    description =
+        "Blocking calls of 100 ms for 10,000 keys, beside parallel-consumer and mapValues.")
+public final class CallBenchmark implements Benchmark, Callable<Integer> {
+  private static final Serde<String> TEXT = Serdes.String();
+  private static final int KEYS = 10_000;
+  private static final int BLOCKING_RECORDS = 300;
+
+  @Option(names = "--records")
+  int records = 60_000;
+
+  @Option(names = "--concurrency")
+  int concurrency = 1000;
+
+  @Option(names = "--rounds")
+  int rounds = 3;
+
+  @Override
+  public Integer call() throws Exception {
+    try (Track track = new Track()) {
+      String input = track.filled(records, KEYS);
+      double[] rates =
+          track.medians(
+              List.of(
+                  (from, to) -> penstock(track, from, to),
+                  (from, to) -> parallelConsumer(track, from, to)),
+              input,
+              records,
+              rounds);
+      double blocking =
+          track
+              .medians(
+                  List.of((from, to) -> mapValues(track, from, to)),
+                  track.filled(BLOCKING_RECORDS, KEYS),
+                  BLOCKING_RECORDS,
+                  rounds)[0];
+      System.out.printf("Penstock %,.0f calls/s, of %,d possible%n", rates[0], concurrency * 10);
+      System.out.printf("parallel-consumer %,.0f: %.2fx%n", rates[1], rates[0] / rates[1]);
+      System.out.printf(
+          "mapValues, a thread a partition, %,.0f: %.0fx%n", blocking, rates[0] / blocking);
+    }
+    return 0;
+  }
+
+  private static String slowCall(String value) {
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
+    return value;
+  }
+
+  private AutoCloseable penstock(Track track, String from, String to) {
+    Pipeline p = Pipeline.named("calls");
+    p.from("source", Topic.existing(from, TEXT))
+        .io(
+            "call",
+            CallPolicy.<String>orderedByKey(Duration.ofSeconds(10)).concurrency(concurrency),
+            (value, call) -> slowCall(value))
+        .to(Topic.existing(to, TEXT));
+    return track.host(p);
+  }
+
+  private AutoCloseable parallelConsumer(Track track, String from, String to) {
+    Properties reading = track.settings();
+    reading.put("group.id", track.newName());
+    reading.put("enable.auto.commit", false);
+    reading.put("auto.offset.reset", "earliest");
+    reading.put("isolation.level", "read_committed");
+    Properties writing = track.settings();
+    writing.put("transactional.id", track.newName());
+    writing.put("batch.size", 128 << 10);
+    ParallelStreamProcessor<String, String> processor =
+        ParallelStreamProcessor.createEosStreamProcessor(
+            ParallelConsumerOptions.<String, String>builder()
+                .consumer(
+                    new KafkaConsumer<>(
+                        reading, new StringDeserializer(), new StringDeserializer()))
+                .producer(
+                    new KafkaProducer<>(writing, new StringSerializer(), new StringSerializer()))
+                .ordering(ParallelConsumerOptions.ProcessingOrder.KEY)
+                .commitMode(ParallelConsumerOptions.CommitMode.PERIODIC_TRANSACTIONAL_PRODUCER)
+                .maxConcurrency(concurrency)
+                .build());
+    processor.subscribe(List.of(from));
+    processor.pollAndProduce(
+        record -> new ProducerRecord<>(to, record.key(), slowCall(record.value())));
+    return processor::closeDontDrainFirst;
+  }
+
+  private static AutoCloseable mapValues(Track track, String from, String to) {
+    StreamsBuilder builder = new StreamsBuilder();
+    builder.stream(from, Consumed.with(TEXT, TEXT))
+        .mapValues(CallBenchmark::slowCall)
+        .to(to, Produced.with(TEXT, TEXT));
+    return track.streams(builder, Track.PARTITIONS);
+  }
+}
