@@ -103,4 +103,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tutorial's project is built offline by a test, so its plugin is fetched here. -->
+    <profile>
+      <id>tutorial</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>properties</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,214 @@
+package dev.penstock.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.penstock.testing.ChildProcess;
+import dev.penstock.testing.Ran;
+import dev.penstock.testing.SharedBroker;
+import dev.penstock.testing.SharedData;
+import dev.penstock.testing.TestNodes;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds the tutorial's files as a project outside the checkout, and runs it as the page says. */
+class TutorialIT {
+  private static final Pattern FILE =
+      Pattern.compile("^`([^`\\s]+)`\n\n```\\w+\n(.*?)^```$", Pattern.MULTILINE | Pattern.DOTALL);
+  private static final String VERSION = "0.1.0";
+
+  @TempDir static Path project;
+
+  @BeforeAll
+  static void build() throws IOException {
+    Matcher file =
+        FILE.matcher(Files.readString(SharedData.checkout().resolve("docs/tutorial.md")));
+    while (file.find()) {
+      Path path = project.resolve(file.group(1));
+      Files.createDirectories(path.getParent());
+      Files.writeString(path, file.group(2));
+    }
+    ProcessBuilder maven =
+        new ProcessBuilder(
+            "mvn", "--batch-mode", "--offline", "-Dmaven.repo.local=" + repository(), "package");
+    maven.directory(project.toFile()).environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+    try (ChildProcess build = ChildProcess.start(maven)) {
+      build.awaitExit();
+      assertThat(build.output()).contains("Tests run: 2, Failures: 0, Errors: 0", "BUILD SUCCESS");
+    }
+  }
+
+  @Test
+  void theLibraryBringsNoBrokerAndNoWebServer() {
+    assertThat(project.resolve("target/dependency").toFile().list())
+        .anyMatch(jar -> jar.startsWith("kafka-streams"))
+        .noneMatch(
+            jar -> jar.matches("(kafka_|kafka-server|vertx|netty|penstock-(node|broker)).*"));
+  }
+
+  @Test
+  void aJobRunsFromItsOwnMain() {
+    try (ChildProcess main = java("example.Primes", "1000000")) {
+      assertThat(main.awaitExit()).as(main.output()).isZero();
+      assertThat(main.output()).contains("DONE 78498");
+    }
+  }
+
+  @Test
+  void aJobRunsInANodeThatIsGivenTheJar(@TempDir Path data) {
+    Map<String, String> settings =
+        TestNodes.settings(data, "resp-port=0", "app-jar=" + project.resolve("target/pipes.jar"));
+    try (ChildProcess node = TestNodes.run(settings).awaitOutput(TestNodes.READY)) {
+      String server = "http://127.0.0.1:" + settings.get("http-port");
+
+      assertThat(Ran.penstock("submit", "primes", "1000000", "--server", server).out())
+          .isEqualToIgnoringNewLines("78498");
+    }
+  }
+
+  @Test
+  void orderLinesArePricedByACarrierThatFirstRefusesAndMergedIntoOneQuote() throws Exception {
+    Map<String, Object> kafka =
+        Map.of(
+            "bootstrap.servers",
+            SharedBroker.bootstrapServers(),
+            "isolation.level",
+            "read_committed",
+            "auto.offset.reset",
+            "earliest");
+    try (Admin admin = Admin.create(kafka)) {
+      admin
+          .createTopics(
+              List.of(
+                  new NewTopic("order-lines", 2, (short) 1), new NewTopic("quotes", 1, (short) 1)))
+          .all()
+          .get();
+    }
+    HttpServer carrier = carrier(429, 503);
+    try (ChildProcess main =
+            java("example.Shipping", "http://127.0.0.1:" + carrier.getAddress().getPort());
+        Producer<String, String> lines =
+            new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer());
+        Consumer<String, String> quotes =
+            new KafkaConsumer<>(kafka, new StringDeserializer(), new StringDeserializer())) {
+      for (int grams : List.of(100, 250)) {
+        lines
+            .send(
+                new ProducerRecord<>(
+                    "order-lines", "order-1", "{\"grams\":" + grams + ",\"linesInOrder\":2}"))
+            .get();
+      }
+      quotes.assign(List.of(new TopicPartition("quotes", 0)));
+
+      assertThat(
+              await()
+                  .atMost(ofMinutes(2))
+                  .pollInSameThread()
+                  .until(() -> quotes.poll(ofMillis(100)), records -> !records.isEmpty()))
+          .extracting(ConsumerRecord::key, ConsumerRecord::value)
+          .containsExactly(tuple("order-1", "{\"cents\":350,\"partial\":false}"));
+    } finally {
+      carrier.stop(0);
+    }
+  }
+
+  /** Charges a cent a gram, once it has given these answers. */
+  private static HttpServer carrier(Integer... refusals) throws IOException {
+    Queue<Integer> statuses = new ArrayDeque<>(List.of(refusals));
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/price",
+        exchange -> {
+          try (exchange) {
+            byte[] cents =
+                exchange.getRequestURI().getQuery().replace("grams=", "").getBytes(UTF_8);
+            exchange.sendResponseHeaders(
+                statuses.isEmpty() ? 200 : statuses.remove(), cents.length);
+            exchange.getResponseBody().write(cents);
+          }
+        });
+    server.start();
+    return server;
+  }
+
+  private static ChildProcess java(String main, String argument) {
+    return ChildProcess.start(
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + project,
+                "-cp",
+                "target/pipes.jar:target/dependency/*",
+                main,
+                SharedBroker.bootstrapServers(),
+                argument)
+            .directory(project.toFile()));
+  }
+
+  /**
+   * Returns the user's local repository as it would be after {@code mvn install}, leaving it be.
+   */
+  private static Path repository() throws IOException {
+    Path real = Path.of(System.getProperty("localRepository"));
+    Path repository = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "repository");
+    link(real, repository, "dev");
+    link(real.resolve("dev"), Files.createDirectory(repository.resolve("dev")), "penstock");
+    install(repository, "penstock", SharedData.checkout().resolve("pom.xml"), "pom");
+    for (String module : List.of("schemas", "serdes", "broker", "topology", "apps/node")) {
+      Path folder = SharedData.checkout().resolve(module);
+      String artifact = "penstock-" + folder.getFileName();
+      install(repository, artifact, folder.resolve("pom.xml"), "pom");
+      install(
+          repository,
+          artifact,
+          folder.resolve("target/" + artifact + "-" + VERSION + ".jar"),
+          "jar");
+    }
+    return repository;
+  }
+
+  private static void link(Path from, Path to, String except) throws IOException {
+    for (String name : Objects.requireNonNullElse(from.toFile().list(), new String[0])) {
+      if (!name.equals(except)) {
+        Files.createSymbolicLink(to.resolve(name), from.resolve(name));
+      }
+    }
+  }
+
+  private static void install(Path repository, String artifact, Path file, String type)
+      throws IOException {
+    Path folder =
+        Files.createDirectories(repository.resolve("dev/penstock/" + artifact + "/" + VERSION));
+    Files.copy(file, folder.resolve(artifact + "-" + VERSION + "." + type));
+  }
+}
