@@ -13,6 +13,7 @@ import dev.penstock.news.support.Entry;
 import dev.penstock.news.support.FeedServer;
 import dev.penstock.news.support.Service;
 import dev.penstock.node.ApiClient;
+import dev.penstock.node.Json;
 import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.Ports;
 import dev.penstock.testing.TestNodes;
@@ -57,8 +58,12 @@ class RestartIT {
 
   @Test
   void nothingIsLostOrRepeatedAcrossKillNineAndATermination() throws IOException {
-    Path list = folder.resolve("feeds.txt");
-    Files.writeString(list, sources.stream().map(source -> source.url).collect(joining("\n")));
+    Path list = folder.resolve("feeds.jsonl");
+    Files.writeString(
+        list,
+        sources.stream()
+            .map(source -> Json.write(Map.of("url", source.url, "topic", "world")))
+            .collect(joining("\n")));
     Map<String, String> settings =
         Map.of(
             "data", folder.resolve("data").toString(),
@@ -115,7 +120,7 @@ class RestartIT {
           .isEqualTo(Lists.transform(Lists.reverse(items(1, source.posted.get())), Entry::title));
       expected.addAll(items);
     }
-    for (String channel : List.of("news_all", "news.general")) {
+    for (String channel : List.of("news_all", "news.world")) {
       assertThat(service.awaitItems(channel, expected.size()))
           .containsExactlyInAnyOrderElementsOf(expected);
       assertThat(service.messages(channel))

@@ -40,7 +40,10 @@ public record Service(ApiClient api, String url, String namespace) {
   }
 
   public static ConditionFactory patiently() {
-    return await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(50));
+    return await()
+        .atMost(Duration.ofMinutes(1))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50));
   }
 
   /** Adds a feed, and returns its id once it has been polled. */
@@ -91,10 +94,16 @@ public record Service(ApiClient api, String url, String namespace) {
     private static Service start() {
       try {
         int port = Ports.free();
+        Path folder = Files.createTempDirectory(Path.of("target"), "news");
+        Path config =
+            Files.writeString(
+                folder.resolve("penstock.properties"),
+                "domain-delay.localhost=" + LOCALHOST_DELAY.toMillis() + "ms");
         return of(
             Node.start(
                 TestNodes.settings(
-                    Files.createTempDirectory(Path.of("target"), "news"),
+                    folder.resolve("data"),
+                    "config=" + config,
                     "apps=news",
                     "http-port=" + port,
                     "resp-port=0",
@@ -104,8 +113,7 @@ public record Service(ApiClient api, String url, String namespace) {
                     "min-interval=1h",
                     "contact=ops@example.com",
                     "domain-concurrency=8",
-                    "domain-delay=0",
-                    "domain-delay.localhost=" + LOCALHOST_DELAY.toMillis() + "ms")));
+                    "domain-delay=0")));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
