@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -153,15 +154,15 @@ public final class FeedDirectory {
       return completedFuture(Optional.empty());
     }
     long next = Math.min(delay * 3 / 2, LONGEST_LOOK_MILLIS);
-    return CompletableFuture.supplyAsync(
-            read, CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run))
-        .thenCompose(Function.identity())
-        .handle(
-            (found, unavailable) ->
-                unavailable == null && expected.test(found)
-                    ? completedFuture(found)
-                    : watch(read, expected, deadline, next))
-        .thenCompose(Function.identity());
+    Executor later = CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run);
+    return CompletableFuture.runAsync(() -> {}, later)
+        .thenCompose(due -> read.get())
+        .handle((found, failure) -> Optional.ofNullable(found).filter(expected))
+        .thenCompose(
+            answer ->
+                answer.isPresent()
+                    ? completedFuture(answer.get())
+                    : watch(read, expected, deadline, next));
   }
 
   private static <T> CompletableFuture<Void> all(

@@ -49,7 +49,7 @@ public final class Body implements AutoCloseable {
 
   /** Adds bytes, or throws a {@link Fault} if the budget has no room for them. */
   public void append(byte[] chunk) {
-    long cost = chunk.length + CHUNK_OVERHEAD;
+    long cost = (long) chunk.length + CHUNK_OVERHEAD;
     if (overflow == null && inMemory + cost <= MEMORY_SHARE && budget.memory().take(cost)) {
       chunks.add(chunk);
       inMemory += cost;

@@ -47,7 +47,7 @@ public final class Cadence {
   // The window is moved inside the bounds, not cut off by them, or feeds would bunch up there.
   private static Duration spread(double wanted, long least, Intervals bounds, double chance) {
     double most = bounds.max().toMillis();
-    double floor = Math.min(least, most);
+    double floor = Math.min((double) least, most);
     double high = Math.min(most, Math.max(wanted, floor) * (1 + JITTER));
     double low = Math.max(floor, Math.min(wanted, most) * (1 - JITTER));
     return Duration.ofMillis(Math.round(low + chance * (high - low)));
