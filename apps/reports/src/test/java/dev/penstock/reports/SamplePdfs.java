@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -50,6 +51,11 @@ public final class SamplePdfs {
 
   /** An empty string gives a page with no content, as a scan has no text. */
   public static byte[] of(List<String> pages) {
+    return drawn(pages, List.of(30.0));
+  }
+
+  /** Draws each page's text once from each of the left margins. */
+  public static byte[] drawn(List<String> pages, List<Double> margins) {
     try (PDDocument document = new PDDocument()) {
       PDResources resources = new PDResources();
       resources.put(COSName.getPDFName("F"), new PDType0Font(songFont()));
@@ -57,13 +63,32 @@ public final class SamplePdfs {
         PDPage page = new PDPage();
         page.setResources(resources);
         if (!text.isEmpty()) {
-          page.setContents(new PDStream(document, new ByteArrayInputStream(drawing(text))));
+          String content = margins.stream().map(left -> drawing(text, left)).collect(joining("\n"));
+          page.setContents(
+              new PDStream(document, new ByteArrayInputStream(content.getBytes(US_ASCII))));
         }
         document.addPage(page);
       }
       return bytes(document);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns a small file whose page unpacks to this many megabytes of spaces. */
+  public static byte[] packed(int megabytes) throws IOException {
+    try (PDDocument document = new PDDocument()) {
+      PDStream content = new PDStream(document);
+      byte[] megabyte = " ".repeat(1_000_000).getBytes(US_ASCII);
+      try (OutputStream out = content.createOutputStream(COSName.FLATE_DECODE)) {
+        for (int i = 0; i < megabytes; i++) {
+          out.write(megabyte);
+        }
+      }
+      PDPage page = new PDPage();
+      page.setContents(List.of(content));
+      document.addPage(page);
+      return bytes(document);
     }
   }
 
@@ -76,11 +101,10 @@ public final class SamplePdfs {
     }
   }
 
-  private static byte[] drawing(String text) {
+  private static String drawing(String text, double left) {
     return text.lines()
         .map(line -> "<" + HexFormat.of().formatHex(line.getBytes(UTF_16BE)) + "> Tj T*")
-        .collect(joining("\n", "BT /F 9 Tf 14 TL 30 760 Td\n", "\nET"))
-        .getBytes(US_ASCII);
+        .collect(joining("\n", "BT /F 9 Tf 14 TL " + left + " 760 Td\n", "\nET"));
   }
 
   private static COSDictionary songFont() {

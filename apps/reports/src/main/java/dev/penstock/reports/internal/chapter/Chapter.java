@@ -27,6 +27,7 @@ public final class Chapter {
 
   private static final double LEAST_SHARE_OF_CHAPTER = 0.25;
   private static final double LEAST_SHARE_OF_SECTION = 0.6;
+  private static final double NEARLY_ALL = 0.8;
   private static final int LEAST_CHARS = 200;
   private static final int MAX_CANDIDATES = 200;
   private static final int PAGE_HEADER_CHARS = 50;
@@ -72,7 +73,7 @@ public final class Chapter {
     int tried = 0;
     for (int i = 0; i < headings.size() && tried < MAX_CANDIDATES; i++) {
       if (kind.test(headings.get(i)) && title.matcher(headings.get(i).title()).matches()) {
-        candidates.addAll(extentsOf(i));
+        extentOf(i).ifPresent(candidates::add);
         tried++;
       }
     }
@@ -82,8 +83,11 @@ public final class Chapter {
         .max(comparingDouble(evidence::in));
   }
 
-  /** Lists nest in the same style, so any later heading with the next number may end a section. */
-  private List<Span> extentsOf(int index) {
+  /**
+   * Lists nest in the same style, so any later heading with the next number may end a section. The
+   * first that takes in nearly all of the evidence does.
+   */
+  private Optional<Span> extentOf(int index) {
     Heading first = headings.get(index);
     List<Span> extents = new ArrayList<>();
     for (Heading later : headings.subList(index + 1, headings.size())) {
@@ -94,7 +98,10 @@ public final class Chapter {
         break;
       }
     }
-    return extents;
+    double most = extents.stream().mapToDouble(evidence::in).max().orElse(0);
+    return extents.stream()
+        .filter(span -> evidence.in(span) >= Math.min(most, NEARLY_ALL * most))
+        .findFirst();
   }
 
   /** A chapter does not reach a page on which only the running header precedes the next one. */

@@ -8,9 +8,10 @@ import java.io.InterruptedIOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.contentstream.operator.Operator;
 import org.apache.pdfbox.cos.COSBase;
+import org.apache.pdfbox.io.RandomAccessRead;
+import org.apache.pdfbox.io.RandomAccessReadBufferedFile;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
@@ -30,6 +31,7 @@ public final class PdfReader extends PDFTextStripper {
 
   private final StringWriter pageText = new StringWriter();
   private final StringBuilder text = new StringBuilder();
+  private final Overprints overprints = new Overprints();
   private int pagesWritten;
   private int typedPages;
   private int pageChars;
@@ -37,6 +39,7 @@ public final class PdfReader extends PDFTextStripper {
   private PdfReader() {
     setLineSeparator("\n");
     setPageEnd("\n");
+    setSuppressDuplicateOverlappingText(false);
   }
 
   /**
@@ -46,14 +49,17 @@ public final class PdfReader extends PDFTextStripper {
    */
   public static ReportText read(Path file) throws IOException {
     PdfFiles.checkWhole(file);
-    try (PDDocument document = Loader.loadPDF(file.toFile())) {
+    try (RandomAccessRead source = new RandomAccessReadBufferedFile(file);
+        PDDocument document = new BoundedParser(source).parse()) {
       return new PdfReader().readPages(document);
     } catch (UnreadablePdfException | InterruptedIOException e) {
       throw e;
     } catch (InvalidPasswordException e) {
       throw new UnreadablePdfException("it is encrypted, and needs a password", e);
     } catch (IOException | RuntimeException e) {
-      throw new UnreadablePdfException("it is damaged: " + e.getMessage(), e);
+      throw e.getCause() instanceof UnreadablePdfException refusal
+          ? refusal
+          : new UnreadablePdfException("it is damaged: " + e.getMessage(), e);
     } catch (StackOverflowError e) {
       throw new UnreadablePdfException("it is damaged: its objects nest without end", e);
     }
@@ -86,7 +92,7 @@ public final class PdfReader extends PDFTextStripper {
 
   @Override
   protected void processTextPosition(TextPosition character) {
-    if (++pageChars <= MAX_PAGE_CHARS) {
+    if (++pageChars <= MAX_PAGE_CHARS && !overprints.repeats(character)) {
       super.processTextPosition(character);
     }
   }
@@ -105,6 +111,7 @@ public final class PdfReader extends PDFTextStripper {
     typedPages += CharMatcher.whitespace().negate().countIn(written) > SCANNED_PAGE_CHARS ? 1 : 0;
     pageText.getBuffer().setLength(0);
     pageChars = 0;
+    overprints.clear();
   }
 
   private void endPagesUpTo(int page) {

@@ -30,6 +30,14 @@ class PdfReaderTest {
   }
 
   @Test
+  void textThatIsOverprintedToLookBoldIsReadOnce() throws IOException {
+    List<String> page = List.of("营业收入 1,100,000.00\n净利润 1,100.00");
+
+    assertThat(read(SamplePdfs.drawn(page, List.of(31.9, 32.2))).whole())
+        .isEqualTo(page.get(0) + "\n\f");
+  }
+
+  @Test
   void aPdfThatOnlyRestrictsPrintingIsRead() throws IOException {
     assertThat(read(SamplePdfs.encrypted(REPORT, "")).whole()).isEqualTo(read(REPORT).whole());
   }
@@ -45,7 +53,8 @@ class PdfReaderTest {
   }
 
   @Test
-  void refusesWhatIsOverALimit() {
+  void refusesWhatIsOverALimit() throws IOException {
+    refused(SamplePdfs.packed(65), "64 MB");
     refused(SamplePdfs.of(Collections.nCopies(5001, "")), "5,000 pages");
     refused(SamplePdfs.of(List.of("字".repeat(200_001))), "200,000 on a page");
   }
