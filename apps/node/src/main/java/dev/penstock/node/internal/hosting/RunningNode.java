@@ -35,6 +35,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /** Starts the parts of a node in order, the quick checks first, and stops them in reverse. */
 public final class RunningNode implements Node {
@@ -212,7 +213,12 @@ public final class RunningNode implements Node {
             ? thrown.getCause()
             : thrown;
     if (cause instanceof PipelineException) {
-      return new Failure(String.valueOf(cause.getMessage()), cause);
+      boolean denied =
+          Throwables.getCausalChain(cause).stream()
+              .anyMatch(AuthorizationException.class::isInstance);
+      String fix = denied ? " 'penstock kafka plan' prints the rights that it needs." : "";
+      return new Failure(
+          String.valueOf(cause.getMessage()).replaceFirst("\\.?$", ".") + fix, cause);
     }
     Throwables.throwIfInstanceOf(cause, Error.class);
     return cause instanceof RuntimeException unchecked ? unchecked : new CompletionException(cause);

@@ -17,6 +17,8 @@ import org.apache.kafka.common.KafkaFuture;
  */
 record Namespace(String name, List<String> topics, List<String> groups, List<String> busyGroups) {
   static Namespace find(Admin admin, String name) {
+    // A broker that has just started lists no groups until they are loaded, which this waits for.
+    result(admin.listConsumerGroupOffsets(name + ".any").all());
     List<GroupListing> groups = List.copyOf(result(admin.listGroups().all()));
     return new Namespace(
         name,

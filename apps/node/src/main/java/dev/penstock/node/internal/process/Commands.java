@@ -99,7 +99,14 @@ public final class Commands {
 
   private static int wrongUsage(ParameterException error, String[] arguments) {
     CommandLine command = error.getCommandLine();
-    String message = String.valueOf(error.getMessage()).replaceFirst("\\.$", "") + ".";
+    String message =
+        String.valueOf(error.getMessage())
+                .replaceFirst("^Unmatched arguments? (at|from) index \\d+:", "Unexpected")
+                .replaceFirst(
+                    "^Missing required subcommand",
+                    "Add one of " + String.join(", ", command.getSubcommands().keySet()))
+                .replaceFirst("\\.$", "")
+            + ".";
     if (error instanceof UnmatchedArgumentException unmatched
         && !unmatched.getSuggestions().isEmpty()) {
       message += " Did you mean " + unmatched.getSuggestions().get(0) + "?";
