@@ -6,8 +6,8 @@ import { compact, counted } from "./format.js";
 const BOX = { width: 156, height: 52 };
 const COLUMN = BOX.width + 32;
 const ROW = BOX.height + 12;
-const LANE = { head: 40, side: 20, foot: 16, gap: 16 };
-const TRACK = 12;
+const LANE = { head: 40, side: 20, foot: 16, gap: 10 };
+const TRACK = 10;
 const NAME_CHARS = 19;
 
 /** `loadOf(set)` gives `{backlog, instances, pipes}`, with each pipe's `{rate, pending}` by name. */
@@ -18,8 +18,9 @@ export function diagram(pipeline, loadOf) {
   const lanes = pipeline.sets.map((set, index) => {
     const boxes = arrange(set, local, left + LANE.side, top + LANE.head);
     const bottom = Math.max(...boxes.map((box) => box.y)) + BOX.height + LANE.foot;
-    const lane = { set, boxes, top, bottom, load: loadOf(set), track: (index + 0.5) * TRACK };
-    top = bottom + LANE.gap;
+    const targets = [...local].filter((name) => boxes.some((box) => box.sendsTo.includes(name)));
+    const lane = { set, boxes, top, bottom, targets, load: loadOf(set), track: (index + 0.5) * TRACK };
+    top = bottom + LANE.gap + targets.length * TRACK;
     return lane;
   });
   const right = Math.max(480, ...lanes.flatMap((lane) => lane.boxes.map((box) => box.x + BOX.width))) + LANE.side;
@@ -28,7 +29,7 @@ export function diagram(pipeline, loadOf) {
     lanes.map((lane) => frame(lane, left, right)),
     lanes.map((lane) => lane.boxes.map((box) => [
       box.children.map((child) => link(box, child, isBusy(lane, box))),
-      box.sendsTo.filter((to) => local.has(to)).map((to) => exchange(box, lane, laneOf.get(to))),
+      box.sendsTo.filter((to) => local.has(to)).map((to) => exchange(box, lane, lane.targets.indexOf(to), laneOf.get(to))),
     ])),
     lanes.map((lane) => lane.boxes.map((box) => pipe(box, lane.load.pipes.get(box.name)))));
 }
@@ -91,11 +92,11 @@ function link(from, to, busy) {
   return arrow(`M${from.x + BOX.width} ${middle(from)}H${bend}V${middle(to)}`, to, busy ? "link busy" : "link");
 }
 
-/** Leaves below the lane, and runs along the target's own track in the margin. */
-function exchange(from, lane, target) {
+/** Leaves in its own slot below the lane, and runs along the target's track in the margin. */
+function exchange(from, lane, slot, target) {
   const [input] = target.boxes;
-  const below = lane.bottom + LANE.gap / 2;
-  const start = `M${from.x + BOX.width} ${from.y + BOX.height - 10}h8V${below}`;
+  const below = lane.bottom + LANE.gap + slot * TRACK;
+  const start = `M${from.x + BOX.width} ${from.y + BOX.height - 8}h${4 + (slot % 3) * 4}V${below}`;
   const busy = isBusy(lane, from) && isBusy(target, input);
   return arrow(`${start}H${target.track}V${middle(input)}`, input, `link exchange${busy ? " busy" : ""}`);
 }

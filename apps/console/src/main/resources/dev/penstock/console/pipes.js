@@ -33,7 +33,7 @@ export function pipesPage(_, signal) {
   repeat(signal, 2_000, async () => {
     try {
       const [pipelines, sets] = await Promise.all([get("api/pipelines"), get("api/sets")]);
-      for (const pipeline of pipelines.items) {
+      for (const pipeline of pipelines.items.toReversed()) {
         const loadOf = ({ name }) => load(sets.items.find((s) => s.pipeline === pipeline.name && s.name === name));
         replace(canvasOf(pipeline.name), diagram(pipeline, loadOf));
       }

@@ -14,12 +14,14 @@ export function storesPage([wanted], signal) {
   repeat(signal, 3_000, async () => {
     try {
       if (!loaded) {
-        const { items } = await get("api/stores", { limit: 1_000 });
+        const all = await get("api/stores", { limit: 1_000 });
+        const items = all.items.filter((store) => store.kind !== "dead-letters");
         loaded = true;
         if (items.length === 0) {
           replace(state, empty("No stores", "A store appears here when a pipeline keeps state."));
         } else {
-          replace(page, browser(items, items.find((store) => store.name === wanted) ?? items[0], signal));
+          replace(page, browser(items, wanted, signal));
+          page.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
         }
       }
     } catch (error) {
@@ -39,7 +41,14 @@ export function json(value) {
         h("pre", { tabindex: 0 }, JSON.stringify(value, null, 2)));
 }
 
-function browser(stores, current, signal) {
+function browser(stores, wanted, signal) {
+  // A node lists a pipeline after those that it builds on, so the last matters most.
+  const pipelines = [...new Set(stores.map((store) => store.pipeline))].reverse();
+  const storesOf = (pipeline) => stores.filter((store) => store.pipeline === pipeline);
+  const current = stores.find((store) => store.name === wanted) ?? storesOf(pipelines[0])[0];
+  const link = (store) =>
+    sideLink(route("stores", store.name), store === current,
+      h("span", { title: store.name }, store.name.slice(store.pipeline.length + 1)));
   const entries = pagedTable({
     path: `api/stores/${encodeURIComponent(current.name)}`,
     keyOf: (entry) => JSON.stringify([entry.partition, entry.key, entry.mapKey]),
@@ -54,8 +63,8 @@ function browser(stores, current, signal) {
     signal,
   });
   return h("div", { class: "split" },
-    h("nav", { class: "side", "aria-label": "Stores" }, stores.map((store) =>
-      sideLink(route("stores", store.name), store === current, h("span", { title: store.name }, store.name)))),
+    h("nav", { class: "side", "aria-label": "Stores" },
+      pipelines.map((pipeline) => [h("h2", {}, pipeline), storesOf(pipeline).map(link)])),
     h("section", {},
       heading(current.name, searchField("Key starts with", (prefix) => entries.filter({ prefix }))),
       h("p", { class: "hint" }, `Kept by the set ${current.set} of ${current.pipeline}. Secrets are hidden.`),
