@@ -1,5 +1,6 @@
 package dev.penstock.reports.internal.command;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.penstock.node.Failure;
@@ -54,7 +55,7 @@ final class JobRun {
       bookmark.remove();
       return ended.get();
     } catch (ExecutionException e) {
-      throw new Failure(String.valueOf(e.getCause().getMessage()), e);
+      throw new Failure(String.valueOf(requireNonNullElse(e.getCause(), e).getMessage()), e);
     }
   }
 

@@ -107,7 +107,9 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
 
   /** Matches any of the words, however a narrow cell has wrapped it. */
   private static String wrapping(String... words) {
-    return Stream.of(words).map(word -> word.replaceAll(".", "$0\\\\s{0,2}")).collect(joining("|"));
+    return Stream.of(words)
+        .map(word -> word.replaceAll("\\p{IsHan}", "$0\\\\s{0,2}"))
+        .collect(joining("|"));
   }
 
   private record Table(String text, int year) {
