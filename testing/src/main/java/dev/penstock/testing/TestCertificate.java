@@ -13,14 +13,19 @@ import java.util.List;
 public record TestCertificate(Path chain, Path key) {
   private static final String PASSWORD = "password";
   private static final String OPTIONS =
-      "-genkeypair -alias node -keyalg RSA -dname CN=localhost -ext san=dns:localhost,ip:127.0.0.1";
+      "-genkeypair -alias node -keyalg RSA -dname CN=localhost -ext san=";
 
   /** Makes one for {@code localhost} and {@code 127.0.0.1} with the JDK's keytool. */
   public static TestCertificate forLoopback(Path folder) {
+    return forNames(folder, "dns:localhost,ip:127.0.0.1");
+  }
+
+  /** Makes one for other names, written as keytool takes them. */
+  public static TestCertificate forNames(Path folder, String names) {
     Path file = folder.resolve("node.p12");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of(OPTIONS.split(" ", -1)));
+    command.addAll(List.of((OPTIONS + names).split(" ", -1)));
     command.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
     ChildProcess keytool = ChildProcess.start(new ProcessBuilder(command));
     if (keytool.awaitExit() != 0) {

@@ -126,7 +126,7 @@ class ManagingFeedsIT {
 
     assertRefused("POST", "", Map.of(), 400, "url is missing");
     assertRefused("POST", "", Map.of("url", "gopher://x"), 400, "not an http or https URL");
-    assertRefused("POST", "", Map.of("url", page.url(), "topc", "a"), 400, "wrong topc");
+    assertRefused("POST", "", Map.of("url", page.url(), "topc", "a"), 400, "Wrong topc");
     assertRefused("PATCH", "/" + other, Map.of("url", page.url()), 409, id);
     assertRefused("PATCH", "/nothing", Map.of(), 404, "no feed");
     assertRefused("POST", "/nothing/refresh", Map.of(), 404, "no feed");

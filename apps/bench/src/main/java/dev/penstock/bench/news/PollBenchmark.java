@@ -41,6 +41,8 @@ public final class PollBenchmark implements Benchmark, Callable<Integer> {
   @Option(names = "--round", description = "Each of the node's three rounds. Default: 5s")
   private Duration round = Duration.ofSeconds(5);
 
+  private volatile boolean bareDone;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     int[] polls = IntStream.range(0, feeds).map(feed -> feed % POLLS_PER_ITEM).toArray();
@@ -80,12 +82,16 @@ public final class PollBenchmark implements Benchmark, Callable<Integer> {
           });
       return rate("bare client", farm, BARE_WARM_UP, BARE_ROUND);
     } finally {
+      bareDone = true;
       vertx.close().await();
     }
   }
 
-  /** Polls a feed, and then the next of the same host, until the client closes. */
+  /** Polls a feed, and then the next of the same host, until the bare rounds are over. */
   private void pollOn(HttpClient client, Farm farm, @Nullable String[] etags, int feed) {
+    if (bareDone) {
+      return;
+    }
     RequestOptions request = new RequestOptions().setAbsoluteURI(url(farm, feed));
     if (etags[feed] != null) {
       request.putHeader("If-None-Match", etags[feed]);

@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 
 /**
  * Adds a tenth of the feeds to one node, and then the rest. A step ends when each of its feeds has
- * been downloaded and read, and its twenty items are remembered.
+ * been downloaded and read, and its twenty items are remembered. The first step also pays for the
+ * JVM's warm-up, which flatters the ratio of the times.
  */
 @Command(name = "news-scale", description = "Time and memory from 10,000 to 100,000 feeds.")
 public final class ScaleBenchmark implements Benchmark, Callable<Integer> {
@@ -56,15 +57,15 @@ public final class ScaleBenchmark implements Benchmark, Callable<Integer> {
         .atMost(Duration.ofMinutes(15))
         .pollInterval(Duration.ofMillis(500))
         .until(() -> node.metric(APPLIED) >= 2 * to);
-    double seconds = secondsBefore + watch.elapsed().toMillis() / 1000.0;
+    double took = watch.elapsed().toMillis() / 1000.0;
     double read = node.metric("penstock_news_polls_total{outcome=\"changed\"");
     if (read < to) {
       throw new IllegalStateException("Only %,.0f of %,d feeds were read".formatted(read, to));
     }
-    Step step = new Step(seconds, node.liveHeap(), node.peakResident());
+    Step step = new Step(secondsBefore + took, node.liveHeap(), node.peakResident());
     System.out.printf(
-        "%,d feeds: %.1f s in all, live heap %d MB, peak resident %d MB%n",
-        to, step.seconds(), step.heap(), step.resident());
+        "%,d feeds: %.1f s in all (this step %,.0f feeds/s), live heap %d MB, peak resident %d MB%n",
+        to, step.seconds(), (to - from) / took, step.heap(), step.resident());
     return step;
   }
 }

@@ -58,7 +58,7 @@ public final class FeedFields {
     Long min = settings.getMinInterval();
     Long max = settings.getMaxInterval();
     if (min != null && max != null && max != CLEARED && min > max) {
-      throw new IllegalArgumentException("minInterval is longer than maxInterval");
+      throw new IllegalArgumentException("the minInterval is longer than the maxInterval");
     }
     return settings;
   }

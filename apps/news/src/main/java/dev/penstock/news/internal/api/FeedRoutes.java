@@ -147,7 +147,9 @@ public final class FeedRoutes {
               try {
                 return reader.apply(fields);
               } catch (IllegalArgumentException e) {
-                throw Problem.badRequest("Not a valid feed: " + e.getMessage() + ".");
+                String why = String.valueOf(e.getMessage());
+                throw Problem.badRequest(
+                    Character.toUpperCase(why.charAt(0)) + why.substring(1) + ".");
               }
             });
   }
