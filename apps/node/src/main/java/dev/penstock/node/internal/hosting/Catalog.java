@@ -1,6 +1,5 @@
 package dev.penstock.node.internal.hosting;
 
-
 import dev.penstock.node.Application;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Setting;

@@ -57,7 +57,7 @@ final class LogLines extends LayoutBase<ILoggingEvent> {
   private static boolean isFatal(ILoggingEvent event) {
     return event.getLoggerName().endsWith("ProcessTerminatingFaultHandler")
         || (event.getMarkerList() != null
-            && event.getMarkerList().stream().anyMatch(marker -> marker.contains("FATAL")));
+            && event.getMarkerList().stream().anyMatch(marker -> marker.getName().equals("FATAL")));
   }
 
   private static String line(ILoggingEvent event, String text) {
