@@ -23,6 +23,7 @@ public final class StandIn implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<String> paths = new CopyOnWriteArrayList<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // Replies are never compared.
   public record Reply(int status, Map<String, String> headers, byte[] body) {
     public static Reply of(byte[] body) {
       return new Reply(200, Map.of(), body);
