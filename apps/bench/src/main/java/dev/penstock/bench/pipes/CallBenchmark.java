@@ -5,19 +5,15 @@ import dev.penstock.bench.Benchmark;
 import dev.penstock.pipe.CallPolicy;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Topic;
-import io.confluent.parallelconsumer.ParallelConsumerOptions;
-import io.confluent.parallelconsumer.ParallelStreamProcessor;
+import dev.penstock.testing.ChildProcess;
+import dev.penstock.testing.SharedData;
+import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Properties;
 import java.util.concurrent.Callable;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
@@ -35,7 +31,7 @@ public final class CallBenchmark implements Benchmark, Callable<Integer> {
   private static final int BLOCKING_RECORDS = 300;
 
   @Option(names = "--records")
-  int records = 60_000;
+  int records = 100_000;
 
   @Option(names = "--concurrency")
   int concurrency = 1000;
@@ -70,7 +66,7 @@ public final class CallBenchmark implements Benchmark, Callable<Integer> {
     return 0;
   }
 
-  private static String slowCall(String value) {
+  static String slowCall(String value) {
     Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
     return value;
   }
@@ -86,31 +82,21 @@ public final class CallBenchmark implements Benchmark, Callable<Integer> {
     return track.host(p);
   }
 
+  /**
+   * It reaches into Kafka's client, so it runs in a process with the version that it is built for.
+   */
   private AutoCloseable parallelConsumer(Track track, String from, String to) {
-    Properties reading = track.settings();
-    reading.put("group.id", track.newName());
-    reading.put("enable.auto.commit", false);
-    reading.put("auto.offset.reset", "earliest");
-    reading.put("isolation.level", "read_committed");
-    Properties writing = track.settings();
-    writing.put("transactional.id", track.newName());
-    writing.put("batch.size", 128 << 10);
-    ParallelStreamProcessor<String, String> processor =
-        ParallelStreamProcessor.createEosStreamProcessor(
-            ParallelConsumerOptions.<String, String>builder()
-                .consumer(
-                    new KafkaConsumer<>(
-                        reading, new StringDeserializer(), new StringDeserializer()))
-                .producer(
-                    new KafkaProducer<>(writing, new StringSerializer(), new StringSerializer()))
-                .ordering(ParallelConsumerOptions.ProcessingOrder.KEY)
-                .commitMode(ParallelConsumerOptions.CommitMode.PERIODIC_TRANSACTIONAL_PRODUCER)
-                .maxConcurrency(concurrency)
-                .build());
-    processor.subscribe(List.of(from));
-    processor.pollAndProduce(
-        record -> new ProducerRecord<>(to, record.key(), slowCall(record.value())));
-    return processor::closeDontDrainFirst;
+    Path client = SharedData.checkout().resolve("apps/bench/target/peer/kafka-clients.jar");
+    return ChildProcess.start(
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            client + File.pathSeparator + System.getProperty("java.class.path"),
+            ParallelConsumerMain.class.getName(),
+            track.settings().getProperty("bootstrap.servers"),
+            from,
+            to,
+            String.valueOf(concurrency)));
   }
 
   private static AutoCloseable mapValues(Track track, String from, String to) {

@@ -35,7 +35,7 @@ import org.apache.kafka.streams.StreamsConfig;
 /** A broker in this process, with no fsync, on which contenders move records between topics. */
 final class Track implements AutoCloseable {
   static final int PARTITIONS = 4;
-  private static final Duration LONGEST_RUN = Duration.ofMinutes(3);
+  private static final Duration LONGEST_RUN = Duration.ofMinutes(2);
 
   /** Starts moving records, and returns what stops it. */
   @FunctionalInterface
