@@ -1,0 +1,148 @@
+package dev.penstock.relay;
+
+import static dev.penstock.relay.RespClient.array;
+import static dev.penstock.relay.TestRelay.token;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.penstock.node.ApiClient;
+import dev.penstock.node.Problem;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AccessIT {
+  private final TestRelay relay = TestRelay.guarded();
+  private final ApiClient anonymous = ApiClient.of(relay.url());
+  private final String name = TestRelay.newName();
+  private final String mine = name + ".mine";
+  private final String secret = name + ".secret";
+
+  @Test
+  void aPatternLeaksNothingOutsideTheScopeOnAnyRoute() throws Exception {
+    String token = token("--subscribe", mine);
+    ApiClient api = anonymous.withToken(token);
+    String cursor = api.get("/api/channels/" + mine).path("cursor").asText();
+    relay.publish(secret, "old secret");
+    String query = "pattern=" + name + "*&access_token=" + token;
+    try (Events last = new Events(api, api.request("/events?last=9&" + query));
+        Events resumed = new Events(api, api.request("/events?cursor=" + cursor + "&" + query));
+        Frames frames = new Frames(relay, "last=9&" + query);
+        RespClient insider = relay.redis();
+        RespClient redis = new RespClient(relay.respPort())) {
+      frames.next("subscribed");
+      insider.call("SUBSCRIBE", secret);
+      redis.call("AUTH", token);
+      assertThat(redis.call("PUBSUB", "CHANNELS", name + "*")).isEqualTo(array());
+      redis.call("PSUBSCRIBE", name + "*");
+
+      assertThat(relay.publish(secret, "new secret").path("receivers").asInt()).isEqualTo(1);
+      relay.publish(mine, 7);
+
+      assertThat(last.next().json().path("channel").asText()).isEqualTo(mine);
+      assertThat(resumed.next().json().path("channel").asText()).isEqualTo(mine);
+      assertThat(frames.next("message").path("channel").asText()).isEqualTo(mine);
+      assertThat(redis.read()).isEqualTo(array("pmessage", name + "*", mine, "7"));
+      assertThat(api.get("/api/channels?pattern=" + name + "*").findValuesAsText("name"))
+          .containsExactly(mine);
+    }
+  }
+
+  @Test
+  void aTokenDoesOnlyWhatItsClaimsList() throws InterruptedException {
+    String token = token("--subscribe", mine, "--publish", secret);
+    ApiClient api = anonymous.withToken(token);
+    assertThat(api.send("POST", "/api/channels/" + secret, 1).path("seq").asInt()).isEqualTo(1);
+    assertStatus(403, () -> api.send("POST", "/api/channels/" + mine, 1));
+    assertStatus(403, () -> api.get("/api/channels/" + secret));
+    assertStatus(403, () -> api.get("/events?channel=" + secret));
+    assertStatus(403, () -> api.get("/events?pattern=other.*"));
+    try (RespClient redis = new RespClient(relay.respPort());
+        Frames frames = new Frames(relay, "access_token=" + token)) {
+      assertThat(redis.call("HELLO", "3", "AUTH", "default", token)).startsWith("%7");
+      for (String command :
+          List.of(
+              "PUBLISH " + mine + " 1",
+              "SUBSCRIBE " + mine + " " + secret,
+              "LRANGE " + secret + " 0 -1",
+              "LINDEX " + secret + " 0",
+              "LLEN " + secret,
+              "XRANGE " + secret + " - +",
+              "XREAD STREAMS " + secret + " 0",
+              "PUBSUB NUMSUB " + secret)) {
+        redis.write(command + "\r\n");
+        assertThat(redis.read()).as(command).startsWith("-NOPERM");
+      }
+      frames.send("{'type':'subscribe','channel':'" + secret + "'}");
+      assertThat(frames.next("error").at("/problem/status").asInt()).isEqualTo(403);
+    }
+  }
+
+  @Test
+  void withNoTokenOnlyPublicChannelsCanBeReadAndNoneWritten() {
+    String open = "public." + name;
+    relay.publish(open, 1);
+    assertThat(anonymous.get("/api/channels/" + open).path("items")).hasSize(1);
+    assertStatus(401, () -> anonymous.get("/api/channels/" + secret));
+    assertStatus(401, () -> anonymous.send("POST", "/api/channels/" + open, 1));
+    try (RespClient redis = new RespClient(relay.respPort())) {
+      assertThat(redis.call("AUTH", "wrong")).startsWith("-WRONGPASS");
+      assertThat(redis.call("LLEN", open)).isEqualTo(":1\r\n");
+      assertThat(redis.call("PUBLISH", open, "1")).startsWith("-NOAUTH");
+      redis.call("AUTH", TestRelay.ADMIN_TOKEN);
+      redis.call("RESET");
+      assertThat(redis.call("LLEN", secret)).startsWith("-NOAUTH");
+    }
+  }
+
+  @Test
+  void connectionsEndWhenTheirTokenExpires() throws Exception {
+    String token = token("--subscribe", mine, "--expires", "5s");
+    ApiClient api = anonymous.withToken(token);
+    try (RespClient redis = new RespClient(relay.respPort());
+        Events events = new Events(api, api.request("/events?channel=" + mine));
+        Frames frames = new Frames(relay, "access_token=" + token)) {
+      assertThat(redis.call("AUTH", token)).isEqualTo("+OK\r\n");
+
+      assertThat(redis.readToEnd()).startsWith("-NOAUTH The token expired");
+      assertThat(events.next().field("event")).isEqualTo("problem");
+      assertThat(events.block().lines()).isEmpty();
+      assertThat(frames.next("error").at("/problem/status").asInt()).isEqualTo(401);
+      assertThat(frames.next("closed").path("status").asInt()).isEqualTo(1008);
+    }
+  }
+
+  @Test
+  void onlyPagesOfListedOriginsMayReadAStream() throws Exception {
+    HttpRequest.Builder request = anonymous.request("/events?pattern=public.*");
+    var reply =
+        HttpClient.newHttpClient()
+            .send(
+                request.setHeader("Origin", TestRelay.ORIGIN).build(),
+                BodyHandlers.ofInputStream());
+    reply.body().close();
+    assertThat(reply.headers().firstValue("Access-Control-Allow-Origin"))
+        .hasValue(TestRelay.ORIGIN);
+    assertStatus(
+        403, () -> anonymous.json(request.setHeader("Origin", "https://else.example").build()));
+  }
+
+  @Test
+  void theRedisPortDropsHttpBeforeItsBodyIsRun() throws IOException {
+    try (RespClient page = TestRelay.open().redis()) {
+      page.write("POST / HTTP/1.1\r\nHost: localhost\r\n\r\nPUBLISH " + name + " 1\r\n");
+      assertThat(page.readToEnd()).endsWith("not HTTP\r\n");
+    }
+    assertThat(TestRelay.open().publish(name, 1).path("seq").asInt()).isEqualTo(1);
+  }
+
+  private static void assertStatus(int status, Runnable call) {
+    assertThatExceptionOfType(Problem.class)
+        .isThrownBy(call::run)
+        .extracting(Problem::status)
+        .isEqualTo(status);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.penstock.relay;
+
+import static dev.penstock.relay.TestRelay.eventually;
+import static dev.penstock.relay.TestRelay.range;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.penstock.broker.EmbeddedBroker;
+import dev.penstock.node.Problem;
+import dev.penstock.testing.Ports;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RecoveryIT {
+  @Test
+  void historyAndCursorsSurviveARestartAChangeOfNAndTheLossOfTheDisk(@TempDir Path emptyDisk)
+      throws IOException {
+    Map<String, String> settings = TestRelay.newNamespace("history=5", "node-id=one");
+    String cursor;
+    try (TestRelay relay = TestRelay.start(settings)) {
+      relay.publishNumbers("a", 1, 6);
+      cursor = relay.api().get("/api/channels/a").path("cursor").asText();
+      relay.publishNumbers("a", 7, 8);
+    }
+    settings.put("history", "3");
+    try (TestRelay relay = TestRelay.start(settings)) {
+      assertThat(relay.heldSeqs("a")).isEqualTo(range(6, 8));
+      relay.publishNumbers("a", 9, 9);
+    }
+    settings.putAll(Map.of("history", "6", "data", emptyDisk.toString()));
+    try (TestRelay relay = TestRelay.start(settings);
+        Events resumed = relay.events("channel=a&cursor=" + cursor)) {
+      assertThat(relay.heldSeqs("a")).isEqualTo(range(7, 9));
+      relay.publishNumbers("a", 10, 13);
+      assertThat(relay.heldSeqs("a")).isEqualTo(range(8, 13));
+      assertThat(resumed.seqs(7)).isEqualTo(range(7, 13));
+    }
+  }
+
+  @Test
+  void anIdleChannelExpiresAndAReaderFromBeforeHearsOfIt() throws IOException {
+    try (TestRelay relay = TestRelay.start(TestRelay.newNamespace("channel-expiry=1s"))) {
+      String cursor = relay.api().get("/api/channels/a").path("cursor").asText();
+      relay.publishNumbers("a", 1, 2);
+      eventually().until(() -> relay.heldSeqs("a").isEmpty());
+      try (Events events = relay.events("channel=a&cursor=" + cursor)) {
+        assertThat(events.next().field("data")).isEqualTo("{\"reason\":\"expired\"}");
+        relay.publish("a", 3);
+        assertThat(events.next().seq()).isEqualTo(1);
+      }
+    }
+  }
+
+  @Test
+  void whileKafkaIsDownPublishesFailAndEverythingElseGoesOn(@TempDir Path log) throws IOException {
+    int port = Ports.free();
+    EmbeddedBroker broker = EmbeddedBroker.start(log, port, Map.of());
+    try (TestRelay relay =
+            TestRelay.start(TestRelay.newNamespace("bootstrap-servers=127.0.0.1:" + port));
+        Events events = relay.events("channel=a");
+        RespClient redis = relay.redis()) {
+      relay.publish("a", 1);
+      HttpRequest second =
+          relay
+              .api()
+              .request("/api/channels/a")
+              .header("Idempotency-Key", "second")
+              .POST(BodyPublishers.ofString("2"))
+              .build();
+      broker.close();
+
+      redis.send("PUBLISH", "b", "1");
+      assertThatExceptionOfType(Problem.class)
+          .isThrownBy(() -> relay.api().json(second))
+          .matches(problem -> problem.status() == 503);
+      assertThat(redis.read()).startsWith("-ERR The message was not confirmed within 10s");
+      assertThat(redis.call("LRANGE", "a", "0", "-1")).isEqualTo(RespClient.array("1"));
+      assertThat(relay.heldSeqs("a")).containsExactly(1L);
+
+      broker = EmbeddedBroker.start(log, port, Map.of());
+      eventually().ignoreException(Problem.class).until(() -> relay.api().json(second).has("seq"));
+      assertThat(relay.publish("a", 3).path("seq").asInt()).isEqualTo(3);
+      assertThat(events.seqs(3)).isEqualTo(range(1, 3));
+    } finally {
+      broker.close();
+    }
+  }
+}
