@@ -103,7 +103,7 @@ public final class Streams {
 
   private void converse(
       ServerWebSocket socket, Call call, Subscription first, JsonEncoding encoding) {
-    Optional<Subscriber> admitted = fanout.admit(Wires.of(socket), Protocol.WEBSOCKET);
+    Optional<Subscriber> admitted = fanout.admit(Wires.upgraded(call), Protocol.WEBSOCKET);
     if (admitted.isEmpty()) {
       socket.close(TRY_AGAIN_LATER, full().detail());
       return;

@@ -3,8 +3,6 @@ package dev.penstock.relay.internal.http;
 import dev.penstock.node.Call;
 import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Future;
-import io.vertx.core.http.ServerWebSocket;
-import io.vertx.core.internal.http.WebSocketInternal;
 import io.vertx.core.net.impl.ConnectionBase;
 
 /** The Netty channels under Vert.x's HTTP/1 responses and WebSockets. */
@@ -15,8 +13,9 @@ final class Wires {
     return ((ConnectionBase) call.context().request().connection()).channelHandlerContext();
   }
 
-  static ChannelHandlerContext of(ServerWebSocket socket) {
-    return ((WebSocketInternal) socket).channelHandlerContext();
+  /** Returns the wire of a call that has become a WebSocket, which has a new last handler. */
+  static ChannelHandlerContext upgraded(Call call) {
+    return of(call).pipeline().lastContext();
   }
 
   /** Sends the head of a 200, after which each buffer written to the wire becomes one chunk. */
