@@ -23,9 +23,9 @@ final class Workload implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(4);
   private static final int SUBSCRIBERS = 2;
   private static final int PUBLISHERS = 4;
-  private static final long ITEM_MILLIS = 2000;
-  private static final long PUBLISH_MILLIS = 400;
-  private static final long JOB_MILLIS = 1000;
+  private static final long ITEM_MILLIS = 3000;
+  private static final long PUBLISH_MILLIS = 1000;
+  private static final long JOB_MILLIS = 2000;
 
   /** One round of a user that goes on for as long as the load does. */
   @FunctionalInterface

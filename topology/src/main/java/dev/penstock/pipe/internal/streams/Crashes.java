@@ -2,9 +2,14 @@ package dev.penstock.pipe.internal.streams;
 
 import dev.penstock.pipe.internal.step.Failures;
 import java.util.List;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.OutOfOrderSequenceException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.streams.errors.MissingSourceTopicException;
 import org.rocksdb.RocksDBException;
 
@@ -21,6 +26,15 @@ final class Crashes {
           RocksDBException.class,
           VirtualMachineError.class);
 
+  /** What an outage, or a pause of this process, does to a transaction. */
+  private static final List<Class<? extends Throwable>> PASSING =
+      List.of(
+          RetriableException.class,
+          InvalidTxnStateException.class,
+          ApplicationRecoverableException.class,
+          TransactionAbortableException.class,
+          OutOfOrderSequenceException.class);
+
   private int inARow;
   private long last;
 
@@ -28,7 +42,7 @@ final class Crashes {
     if (INCURABLE.stream().anyMatch(type -> Failures.involves(failure, type))) {
       return false;
     }
-    if (Failures.isOutage(failure)) {
+    if (PASSING.stream().anyMatch(type -> Failures.involves(failure, type))) {
       return true;
     }
     inARow = now - last < CALM_MILLIS ? inARow + 1 : 1;

@@ -39,6 +39,9 @@ final class StreamsSettings {
     forClient(settings, "producer.", "linger.ms", 20);
     forClient(settings, "producer.", "batch.size", 128 << 10);
     forClient(settings, "producer.", "retry.backoff.ms", 2);
+    // The broker aborts a transaction after 10 s, so a commit has nothing to gain by waiting a
+    // minute.
+    forClient(settings, "producer.", "max.block.ms", 15_000);
 
     settings.put("application.id", application);
     settings.put("client.id", application + "-" + instance);
