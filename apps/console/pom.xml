@@ -17,5 +17,21 @@
       <groupId>dev.penstock</groupId>
       <artifactId>penstock-node</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-news</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
