@@ -44,7 +44,7 @@ public final class MixedFeedsRun implements Benchmark, Callable<Integer> {
                 "max-interval=" + interval.toMillis() + "ms",
                 "backfill=" + Farm.LENGTH,
                 "domain-delay=0",
-                "domain-delay." + Farm.address(MixedFeeds.THROTTLED_HOST) + "=5ms")) {
+                "domain-concurrency." + Farm.address(MixedFeeds.THROTTLED_HOST) + "=16")) {
       node.follow(ledger::delivered);
       node.add(IntStream.range(0, feeds).mapToObj(feed -> farm.url(MixedFeeds.hostOf(feed), feed)));
       RateLimiter pace = RateLimiter.create(Math.min(ITEMS_PER_SECOND, feeds / 5.0));
@@ -56,23 +56,25 @@ public final class MixedFeedsRun implements Benchmark, Callable<Integer> {
       while (ledger.balance().missing() > 0 && Instant.now().isBefore(deadline)) {
         Thread.sleep(100);
       }
+      reportGaps("from a cold start", publisher.takeGaps());
       // One more round of polls gives a repeat its chance to show.
       Thread.sleep(interval.toMillis());
-      report(farm, ledger.balance(), publisher.takeGaps());
-      return ledger.balance().isExact() ? 0 : 1;
+      reportGaps("in the last round", publisher.takeGaps());
+      Ledger.Balance balance = ledger.balance();
+      System.out.printf(
+          "%,d feeds, %,d requests, %,d items posted: %d missing, %d repeated or invented%n",
+          feeds, farm.requests(), balance.posted(), balance.missing(), balance.surplus());
+      return balance.isExact() ? 0 : 1;
     }
   }
 
-  private void report(Farm farm, Ledger.Balance balance, List<Double> gaps) {
-    System.out.printf(
-        "%,d feeds, %,d requests, %,d items posted: %d missing, %d repeated or invented%n",
-        feeds, farm.requests(), balance.posted(), balance.missing(), balance.surplus());
+  private void reportGaps(String when, List<Double> gaps) {
     if (!gaps.isEmpty()) {
       Map<Integer, Double> gap = Quantiles.percentiles().indexes(50, 99, 100).compute(gaps);
       System.out.printf(
-          "unthrottled feeds, due every %.1f s, were polled after: median %.2f s, p99 %.2f s,"
+          "%s, unthrottled feeds due every %.1f s were polled after: median %.2f s, p99 %.2f s,"
               + " longest %.2f s%n",
-          interval.toMillis() / 1000.0, gap.get(50), gap.get(99), gap.get(100));
+          when, interval.toMillis() / 1000.0, gap.get(50), gap.get(99), gap.get(100));
     }
   }
 }
