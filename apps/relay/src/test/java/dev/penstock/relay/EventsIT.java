@@ -12,6 +12,7 @@ import dev.penstock.relay.Events.Block;
 import dev.penstock.relay.internal.channel.Cursor;
 import dev.penstock.relay.internal.channel.Lanes;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -169,6 +170,7 @@ class EventsIT {
             Map.of("title", "AI wins", "revision", 1, "feed", Map.of("id", 1, "url", "u")),
             Map.of("title", "He said so", "revision", 1),
             Map.of("title", "AI edit", "revision", 2),
+            Map.of("title", "AI edit", "revision", new BigDecimal("1e999999999")),
             Map.of("title", "Old AI", "backfill", true),
             Map.of("title", "新ＡＩ模型"));
     String query = "channel=" + name + "&q=ai&only=new&fields=title,feed.id&last=2";

@@ -21,7 +21,7 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
-/** Readers outlive a relay that is a real process. Messages are published on another. */
+/** Readers outlive their relay, while messages are published on another. */
 class ReconnectIT {
   private final TestRelay other = TestRelay.open();
   private final Map<String, String> settings = TestRelay.bare();
@@ -43,7 +43,9 @@ class ReconnectIT {
 
   @Test
   void aBrowsersEventSourceAndTailMissNothingWhileTheRelayIsKilledAndRestarted() {
-    openPage();
+    openBrowser();
+    startRelay();
+    browser.get(url + "/penstock.js");
     other.publishNumbers(name, 1, 3);
     browser.executeScript(
         """
@@ -71,23 +73,25 @@ class ReconnectIT {
 
   @Test
   void theBrowserModuleAlsoResumesAfterHttpErrorsAndStopsWhenRefused() throws IOException {
-    openPage();
-    browser.executeScript(
-        """
-        window.seqs = [];
-        window.states = new Set();
-        const onState = (state, problem) => states.add(state + (problem?.status ?? ""));
-        import("/penstock.js").then(({ follow }) => {
-          follow(`/events?channel=${arguments[0]}`, { onMessage: (m) => seqs.push(m.seq), onState });
-          follow("/events?channel=a", { cursor: "42", onState });
-        });
-        """,
-        name);
-    eventually().until(() -> hasState("open") && hasState("refused400"));
-    other.publishNumbers(name, 1, 2);
-    eventually().until(() -> seqs().size() == 2);
-
-    relay.kill();
+    openBrowser();
+    try (TestRelay first = TestRelay.start(settings)) {
+      browser.get(url + "/penstock.js");
+      browser.executeScript(
+          """
+          window.seqs = [];
+          window.states = new Set();
+          const onState = (state, problem) => states.add(state + (problem?.status ?? ""));
+          import("/penstock.js").then(({ follow }) => {
+            const onMessage = (message) => seqs.push(message.seq);
+            follow(`/events?channel=${arguments[0]}`, { onMessage, onState });
+            follow("/events?channel=a", { cursor: "42", onState });
+          });
+          """,
+          name);
+      eventually().until(() -> hasState("open") && hasState("refused400"));
+      first.publishNumbers(name, 1, 2);
+      eventually().until(() -> seqs().size() == 2);
+    }
     HttpServer gateway =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
     gateway.createContext("/", exchange -> exchange.sendResponseHeaders(502, -1));
@@ -95,9 +99,11 @@ class ReconnectIT {
     other.publishNumbers(name, 3, 5);
     eventually().until(() -> hasState("retrying502"));
     gateway.stop(0);
-    startRelay();
 
-    eventually().untilAsserted(() -> assertThat(seqs()).isEqualTo(range(1, 5)));
+    try (TestRelay second = TestRelay.start(settings)) {
+      second.publishNumbers(name, 6, 6);
+      eventually().untilAsserted(() -> assertThat(seqs()).isEqualTo(range(1, 6)));
+    }
   }
 
   @Test
@@ -116,7 +122,7 @@ class ReconnectIT {
     relay = TestNodes.run(settings).awaitOutput(TestNodes.READY);
   }
 
-  private void openPage() {
+  private void openBrowser() {
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(Programs.require("chromium"))
@@ -132,12 +138,9 @@ class ReconnectIT {
       options.addArguments("--no-sandbox");
     }
     File driver = new File(Programs.require("chromedriver"));
-    relay = TestNodes.run(settings);
     browser =
         new ChromeDriver(
             new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);
-    relay.awaitOutput(TestNodes.READY);
-    browser.get(url + "/penstock.js");
   }
 
   private List<?> seqs() {

@@ -16,8 +16,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +31,7 @@ public final class Fanout implements AutoCloseable {
   private final Census census = new Census();
   private final AtomicInteger connections = new AtomicInteger();
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
-  private final ExecutorService readers =
-      Executors.newFixedThreadPool(
-          Math.max(2, Runtime.getRuntime().availableProcessors()),
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("relay-reader-%d").build());
+  private final Executor readers = newReaders();
 
   // Guarded by this, so that a new hub gets exactly the batches that follow its first view.
   private final Map<EventExecutor, Hub> hubs = new HashMap<>();
@@ -128,7 +126,21 @@ public final class Fanout implements AutoCloseable {
   @Override
   public synchronized void close() {
     hubs.values().forEach(Hub::close);
-    readers.shutdown();
+  }
+
+  /** The threads end when idle, so a request that overlaps the close is never rejected. */
+  private static Executor newReaders() {
+    int threads = Math.max(2, Runtime.getRuntime().availableProcessors());
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            30,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("relay-reader-%d").build());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   private synchronized Hub hub(EventExecutor loop) {

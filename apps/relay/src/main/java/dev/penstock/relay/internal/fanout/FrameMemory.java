@@ -29,6 +29,11 @@ final class FrameMemory {
     return allocator.directBuffer((int) Math.min(expectedBytes, most), most);
   }
 
+  /** Says whether one more buffer would leave the rest of the process too little. */
+  boolean isExhausted() {
+    return used() > budget + budget / 2;
+  }
+
   /** Returns the bytes in use. Those that many subscribers wait for count once. */
   long used() {
     return allocator.metric().usedDirectMemory();

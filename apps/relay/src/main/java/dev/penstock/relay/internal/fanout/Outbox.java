@@ -2,6 +2,7 @@ package dev.penstock.relay.internal.fanout;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.penstock.pipe.UnavailableException;
 import dev.penstock.relay.internal.history.View;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -190,7 +191,7 @@ public final class Outbox {
 
     private void write(@Nullable Slice slice, @Nullable Throwable failure) {
       if (slice == null) {
-        if (isOpen()) {
+        if (failure != null && !(failure.getCause() instanceof UnavailableException)) {
           LOG.error("Cannot read the history", failure);
         }
         abort();

@@ -80,7 +80,7 @@ public final class Run {
     receivers.addAndGet(count);
   }
 
-  /** Returns the run's own frames, or nothing if they are more than any subscriber may buffer. */
+  /** Returns the run's own frames, or nothing if there is no room for them. */
   Optional<Frames> frames(Encoding encoding, FrameMemory memory) {
     Optional<Frames> known = encoded.get(encoding);
     return known != null ? known : encoded.computeIfAbsent(encoding, key -> encode(key, memory));
@@ -91,6 +91,9 @@ public final class Run {
   }
 
   private Optional<Frames> encode(Encoding encoding, FrameMemory memory) {
+    if (memory.isExhausted()) {
+      return Optional.empty();
+    }
     long expected = (long) messages.size() * (FRAMING_BYTES + channel().bytes().length);
     for (Message message : messages) {
       expected += message.data().length;

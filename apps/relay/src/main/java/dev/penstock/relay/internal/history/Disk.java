@@ -1,5 +1,6 @@
 package dev.penstock.relay.internal.history;
 
+import dev.penstock.pipe.UnavailableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -68,7 +69,7 @@ final class Disk implements AutoCloseable {
     openness.readLock().lock();
     try {
       if (closed) {
-        throw new IllegalStateException("The history is closed");
+        throw new UnavailableException("The relay is stopping.");
       }
       return work.on(db);
     } catch (RocksDBException e) {

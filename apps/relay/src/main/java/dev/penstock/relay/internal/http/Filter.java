@@ -50,7 +50,7 @@ record Filter(Catalog catalog, List<String> keywords, boolean onlyNew, List<Stri
   boolean accepts(ChannelName channel, Content content) {
     if (onlyNew
         && (content.tree().path("backfill").asBoolean()
-            || content.tree().path("revision").asLong() > 1)) {
+            || content.tree().path("revision").asDouble() > 1)) {
       return false;
     }
     if (keywords.isEmpty()) {

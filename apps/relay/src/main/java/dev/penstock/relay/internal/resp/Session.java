@@ -59,9 +59,8 @@ final class Session {
     try {
       Command command = admit(request);
       boolean queued = transaction.isCollecting() && command.kind() != Command.Kind.CONTROL;
-      if (command.kind() == Command.Kind.PUBLISH && !queued
-          ? publishes.isFull()
-          : !publishes.isEmpty()) {
+      boolean overlaps = command.kind() == Command.Kind.PUBLISH && !queued;
+      if (overlaps ? publishes.isFull() : !publishes.isEmpty()) {
         return false;
       }
       if (queued) {

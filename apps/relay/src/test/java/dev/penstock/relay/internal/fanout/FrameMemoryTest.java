@@ -18,7 +18,10 @@ class FrameMemoryTest {
     assertThat(memory.isTooMuch(MIB)).isTrue();
     assertThat(memory.isTooMuch(1000)).isFalse();
 
+    assertThat(memory.isExhausted()).isTrue();
+
     waiting.release();
+    assertThat(memory.isExhausted()).isFalse();
     assertThat(memory.isTooMuch(MIB)).isFalse();
   }
 }
