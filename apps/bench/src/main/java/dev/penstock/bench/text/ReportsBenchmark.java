@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
  */
 @Command(name = "reports", description = "Analysing annual reports, beside PDFBox alone.")
 public final class ReportsBenchmark implements Benchmark, Callable<Integer> {
-  private static final int WARM_UP_ROUNDS = 2;
+  private static final int WARM_UP_ROUNDS = 3;
 
   @Parameters(arity = "0..1", description = "A folder of PDFs. Default: ../shared/data/reports")
   private Path folder = Path.of("../shared/data/reports");
