@@ -96,7 +96,7 @@ final class Track implements AutoCloseable {
       long giveUp = System.nanoTime() + LONGEST_RUN.toNanos();
       long first = await(markers, to, records / 10, giveUp);
       long started = System.nanoTime();
-      long last = await(markers, to, records / 10 * 9, giveUp);
+      long last = await(markers, to, records * 9L / 10, giveUp);
       rate = (last - first) * 1e9 / (System.nanoTime() - started);
     }
     admin.deleteTopics(List.of(to)).all().get();
