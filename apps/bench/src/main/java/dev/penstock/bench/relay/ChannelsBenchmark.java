@@ -26,8 +26,8 @@ public final class ChannelsBenchmark implements Benchmark, Callable<Integer> {
   @Option(names = "--channels", description = "Default: 100000")
   private int channels = 100_000;
 
-  @Option(names = "--messages", description = "Of 512 bytes, in each channel. Default: 5")
-  private int messages = 5;
+  @Option(names = "--messages", description = "Of 512 bytes, in each channel. Default: 2")
+  private int messages = 2;
 
   @Override
   public Integer call() throws IOException {
