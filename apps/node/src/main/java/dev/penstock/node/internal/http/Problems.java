@@ -7,6 +7,7 @@ import dev.penstock.pipe.UnavailableException;
 import io.vertx.core.http.HttpClosedException;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.slf4j.Logger;
@@ -53,6 +54,9 @@ final class Problems {
       }
       if (cause instanceof UnavailableException) {
         return Problem.unavailable(String.valueOf(cause.getMessage()));
+      }
+      if (cause instanceof RejectedExecutionException) {
+        return Problem.unavailable("The node is stopping or too busy. Try again.");
       }
       if (cause instanceof TimeoutException || cause instanceof RetriableException) {
         return Problem.unavailable("Kafka did not answer in time. Try again.");
