@@ -35,5 +35,11 @@
       <artifactId>kafka-server-common</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.25.5</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -70,12 +70,6 @@
       <artifactId>logback-classic</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.logging.log4j</groupId>
-      <artifactId>log4j-to-slf4j</artifactId>
-      <version>2.25.5</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.penstock</groupId>
       <artifactId>penstock-testing</artifactId>
       <scope>test</scope>

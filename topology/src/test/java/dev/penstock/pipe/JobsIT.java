@@ -133,7 +133,7 @@ class JobsIT {
     assertThatThrownBy(() -> worker.jsonJobs("squares").submit(DoubleNode.valueOf(1.5)).join())
         .cause()
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageContaining("not a Long");
+        .hasMessageContaining("takes jobs of type Long");
   }
 
   @Test

@@ -79,7 +79,11 @@ public final class JsonViews {
       return value;
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(
-          "The job is not a " + type.getSimpleName() + ": " + e.getOriginalMessage(), e);
+          "This pipeline takes jobs of type "
+              + type.getSimpleName()
+              + ". "
+              + e.getOriginalMessage(),
+          e);
     }
   }
 
