@@ -10,8 +10,8 @@ import java.util.concurrent.RejectedExecutionException;
 
 /** Caps the calls of one pipe on this instance, over all its partitions. Thread-safe. */
 public final class Slots {
-  /** How much work a partition may queue here, so that short calls never wait for its thread. */
-  private static final double LOOKAHEAD_MILLIS = 10;
+  /** How much work a partition may queue here, so that calls go on while its thread commits. */
+  private static final double LOOKAHEAD_MILLIS = 100;
 
   private static final int MOST_QUEUED = 512;
 

@@ -27,6 +27,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  */
 final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   private final Supplier<ThreadState> thread;
+  private final String changelog;
 
   // Stream thread only.
   private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
@@ -34,9 +35,10 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   private int generation = -1;
   private boolean begun;
 
-  FencedProducer(Map<String, Object> settings, Supplier<ThreadState> thread) {
+  FencedProducer(Map<String, Object> settings, Supplier<ThreadState> thread, String changelog) {
     super(settings, new ByteArraySerializer(), new ByteArraySerializer());
     this.thread = thread;
+    this.changelog = changelog;
   }
 
   @Override
@@ -47,7 +49,7 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   @Override
   public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
     begin();
-    thread.get().uncommitted++;
+    thread.get().pace.sent(!record.topic().equals(changelog), System.currentTimeMillis());
     return super.send(record, callback);
   }
 
@@ -75,13 +77,13 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
       orGiveUpTasks(super::commitTransaction);
       begun = false;
       committed.putAll(committing);
-      thread.get().committed(System.currentTimeMillis());
+      thread.get().pace.committed(System.currentTimeMillis());
     }
   }
 
   @Override
   public void abortTransaction() {
-    thread.get().uncommitted = 0;
+    thread.get().pace.ended();
     if (begun) {
       begun = false;
       super.abortTransaction();
@@ -90,7 +92,7 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
 
   @Override
   public void close() {
-    thread.get().uncommitted = 0;
+    thread.get().pace.ended();
     super.close();
   }
 

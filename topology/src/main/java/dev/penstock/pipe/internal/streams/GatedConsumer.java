@@ -112,17 +112,14 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
     long now = System.currentTimeMillis();
     long until = now + (settling(state, now) ? Math.min(timeout, BRIEF_MILLIS) : timeout);
     while (true) {
-      until = Math.min(until, wakeAt(state, now));
-      long wait = Math.min(Math.min(until, state.commitAt()) - now, slice(state, now));
+      long wake = wakeAt(state, now);
+      boolean hasWork = wake <= now;
+      until = Math.min(until, wake);
+      long wait = Math.min(Math.min(until, state.pace.dueAt(hasWork)) - now, slice(state, now));
       ConsumerRecords<byte[], byte[]> records = super.poll(Duration.ofMillis(Math.max(0, wait)));
       now = System.currentTimeMillis();
-      if (!records.isEmpty()) {
+      if (state.commitIfDue(hasWork || !records.isEmpty(), now) || !records.isEmpty()) {
         lastActive = now;
-        return records;
-      }
-      if (now >= state.commitAt()) {
-        lastActive = now;
-        state.requestCommit(now);
         return records;
       }
       if (now >= until

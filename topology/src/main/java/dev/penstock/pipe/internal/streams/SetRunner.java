@@ -194,7 +194,8 @@ public final class SetRunner {
 
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-      return new FencedProducer(settings, thread::get);
+      return new FencedProducer(
+          settings, thread::get, context.set().changelogTopic(context.namespace()));
     }
 
     @Override

@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The Streams configuration of a set. */
 final class StreamsSettings {
-  static final long COMMIT_MILLIS = 100;
-
   private StreamsSettings() {}
 
   /**
@@ -23,7 +21,7 @@ final class StreamsSettings {
       SetContext context, Map<String, Object> user, String instance, @Nullable String stableId) {
     String application = context.set().applicationId(context.namespace());
     Map<String, Object> settings = new HashMap<>(user);
-    settings.putIfAbsent("commit.interval.ms", COMMIT_MILLIS);
+    settings.putIfAbsent("commit.interval.ms", CommitPace.LONGEST_MILLIS);
     settings.putIfAbsent("poll.ms", 1000);
     settings.putIfAbsent("num.standby.replicas", 1);
     settings.putIfAbsent("probing.rebalance.interval.ms", 60_000);

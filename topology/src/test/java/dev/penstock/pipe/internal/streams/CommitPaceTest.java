@@ -1,0 +1,60 @@
+package dev.penstock.pipe.internal.streams;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class CommitPaceTest {
+  private final CommitPace pace = new CommitPace();
+
+  @Test
+  void anEmptyTransactionIsNeverDue() {
+    pace.sent(true, 1000);
+    pace.ended();
+
+    assertThat(pace.dueAt(false)).isEqualTo(Long.MAX_VALUE);
+  }
+
+  @Test
+  void outputIsDueAtOnceUnlessThereIsMoreToDo() {
+    pace.sent(true, 1000);
+
+    assertThat(pace.dueAt(false)).isLessThanOrEqualTo(1000);
+    assertThat(pace.dueAt(true)).isEqualTo(1100);
+  }
+
+  @Test
+  void changesOfStateAloneAreNotHurried() {
+    commitTaking(10, 1000);
+    pace.sent(false, 2000);
+    pace.sent(false, 2050);
+
+    assertThat(pace.dueAt(false)).isEqualTo(2100);
+  }
+
+  @Test
+  void slowCommitsMakeBusyTransactionsLongerUpToASecond() {
+    commitTaking(80, 1000);
+    pace.sent(true, 2000);
+    assertThat(pace.dueAt(true)).isEqualTo(2240);
+
+    commitTaking(5000, 3000);
+    pace.sent(true, 9000);
+    assertThat(pace.dueAt(true)).isEqualTo(10_000);
+  }
+
+  @Test
+  void aRequestThatWasIgnoredIsRepeatedAfterAPause() {
+    pace.sent(true, 1000);
+    pace.requested(2000);
+
+    assertThat(pace.dueAt(false)).isEqualTo(2005);
+    assertThat(pace.dueAt(true)).isEqualTo(2005);
+  }
+
+  private void commitTaking(long millis, long from) {
+    pace.sent(true, from);
+    pace.requested(from);
+    pace.committed(from + millis);
+  }
+}
