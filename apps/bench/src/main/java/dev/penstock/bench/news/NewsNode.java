@@ -8,7 +8,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.penstock.bench.ChildJvm;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.Json;
-import dev.penstock.node.Main;
 import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.Ports;
 import dev.penstock.testing.TestNodes;
@@ -41,12 +40,11 @@ final class NewsNode implements AutoCloseable {
     int port = Ports.free();
     folder = Files.createTempDirectory("penstock-news");
     Path config = Files.write(folder.resolve("penstock.properties"), List.of(settings));
-    List<String> options = new ArrayList<>(List.of("-Xmx1g", "-XX:+ExitOnOutOfMemoryError"));
+    List<String> options = new ArrayList<>(List.of("-Xmx1g"));
     options.addAll(jvmOptions);
     process =
         ChildJvm.start(
             options,
-            Main.class,
             "run",
             "--config=" + config,
             "--data=" + folder.resolve("data"),

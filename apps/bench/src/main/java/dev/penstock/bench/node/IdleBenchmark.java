@@ -4,7 +4,6 @@ import com.google.common.base.Stopwatch;
 import com.google.common.io.MoreFiles;
 import dev.penstock.bench.Benchmark;
 import dev.penstock.bench.ChildJvm;
-import dev.penstock.node.Main;
 import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.SharedBroker;
 import dev.penstock.testing.TestNodes;
@@ -38,7 +37,6 @@ public final class IdleBenchmark implements Benchmark, Callable<Integer> {
     try (ChildProcess node =
         ChildJvm.start(
             List.of(),
-            Main.class,
             "run",
             "--data=" + data,
             "--bootstrap-servers=" + broker,

@@ -80,9 +80,11 @@ public final class RoutingBenchmark implements Benchmark, Callable<Integer> {
         < hosts.size()) {
       Thread.sleep(100);
     }
+    secondsToFinish(hosts.get(0), work, done); // Warms up.
     double[] times = new double[rounds];
     for (int round = 0; round < rounds; round++) {
       times[round] = secondsToFinish(hosts.get(0), work, done);
+      System.out.printf("round %d: %.1f s%n", round + 1, times[round]);
     }
     hosts.forEach(PipeHost::close);
     return Quantiles.median().compute(times);

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -90,15 +91,18 @@ final class Track implements AutoCloseable {
    */
   double rate(Contender contender, String from, int records) throws Exception {
     String to = newTopic();
-    double rate;
+    Map<TopicPartition, Long> first;
+    Map<TopicPartition, Long> last;
+    long nanos;
     try (AutoCloseable running = contender.start(from, to);
-        Consumer<byte[], byte[]> markers = committedReader()) {
+        Consumer<byte[], byte[]> reader = committedReader()) {
       long giveUp = System.nanoTime() + LONGEST_RUN.toNanos();
-      long first = await(markers, to, records / 10, giveUp);
+      first = await(reader, to, records / 10, giveUp);
       long started = System.nanoTime();
-      long last = await(markers, to, records * 9L / 10, giveUp);
-      rate = (last - first) * 1e9 / (System.nanoTime() - started);
+      last = await(reader, to, records * 9L / 10, giveUp);
+      nanos = System.nanoTime() - started;
     }
+    double rate = recordsBetween(first, last) * 1e9 / nanos;
     admin.deleteTopics(List.of(to)).all().get();
     return rate;
   }
@@ -145,15 +149,35 @@ final class Track implements AutoCloseable {
     return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
-  /** Goes by offsets, so that measuring costs nothing; each commit adds one to each partition's. */
-  private static long await(Consumer<?, ?> markers, String topic, long count, long giveUp)
-      throws InterruptedException {
+  /** Commit markers take up offsets too, so the records are counted, once the clock has stopped. */
+  private long recordsBetween(Map<TopicPartition, Long> first, Map<TopicPartition, Long> last) {
+    long count = 0;
+    try (Consumer<byte[], byte[]> reader = committedReader()) {
+      reader.assign(first.keySet());
+      first.forEach(reader::seek);
+      while (last.entrySet().stream()
+          .anyMatch(end -> reader.position(end.getKey()) < end.getValue())) {
+        ConsumerRecords<byte[], byte[]> read = reader.poll(Duration.ofMillis(100));
+        for (Map.Entry<TopicPartition, Long> end : last.entrySet()) {
+          count +=
+              read.records(end.getKey()).stream()
+                  .filter(record -> record.offset() < end.getValue())
+                  .count();
+        }
+      }
+    }
+    return count;
+  }
+
+  /** Returns the committed ends once they add up to {@code count}. It reads no record. */
+  private static Map<TopicPartition, Long> await(
+      Consumer<?, ?> reader, String topic, long count, long giveUp) throws InterruptedException {
     List<TopicPartition> partitions =
         IntStream.range(0, PARTITIONS).mapToObj(p -> new TopicPartition(topic, p)).toList();
     while (System.nanoTime() < giveUp) {
-      long committed = markers.endOffsets(partitions).values().stream().mapToLong(end -> end).sum();
-      if (committed >= count) {
-        return committed;
+      Map<TopicPartition, Long> ends = reader.endOffsets(partitions);
+      if (ends.values().stream().mapToLong(end -> end).sum() >= count) {
+        return ends;
       }
       Thread.sleep(10);
     }

@@ -2,7 +2,6 @@ package dev.penstock.bench.relay;
 
 import com.google.common.io.MoreFiles;
 import dev.penstock.bench.ChildJvm;
-import dev.penstock.node.Main;
 import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.Ports;
 import dev.penstock.testing.TestNodes;
@@ -33,7 +32,7 @@ record Server(ChildProcess process, int port, Path folder) implements AutoClosea
     arguments.addAll(
         List.of("--http-port=0", "--resp-port=" + port, "--kafka-port=" + Ports.free()));
     arguments.addAll(List.of(flags));
-    ChildProcess process = ChildJvm.start(jvmOptions, Main.class, arguments.toArray(String[]::new));
+    ChildProcess process = ChildJvm.start(jvmOptions, arguments.toArray(String[]::new));
     return new Server(process.awaitOutput(TestNodes.READY), port, folder);
   }
 
