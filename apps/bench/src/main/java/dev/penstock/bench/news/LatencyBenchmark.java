@@ -40,11 +40,11 @@ public final class LatencyBenchmark implements Benchmark, Callable<Integer> {
 
   @Mixin private NodeOptions options;
 
-  @Option(names = "--warm-up", description = "Of each side. Default: 22s")
-  private Duration warmUp = Duration.ofSeconds(22);
+  @Option(names = "--warm-up", description = "Of each side. Default: 90s")
+  private Duration warmUp = Duration.ofSeconds(90);
 
-  @Option(names = "--round", description = "Each of three rounds a side. Default: 4s")
-  private Duration round = Duration.ofSeconds(4);
+  @Option(names = "--round", description = "Each of three rounds a side. Default: 6s")
+  private Duration round = Duration.ofSeconds(6);
 
   @Override
   public Integer call() throws IOException, InterruptedException, ExecutionException {

@@ -107,6 +107,17 @@ final class NewsNode implements AutoCloseable {
     return (long) metric("jvm_memory_used_bytes{area=\"heap\"") >> 20;
   }
 
+  /** Returns the size of the broker's changelogs, which hold all state, in megabytes. */
+  long changelogs() throws IOException {
+    try (Stream<Path> files = Files.walk(folder.resolve("data/kafka"))) {
+      return files
+              .filter(file -> file.toString().matches(".*-changelog-\\d+/\\d+\\.log"))
+              .mapToLong(file -> file.toFile().length())
+              .sum()
+          >> 20;
+    }
+  }
+
   /** Returns the most resident memory so far, in megabytes. Needs Linux. */
   long peakResident() throws IOException {
     String status = Files.readString(Path.of("/proc", String.valueOf(process.pid()), "status"));

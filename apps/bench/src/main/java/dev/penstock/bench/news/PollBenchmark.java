@@ -27,16 +27,16 @@ public final class PollBenchmark implements Benchmark, Callable<Integer> {
   private static final int PER_HOST = 2;
   private static final int POLLS_PER_ITEM = 20;
   private static final int ROUNDS = 3;
-  private static final Duration BARE_WARM_UP = Duration.ofSeconds(6);
-  private static final Duration BARE_ROUND = Duration.ofSeconds(2);
+  private static final Duration BARE_WARM_UP = Duration.ofSeconds(25);
+  private static final Duration BARE_ROUND = Duration.ofSeconds(5);
 
   @Mixin private NodeOptions options;
 
   @Option(names = "--feeds", description = "Default: 5000")
   private int feeds = 5_000;
 
-  @Option(names = "--warm-up", description = "Of the node. Default: 45s")
-  private Duration warmUp = Duration.ofSeconds(45);
+  @Option(names = "--warm-up", description = "Of the node. Default: 120s")
+  private Duration warmUp = Duration.ofSeconds(120);
 
   @Option(names = "--round", description = "Each of the node's three rounds. Default: 5s")
   private Duration round = Duration.ofSeconds(5);

@@ -38,6 +38,7 @@ public final class ScaleBenchmark implements Benchmark, Callable<Integer> {
           "no feeds: live heap %d MB, peak resident %d MB%n", node.liveHeap(), node.peakResident());
       Step tenth = grow(node, farm, 0, feeds / 10, 0);
       Step all = grow(node, farm, feeds / 10, feeds, tenth.seconds());
+      System.out.printf("changelogs: %,d MB%n", node.changelogs());
       System.out.printf(
           "10x the feeds: %.1fx the time, %.1fx the live heap, %.1fx the resident memory"
               + " (targets: 10x or less; a 1 GB heap and 2 GB resident)%n",
