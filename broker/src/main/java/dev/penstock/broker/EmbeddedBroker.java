@@ -12,20 +12,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /** A real Kafka broker and controller in this process, listening on loopback only. */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final int NODE_ID = 1;
 
-  private final KafkaRaftServer server;
+  final Servers servers;
   private final int port;
 
-  private EmbeddedBroker(KafkaRaftServer server, int port) {
-    this.server = server;
+  private EmbeddedBroker(Servers servers, int port) {
+    this.servers = servers;
     this.port = port;
   }
 
@@ -42,9 +40,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     if (!Files.exists(folder.resolve("meta.properties"))) {
       format(folder);
     }
-    KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
-    server.startup();
-    return new EmbeddedBroker(server, port);
+    return new EmbeddedBroker(Servers.start(new KafkaConfig(settings, false)), port);
   }
 
   /**
@@ -65,8 +61,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   @Override
   public void close() {
-    server.shutdown();
-    server.awaitShutdown();
+    servers.stop();
   }
 
   private static Map<String, String> defaults(Path folder, int port) throws IOException {
