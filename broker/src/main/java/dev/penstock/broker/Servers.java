@@ -56,6 +56,11 @@ record Servers(ControllerServer controller, BrokerServer broker) {
       super(shared);
     }
 
+    @Override
+    public String loggerName() {
+      return BrokerServer.class.getName();
+    }
+
     /** The Scala setter, which {@code startup()} calls before anything has been given the cache. */
     @Override
     public void metadataCache_$eq(KRaftMetadataCache stock) {
