@@ -35,8 +35,8 @@ public final class PollBenchmark implements Benchmark, Callable<Integer> {
   @Option(names = "--feeds", description = "Default: 5000")
   private int feeds = 5_000;
 
-  @Option(names = "--warm-up", description = "Of the node. Default: 120s")
-  private Duration warmUp = Duration.ofSeconds(120);
+  @Option(names = "--warm-up", description = "Of the node. Default: 2m")
+  private Duration warmUp = Duration.ofMinutes(2);
 
   @Option(names = "--round", description = "Each of the node's three rounds. Default: 5s")
   private Duration round = Duration.ofSeconds(5);
