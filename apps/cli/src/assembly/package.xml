@@ -9,6 +9,10 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>src/main/package/conf</directory>
+      <outputDirectory>conf</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>src/main/package/completion</directory>
       <outputDirectory>completion</outputDirectory>
     </fileSet>

@@ -29,10 +29,20 @@ public final class ChildProcess implements AutoCloseable {
     return start(javaCommand(jvmOptions, main.getName(), arguments));
   }
 
+  /** Returns the command for a JVM that starts quickly, at the cost of its top speed. */
   static ProcessBuilder javaCommand(List<String> jvmOptions, String main, String... arguments) {
+    List<String> options = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    options.addAll(jvmOptions);
+    return plainJavaCommand(options, main, arguments);
+  }
+
+  /**
+   * Returns the command that runs {@code main} on this JVM's class path, with only these options.
+   */
+  public static ProcessBuilder plainJavaCommand(
+      List<String> jvmOptions, String main, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(jvmOptions);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main));
     command.addAll(List.of(arguments));

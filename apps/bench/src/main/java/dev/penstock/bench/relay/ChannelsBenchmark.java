@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 /** Fills many channels on a node with a small heap, and reads them all from a second relay. */
 @Command(name = "relay-channels", description = "100,000 channels with history in a 256 MB heap.")
 public final class ChannelsBenchmark implements Benchmark, Callable<Integer> {
-  private static final List<String> HEAP = List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError");
+  private static final List<String> HEAP = List.of("-Xmx256m");
   private static final String MESSAGE = "x".repeat(512);
   private static final int CHANNELS_AT_ONCE = 1000;
 
