@@ -6,6 +6,7 @@ import dev.penstock.testing.Ports;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,6 +27,9 @@ final class Farm implements AutoCloseable {
   private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
   private final AtomicLong requests = new AtomicLong();
   private final int port = Ports.free();
+  private volatile Pause pause = new Pause(Instant.EPOCH, Duration.ZERO);
+
+  private record Pause(Instant end, Duration length) {}
 
   /** Answers the requests for all feeds, on one thread. */
   interface Publisher {
@@ -39,7 +43,13 @@ final class Farm implements AutoCloseable {
           .requestHandler(
               request -> {
                 requests.incrementAndGet();
-                publisher.answer(Integer.parseInt(request.path().substring(1)), request);
+                int feed = Integer.parseInt(request.path().substring(1));
+                Pause last = pause;
+                if (Instant.now().isBefore(last.end())) {
+                  vertx.setTimer(last.length().toMillis(), id -> publisher.answer(feed, request));
+                } else {
+                  publisher.answer(feed, request);
+                }
               })
           .listen(port, address(host))
           .await();
@@ -56,6 +66,11 @@ final class Farm implements AutoCloseable {
 
   long requests() {
     return requests.get();
+  }
+
+  /** Answers nothing for a while, and then goes on with the requests as far apart as they came. */
+  void pause(Duration length) {
+    pause = new Pause(Instant.now().plus(length), length);
   }
 
   static String guid(int feed, int item) {

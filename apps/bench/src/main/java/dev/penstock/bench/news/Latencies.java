@@ -9,15 +9,17 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Times named things from when they leave to when they arrive. Thread-safe. */
+/** Times named things from when they leave to when they arrive, which any thread may report. */
 final class Latencies {
-  private static final int ROUNDS = 3;
-
+  private final String who;
   private final Map<String, Long> underWay = new ConcurrentHashMap<>();
   private final Queue<Double> millis = new ConcurrentLinkedQueue<>();
+  private final List<Double> medians = new ArrayList<>();
+  private final List<Double> tails = new ArrayList<>();
 
-  /** Each figure is the median over the rounds, in milliseconds. */
-  record Summary(double median, double p99) {}
+  Latencies(String who) {
+    this.who = who;
+  }
 
   void left(String name) {
     underWay.put(name, System.nanoTime());
@@ -30,23 +32,30 @@ final class Latencies {
     }
   }
 
-  /** Lets the traffic run, and prints each round. */
-  Summary measure(String who, Duration round) throws InterruptedException {
-    List<Double> medians = new ArrayList<>();
-    List<Double> tails = new ArrayList<>();
-    for (int i = 0; i < ROUNDS; i++) {
-      millis.clear();
-      Thread.sleep(round.toMillis());
-      List<Double> samples = List.copyOf(millis);
-      if (samples.isEmpty()) {
-        throw new IllegalStateException("Nothing arrived from " + who);
-      }
-      medians.add(Quantiles.median().compute(samples));
-      tails.add(Quantiles.percentiles().index(99).compute(samples));
-      System.out.printf(
-          "%s: %.0f items/s, median %.0f ms, p99 %.0f ms%n",
-          who, samples.size() * 1000.0 / round.toMillis(), medians.get(i), tails.get(i));
+  /** Lets the traffic run for one round, and prints it. */
+  void measure(Duration round) throws InterruptedException {
+    millis.clear();
+    Thread.sleep(round.toMillis());
+    List<Double> samples = List.copyOf(millis);
+    if (samples.isEmpty()) {
+      throw new IllegalStateException("Nothing arrived from " + who);
     }
-    return new Summary(Quantiles.median().compute(medians), Quantiles.median().compute(tails));
+    double median = Quantiles.median().compute(samples);
+    double tail = Quantiles.percentiles().index(99).compute(samples);
+    medians.add(median);
+    tails.add(tail);
+    System.out.printf(
+        "%s: %.0f items/s, median %.0f ms, p99 %.0f ms%n",
+        who, samples.size() * 1000.0 / round.toMillis(), median, tail);
+  }
+
+  /** Returns the median of the rounds' medians, in milliseconds. */
+  double median() {
+    return Quantiles.median().compute(medians);
+  }
+
+  /** Returns the median of the rounds' 99th percentiles, in milliseconds. */
+  double p99() {
+    return Quantiles.median().compute(tails);
   }
 }

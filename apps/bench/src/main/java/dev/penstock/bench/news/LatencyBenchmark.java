@@ -6,7 +6,6 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.RateLimiter;
 import dev.penstock.bench.Benchmark;
-import dev.penstock.bench.news.Latencies.Summary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +22,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
- * Times items from a feed's response to an SSE subscriber. The bare hops run first, on the same
- * node's broker, while it has no feeds.
+ * Times items from a feed's response to an SSE subscriber. The bare hops use the same node's
+ * broker. The two sides take turns, so that both meet the same machine and an equally warm broker.
  */
 @Command(
     name = "news-latency",
@@ -38,73 +37,85 @@ public final class LatencyBenchmark implements Benchmark, Callable<Integer> {
 
   private static final int BARE_BYTES = 1_000;
 
+  /** Before each round, for one side to drain and the other to get up to its rate. */
+  private static final Duration CHANGE_OVER = Duration.ofSeconds(4);
+
   @Mixin private NodeOptions options;
 
   @Option(names = "--warm-up", description = "Of each side. Default: 90s")
   private Duration warmUp = Duration.ofSeconds(90);
 
-  @Option(names = "--round", description = "Each of three rounds a side. Default: 6s")
+  @Option(names = "--round", description = "The length of a round. Default: 6s")
   private Duration round = Duration.ofSeconds(6);
+
+  @Option(names = "--rounds", description = "Of each side. Default: 7")
+  private int rounds = 7;
+
+  private final Latencies bare = new Latencies("bare hops");
+  private final Latencies penstock = new Latencies("Penstock");
 
   @Override
   public Integer call() throws IOException, InterruptedException, ExecutionException {
-    try (NewsNode node = options.start("min-interval=800ms", "max-interval=1s", "domain-delay=0")) {
-      Summary bare = bare(node.bootstrapServers());
-      Summary penstock = penstock(node);
-      System.out.printf(
-          "median %.0f ms beside %.0f: %.2fx; p99 %.0f ms beside %.0f: %.2fx (targets: 1.3x)%n",
-          penstock.median(),
-          bare.median(),
-          penstock.median() / bare.median(),
-          penstock.p99(),
-          bare.p99(),
-          penstock.p99() / bare.p99());
+    Path state = Files.createTempDirectory("penstock-hops");
+    try (NewsNode node = options.start("min-interval=800ms", "max-interval=1s", "domain-delay=0");
+        BareHops hops = new BareHops(node.bootstrapServers(), state, bare::arrived);
+        Farm farm = new Farm(FEEDS, publisher())) {
+      takeTurns(node, hops, farm);
+    } finally {
+      MoreFiles.deleteRecursively(state, RecursiveDeleteOption.ALLOW_INSECURE);
     }
+    System.out.printf(
+        "median %.0f ms beside %.0f: %.2fx; p99 %.0f ms beside %.0f: %.2fx (targets: 1.3x)%n",
+        penstock.median(),
+        bare.median(),
+        penstock.median() / bare.median(),
+        penstock.p99(),
+        bare.p99(),
+        penstock.p99() / bare.p99());
     return 0;
   }
 
-  private Summary bare(String broker) throws IOException, InterruptedException, ExecutionException {
-    Latencies latencies = new Latencies();
+  private void takeTurns(NewsNode node, BareHops hops, Farm farm) throws InterruptedException {
     AtomicInteger sent = new AtomicInteger();
-    Path state = Files.createTempDirectory("penstock-hops");
+    Runnable send =
+        () -> {
+          String value = sent.incrementAndGet() + " ".repeat(BARE_BYTES);
+          bare.left(value);
+          hops.send(sent.get(), value);
+        };
     ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
-    try (BareHops hops = new BareHops(broker, state, latencies::arrived)) {
-      Future<?> traffic =
-          clock.scheduleAtFixedRate(
-              () -> {
-                String value = sent.incrementAndGet() + " ".repeat(BARE_BYTES);
-                latencies.left(value);
-                hops.send(sent.get(), value);
-              },
-              0,
-              GAP_MILLIS,
-              MILLISECONDS);
+    try {
+      Future<?> traffic = clock.scheduleAtFixedRate(send, 0, GAP_MILLIS, MILLISECONDS);
       Thread.sleep(warmUp.toMillis());
-      Summary summary = latencies.measure("bare hops", round);
       traffic.cancel(false);
-      return summary;
+      node.follow(penstock::arrived);
+      node.add(IntStream.range(0, FEEDS).mapToObj(feed -> farm.url(feed, feed)));
+      Thread.sleep(warmUp.toMillis());
+      for (int i = 0; i < rounds; i++) {
+        farm.pause(CHANGE_OVER.plus(round));
+        traffic = clock.scheduleAtFixedRate(send, 0, GAP_MILLIS, MILLISECONDS);
+        measure(bare);
+        traffic.cancel(false);
+        measure(penstock);
+      }
     } finally {
       clock.shutdown();
-      MoreFiles.deleteRecursively(state, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 
-  private Summary penstock(NewsNode node) throws InterruptedException {
-    Latencies latencies = new Latencies();
+  private void measure(Latencies side) throws InterruptedException {
+    Thread.sleep(CHANGE_OVER.toMillis());
+    side.measure(round);
+  }
+
+  private Farm.Publisher publisher() {
     int[] newest = new int[FEEDS];
     RateLimiter pace = RateLimiter.create(RATE);
-    Farm.Publisher publisher =
-        (feed, request) -> {
-          if (pace.tryAcquire()) {
-            latencies.left(Farm.guid(feed, Farm.LENGTH + ++newest[feed]));
-          }
-          Farm.serve(request, feed, Farm.LENGTH + newest[feed]);
-        };
-    try (Farm farm = new Farm(FEEDS, publisher)) {
-      node.follow(latencies::arrived);
-      node.add(IntStream.range(0, FEEDS).mapToObj(feed -> farm.url(feed, feed)));
-      Thread.sleep(warmUp.toMillis());
-      return latencies.measure("Penstock", round);
-    }
+    return (feed, request) -> {
+      if (pace.tryAcquire()) {
+        penstock.left(Farm.guid(feed, Farm.LENGTH + ++newest[feed]));
+      }
+      Farm.serve(request, feed, Farm.LENGTH + newest[feed]);
+    };
   }
 }
