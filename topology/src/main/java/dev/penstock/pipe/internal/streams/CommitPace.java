@@ -10,16 +10,21 @@ final class CommitPace {
 
   private static final long USUAL_MILLIS = 100;
   private static final int WORK_PER_COMMIT_TIME = 3;
+  private static final int LULLS_PER_COMMIT_TIME = 4;
   private static final int RECORDS_PER_MILLI_OF_GAP = 5;
   private static final long REPEAT_MILLIS = 5;
   private static final long NEVER = Long.MAX_VALUE;
 
   private int records;
-  private boolean hasOutput;
   private long began;
+  private long firstOutput = NEVER;
+  private long lastOutput;
   private long requested = NEVER;
   private long notBefore;
   private long length = USUAL_MILLIS;
+
+  /** How long the last commit took, up to {@link #USUAL_MILLIS}. */
+  private long cost;
 
   /**
    * Notes a record in the open transaction.
@@ -30,7 +35,10 @@ final class CommitPace {
     if (records++ == 0) {
       began = now;
     }
-    hasOutput |= output;
+    if (output) {
+      firstOutput = Math.min(firstOutput, now);
+      lastOutput = now;
+    }
   }
 
   /**
@@ -42,7 +50,13 @@ final class CommitPace {
     if (records == 0) {
       return NEVER;
     }
-    return hasOutput && !busy ? notBefore : Math.max(notBefore, began + length);
+    long due = began + length;
+    if (firstOutput != NEVER && !busy) {
+      // One commit upstream shows partition by partition. What misses this one waits for the next.
+      long lull = lastOutput + cost / LULLS_PER_COMMIT_TIME;
+      due = Math.min(due, Math.min(lull, firstOutput + cost));
+    }
+    return Math.max(notBefore, due);
   }
 
   /** Streams ignores a request during a rebalance, so it is not repeated at once. */
@@ -51,18 +65,23 @@ final class CommitPace {
     notBefore = now + REPEAT_MILLIS;
   }
 
-  /** After a large transaction the next waits a little; after a slow commit it may run longer. */
+  /**
+   * The next commit waits as long as this one took, or longer after a large transaction: a broker
+   * writes all sets' commit markers in one queue, so eager commits slow each other down. After a
+   * slow commit, a busy transaction may also run longer.
+   */
   void committed(long now) {
     long took = requested == NEVER ? 0 : now - requested;
     length = Math.max(USUAL_MILLIS, Math.min(LONGEST_MILLIS, WORK_PER_COMMIT_TIME * took));
-    notBefore = now + Math.min(USUAL_MILLIS, records / RECORDS_PER_MILLI_OF_GAP);
+    cost = Math.min(USUAL_MILLIS, took);
+    notBefore = now + Math.max(cost, Math.min(USUAL_MILLIS, records / RECORDS_PER_MILLI_OF_GAP));
     ended();
   }
 
   /** Notes that no transaction is open any more. */
   void ended() {
     records = 0;
-    hasOutput = false;
+    firstOutput = NEVER;
     requested = NEVER;
   }
 }

@@ -34,7 +34,9 @@ final class StreamsSettings {
     forClient(settings, "consumer.", "fetch.max.bytes", 8 << 20);
     // A partition that the gate lets go is not fetched until the fetch in flight has returned.
     forClient(settings, "main.consumer.", "fetch.max.wait.ms", context.set().gated() ? 100 : 500);
-    forClient(settings, "producer.", "linger.ms", 20);
+    // A commit sends what is waiting, so lingering delays no reader; and each batch may cost a
+    // sync.
+    forClient(settings, "producer.", "linger.ms", 100);
     forClient(settings, "producer.", "batch.size", 128 << 10);
     forClient(settings, "producer.", "retry.backoff.ms", 2);
     // The broker aborts a transaction after 10 s, so a commit has nothing to gain by waiting a

@@ -24,6 +24,29 @@ class CommitPaceTest {
   }
 
   @Test
+  void aCommitIsFollowedByAPauseOfItsOwnLength() {
+    commitTaking(20, 1000);
+
+    pace.sent(true, 1021);
+
+    assertThat(pace.dueAt(false)).isEqualTo(1040);
+  }
+
+  @Test
+  void outputWaitsForALullButNoLongerThanACommitTakes() {
+    commitTaking(20, 1000);
+
+    pace.sent(true, 2000);
+    assertThat(pace.dueAt(false)).isEqualTo(2005);
+
+    pace.sent(true, 2004);
+    assertThat(pace.dueAt(false)).isEqualTo(2009);
+
+    pace.sent(true, 2019);
+    assertThat(pace.dueAt(false)).isEqualTo(2020);
+  }
+
+  @Test
   void changesOfStateAloneAreNotHurried() {
     commitTaking(10, 1000);
     pace.sent(false, 2000);
