@@ -75,7 +75,6 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.put("controller.quorum.voters", NODE_ID + "@" + controller);
     settings.put("auto.create.topics.enable", "false");
     settings.put("num.network.threads", "2");
-    settings.put("num.io.threads", "4");
     settings.put("background.threads", "2");
     settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20));
     settings.put("offsets.topic.num.partitions", "1");
@@ -89,6 +88,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.put("share.coordinator.state.topic.min.isr", "1");
     settings.put("group.initial.rebalance.delay.ms", "0");
     settings.put("group.coordinator.append.linger.ms", "0");
+    // A transaction's first write waits, in steps of this length, until the last has its markers.
+    settings.put("add.partitions.to.txn.retry.backoff.ms", "5");
     // A dead producer's open transaction holds up every committed reader until it is aborted.
     settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
     // After a kill, the controller admits the broker again only once its old session has ended.
