@@ -86,7 +86,9 @@ public record WebUrl(
 
   /** Returns whether secrets meant for {@code origin} may go here: the same server, or its TLS. */
   public boolean isServedBy(String origin) {
-    return origin().equals(origin) || origin().equals(origin.replaceFirst("^http:", "https:"));
+    String own = origin();
+    return own.equals(origin)
+        || (secure && origin.equals("http" + own.substring("https".length())));
   }
 
   /** Returns the registrable domain; or the host, if that is an address or has none. */

@@ -9,11 +9,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * Pairs a document's items with the items seen before, from the strongest evidence to the weakest.
@@ -72,33 +71,42 @@ final class Matching {
     if (unmatched == 0 || taken.cardinality() == seen.size()) {
       return;
     }
-    Map<Long, Integer> candidates = index(seenPrints, evidence);
-    index(document, evidence)
-        .forEach(
-            (value, item) -> {
-              int old = candidates.getOrDefault(value, NONE);
-              if (item >= 0
-                  && old >= 0
-                  && partners[item] == NONE
-                  && !taken.get(old)
-                  && plausible.test(document.get(item), seen.get(old))) {
-                partners[item] = old;
-                taken.set(old);
-                unmatched--;
-              }
-            });
-  }
-
-  private static Map<Long, Integer> index(
-      List<Fingerprint> prints, ToLongFunction<Fingerprint> evidence) {
-    Map<Long, Integer> positions = new HashMap<>();
-    for (int i = 0; i < prints.size(); i++) {
-      long value = evidence.applyAsLong(prints.get(i));
-      if (value != ABSENT) {
-        positions.merge(value, i, (first, second) -> SHARED);
+    // Only the values of unpaired items are indexed: they are few, and a feed's memory is long.
+    long[] wanted =
+        IntStream.range(0, partners.length)
+            .filter(item -> partners[item] == NONE)
+            .mapToLong(item -> evidence.applyAsLong(document.get(item)))
+            .filter(value -> value != ABSENT)
+            .sorted()
+            .toArray();
+    int[] items = holders(wanted, document, evidence);
+    int[] olds = holders(wanted, seenPrints, evidence);
+    for (int value = 0; value < wanted.length; value++) {
+      int item = items[value];
+      int old = olds[value];
+      if (item >= 0
+          && old >= 0
+          && !taken.get(old)
+          && plausible.test(document.get(item), seen.get(old))) {
+        partners[item] = old;
+        taken.set(old);
+        unmatched--;
       }
     }
-    return positions;
+  }
+
+  /** Returns, for each of the sorted values, the index of the print that has it, NONE or SHARED. */
+  private static int[] holders(
+      long[] values, List<Fingerprint> prints, ToLongFunction<Fingerprint> evidence) {
+    int[] holders = new int[values.length];
+    Arrays.fill(holders, NONE);
+    for (int i = 0; i < prints.size(); i++) {
+      int value = Arrays.binarySearch(values, evidence.applyAsLong(prints.get(i)));
+      if (value >= 0) {
+        holders[value] = holders[value] == NONE ? i : SHARED;
+      }
+    }
+    return holders;
   }
 
   private static long whenPresent(long... fields) {
