@@ -34,13 +34,13 @@ import picocli.CommandLine.Parameters;
  */
 @Command(name = "reports", description = "Analysing annual reports, beside PDFBox alone.")
 public final class ReportsBenchmark implements Benchmark, Callable<Integer> {
-  private static final int WARM_UP_ROUNDS = 3;
+  private static final int WARM_UP_ROUNDS = 5;
 
   @Parameters(arity = "0..1", description = "A folder of PDFs. Default: ../shared/data/reports")
   private Path folder = Path.of("../shared/data/reports");
 
-  @Option(names = "--rounds", description = "Timed rounds. Default: 3")
-  private int rounds = 3;
+  @Option(names = "--rounds", description = "Timed rounds. Default: 7")
+  private int rounds = 7;
 
   @Override
   public Integer call() throws IOException, InterruptedException, ExecutionException {
