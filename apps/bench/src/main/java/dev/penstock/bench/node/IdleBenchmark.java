@@ -23,11 +23,12 @@ import picocli.CommandLine.Option;
 public final class IdleBenchmark implements Benchmark, Callable<Integer> {
   private static final int ROUNDS = 3;
 
-  @Option(names = "--settle", description = "The wait after it is ready. Default: 40s")
-  private Duration settle = Duration.ofSeconds(40);
+  /** The JIT compiler is still busy with the start-up for the first minutes. */
+  @Option(names = "--settle", description = "The wait after it is ready. Default: 3m")
+  private Duration settle = Duration.ofMinutes(3);
 
-  @Option(names = "--round", description = "The length of each of three rounds. Default: 10s")
-  private Duration round = Duration.ofSeconds(10);
+  @Option(names = "--round", description = "The length of each of three rounds. Default: 20s")
+  private Duration round = Duration.ofSeconds(20);
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -24,7 +24,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  * <p>It waits in slices rather than use {@code wakeup()}, which could land in any other call.
  */
 final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
-  private static final long IDLE_SLICE_MILLIS = 250;
+  private static final long IDLE_SLICE_MILLIS = 500;
   private static final long BRIEF_MILLIS = 20;
 
   /** Streams hands over restored tasks between polls, so they are brief after a rebalance. */
