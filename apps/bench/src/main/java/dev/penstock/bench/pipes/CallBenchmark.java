@@ -11,6 +11,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -104,6 +105,8 @@ public final class CallBenchmark implements Benchmark, Callable<Integer> {
     builder.stream(from, Consumed.with(TEXT, TEXT))
         .mapValues(CallBenchmark::slowCall)
         .to(to, Produced.with(TEXT, TEXT));
-    return track.streams(builder, Track.PARTITIONS);
+    // With long polls, the first thread to join can take every record before the others have any.
+    return track.streams(
+        builder, Map.of("num.stream.threads", Track.PARTITIONS, "max.poll.records", 2));
   }
 }

@@ -4,6 +4,7 @@ import dev.penstock.bench.Benchmark;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Topic;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -48,7 +49,7 @@ public final class PlainBenchmark implements Benchmark, Callable<Integer> {
                 .mapValues(value -> value.substring(1))
                 .mapValues(value -> value + "!")
                 .to(to, Produced.with(TEXT, TEXT));
-            return track.streams(builder, 1);
+            return track.streams(builder, Map.of());
           };
       double[] rates =
           track.medians(List.of(penstock, byHand), track.filled(records, 10_000), records, rounds);

@@ -120,11 +120,11 @@ final class Track implements AutoCloseable {
   }
 
   /** Runs a topology that was written by hand, exactly once. */
-  AutoCloseable streams(StreamsBuilder builder, int threads) {
+  AutoCloseable streams(StreamsBuilder builder, Map<String, Object> own) {
     Properties settings = settings();
+    settings.putAll(own);
     settings.put("application.id", newName());
     settings.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
-    settings.put("num.stream.threads", threads);
     // Penstock's own batch size, so that the ratio shows the library and not its tuning.
     settings.put("producer.batch.size", 128 << 10);
     KafkaStreams streams = new KafkaStreams(builder.build(), settings);
