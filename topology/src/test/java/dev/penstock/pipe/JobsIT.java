@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.LongStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.junit.jupiter.api.AfterAll;
@@ -25,6 +26,7 @@ class JobsIT {
   private static final Map<String, PipeHost> HOSTS = new ConcurrentHashMap<>();
 
   private static Kafka kafka;
+  private static String controlTopic;
   private static PipeHost worker;
   private static PipeHost bystander;
 
@@ -50,7 +52,7 @@ class JobsIT {
   }
 
   @BeforeAll
-  static void start() {
+  static void start() throws Exception {
     kafka = new Kafka();
     Peers peers =
         (address, query) -> CompletableFuture.supplyAsync(() -> HOSTS.get(address).answer(query));
@@ -58,6 +60,8 @@ class JobsIT {
     HOSTS.put("worker", worker);
     bystander =
         kafka.start(kafka.options().peers("bystander", peers).onlySets(List.of()), squares());
+    controlTopic = kafka.namespace + ".squares.jobs.control";
+    kafka.refusePurges(controlTopic);
   }
 
   @AfterAll
@@ -90,13 +94,10 @@ class JobsIT {
 
     assertThat(jobs(bystander).submit(8L, "once").join()).isEqualTo(id);
     assertThat(jobs(bystander).await(id).join().result()).contains(140L);
+    Kafka.Reader notices = kafka.read(controlTopic);
     Kafka.eventually()
-        .until(
-            () ->
-                kafka.read(kafka.namespace + ".squares.jobs.control").records().stream()
-                        .filter(record -> id.equals(record.key()))
-                        .count()
-                    == 4);
+        .untilAsserted(
+            () -> assertThat(notices.records()).filteredOn(ConsumerRecord::key, id).hasSize(4));
     assertThat(SPLIT).containsOnlyOnce(7L).doesNotContain(8L);
   }
 

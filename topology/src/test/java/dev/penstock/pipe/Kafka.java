@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -27,6 +29,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -88,6 +91,20 @@ final class Kafka implements AutoCloseable {
     NewTopic request = new NewTopic(topic, partitions, (short) 1).configs(config);
     admin.createTopics(List.of(request)).all().toCompletionStage().toCompletableFuture().join();
     return topic;
+  }
+
+  /**
+   * Keeps a topic's records for the test to read, though its host purges them by the clock. Kafka
+   * refuses to delete records from a compacted topic, and never compacts the open segment.
+   */
+  void refusePurges(String topic) throws Exception {
+    AlterConfigOp compact =
+        new AlterConfigOp(new ConfigEntry("cleanup.policy", "compact"), AlterConfigOp.OpType.SET);
+    admin
+        .incrementalAlterConfigs(
+            Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), List.of(compact)))
+        .all()
+        .get();
   }
 
   void write(String topic, String key, String value) {
