@@ -23,6 +23,7 @@
     <module>broker</module>
     <module>testing</module>
     <module>topology</module>
+    <module>apps/node-api</module>
     <module>apps/node</module>
     <module>apps/relay</module>
     <module>apps/text</module>
@@ -100,6 +101,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>penstock-topology</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>penstock-node-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-node-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-topology</artifactId>
     </dependency>
     <dependency>
@@ -44,10 +48,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jdk8</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>

@@ -59,7 +59,13 @@ class TutorialIT {
     }
     ProcessBuilder maven =
         new ProcessBuilder(
-            "mvn", "--batch-mode", "--offline", "-Dmaven.repo.local=" + repository(), "package");
+            "mvn",
+            "--batch-mode",
+            "--offline",
+            "-Dmaven.repo.local=" + repository(),
+            "package",
+            "dependency:tree",
+            "-DoutputFile=target/tree.txt");
     maven.directory(project.toFile()).environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
     try (ChildProcess build = ChildProcess.start(maven)) {
       build.awaitExit();
@@ -73,6 +79,15 @@ class TutorialIT {
         .anyMatch(jar -> jar.startsWith("kafka-streams"))
         .noneMatch(
             jar -> jar.matches("(kafka_|kafka-server|vertx|netty|penstock-(node|broker)).*"));
+  }
+
+  @Test
+  void anApplicationCompilesWithoutTheBrokerScalaOrTheNode() {
+    assertThat(project.resolve("target/tree.txt"))
+        .content()
+        .contains(":penstock-node-api:", ":vertx-web:")
+        .doesNotContain(
+            ":penstock-node:", ":penstock-broker:", ":kafka_", ":kafka-server", "scala");
   }
 
   @Test
@@ -184,7 +199,8 @@ class TutorialIT {
     link(real, repository, "dev");
     link(real.resolve("dev"), Files.createDirectory(repository.resolve("dev")), "penstock");
     install(repository, "penstock", SharedData.checkout().resolve("pom.xml"), "pom");
-    for (String module : List.of("schemas", "serdes", "broker", "topology", "apps/node")) {
+    for (String module :
+        List.of("schemas", "serdes", "broker", "topology", "apps/node-api", "apps/node")) {
       Path folder = SharedData.checkout().resolve(module);
       String artifact = "penstock-" + folder.getFileName();
       install(repository, artifact, folder.resolve("pom.xml"), "pom");
