@@ -6,7 +6,7 @@ import dev.penstock.node.Json;
 import dev.penstock.pipe.KeyedContext;
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.Glob;
-import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.schemas.relay.Publication;
 import dev.penstock.serdes.AvroSerdes;
 import java.nio.ByteBuffer;
@@ -73,7 +73,7 @@ public final class ChannelFamily<V> {
         glob,
         Optional.of(own),
         value -> avro.serialize(topic, value),
-        Limits.DEFAULT_HISTORY,
+        RelayLimits.DEFAULT_HISTORY,
         List.of());
   }
 
@@ -83,15 +83,15 @@ public final class ChannelFamily<V> {
         glob,
         Optional.empty(),
         value -> json(view.apply(value)),
-        Limits.DEFAULT_HISTORY,
+        RelayLimits.DEFAULT_HISTORY,
         List.of());
   }
 
   /** Sets how many messages each channel keeps unless {@code --history} says. Default: 100. */
   public ChannelFamily<V> keeping(int messages) {
-    if (messages < 1 || messages > Limits.HISTORY) {
+    if (messages < 1 || messages > RelayLimits.HISTORY) {
       throw new IllegalArgumentException(
-          "A channel keeps 1 to %d messages, not %d".formatted(Limits.HISTORY, messages));
+          "A channel keeps 1 to %d messages, not %d".formatted(RelayLimits.HISTORY, messages));
     }
     return new ChannelFamily<>(glob, topic, encode, messages, searchedFields);
   }
@@ -118,10 +118,10 @@ public final class ChannelFamily<V> {
    */
   public void send(KeyedContext<?> context, String channel, V value, Instant origin) {
     ChannelName name = ChannelName.of(channel);
-    if (!Glob.of(glob).matches(name) || name.bytes().length > Limits.NAME_BYTES) {
+    if (!Glob.of(glob).matches(name) || name.bytes().length > RelayLimits.NAME_BYTES) {
       throw new IllegalArgumentException(
           "'%s' is not a name of up to %d bytes that matches %s"
-              .formatted(channel, Limits.NAME_BYTES, glob));
+              .formatted(channel, RelayLimits.NAME_BYTES, glob));
     }
     List<ByteBuffer> messages = List.of(ByteBuffer.wrap(encode.apply(value)));
     context.send(

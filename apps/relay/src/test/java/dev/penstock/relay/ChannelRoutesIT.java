@@ -21,9 +21,9 @@ class ChannelRoutesIT {
 
   @Test
   void historyIsTheLastNOldestFirstAndEmptyForAnUnknownChannel() {
-    assertThat(relay.heldSeqs(name)).isEmpty();
+    assertThat(relay.storedSeqs(name)).isEmpty();
     relay.publishNumbers(name, 1, 150);
-    assertThat(relay.heldSeqs(name)).isEqualTo(range(51, 150));
+    assertThat(relay.storedSeqs(name)).isEqualTo(range(51, 150));
     assertThat(relay.api().get("/api/channels/" + name + "?last=2").findValuesAsText("data"))
         .containsExactly("149", "150");
   }
@@ -31,7 +31,7 @@ class ChannelRoutesIT {
   @Test
   void aHistoryLargerThanASubscribersBufferIsServedWhole() {
     relay.publishTexts(name, Collections.nCopies(24, "x".repeat(512 << 10)));
-    assertThat(relay.heldSeqs(name)).isEqualTo(range(1, 24));
+    assertThat(relay.storedSeqs(name)).isEqualTo(range(1, 24));
   }
 
   @Test
@@ -54,7 +54,7 @@ class ChannelRoutesIT {
 
     assertThat(again).isEqualTo(first);
     assertRefused(post(relay, "2").header("Idempotency-Key", "k"), 422, "idempotency-key-reused");
-    assertThat(relay.heldSeqs(name)).containsExactly(1L);
+    assertThat(relay.storedSeqs(name)).containsExactly(1L);
   }
 
   @Test

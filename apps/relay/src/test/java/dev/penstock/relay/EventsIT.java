@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.Problem;
 import dev.penstock.relay.Events.Block;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
 import dev.penstock.relay.internal.channel.Cursor;
-import dev.penstock.relay.internal.channel.Lanes;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -120,14 +120,16 @@ class EventsIT {
 
   @Test
   void aRelayThatIsBehindACursorWaitsForIt() throws IOException {
-    Lanes lanes =
-        new Lanes(
+    ChannelPartitions partitions =
+        new ChannelPartitions(
             relay.node().context().pipes().epoch().toString(), List.of("alerts", "channels"), 2);
-    Cursor before = lanes.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
+    Cursor before =
+        partitions.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
     relay.publishNumbers(name, 1, 1);
-    Cursor after = lanes.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
-    int lane = after.at(2) > before.at(2) ? 2 : 3;
-    String ahead = lanes.format(after.with(lane, after.at(lane) + 2));
+    Cursor after =
+        partitions.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
+    int partition = after.at(2) > before.at(2) ? 2 : 3;
+    String ahead = partitions.format(after.with(partition, after.at(partition) + 2));
     try (Events events = relay.events("channel=" + name + "&cursor=" + ahead)) {
       relay.publishNumbers(name, 2, 2);
       relay.publishNumbers(name, 3, 4);

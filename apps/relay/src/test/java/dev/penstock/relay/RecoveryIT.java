@@ -29,15 +29,15 @@ class RecoveryIT {
     }
     settings.put("history", "3");
     try (TestRelay relay = TestRelay.start(settings)) {
-      assertThat(relay.heldSeqs("a")).isEqualTo(range(6, 8));
+      assertThat(relay.storedSeqs("a")).isEqualTo(range(6, 8));
       relay.publishNumbers("a", 9, 9);
     }
     settings.putAll(Map.of("history", "6", "data", emptyDisk.toString()));
     try (TestRelay relay = TestRelay.start(settings);
         Events resumed = relay.events("channel=a&cursor=" + cursor)) {
-      assertThat(relay.heldSeqs("a")).isEqualTo(range(7, 9));
+      assertThat(relay.storedSeqs("a")).isEqualTo(range(7, 9));
       relay.publishNumbers("a", 10, 13);
-      assertThat(relay.heldSeqs("a")).isEqualTo(range(8, 13));
+      assertThat(relay.storedSeqs("a")).isEqualTo(range(8, 13));
       assertThat(resumed.seqs(7)).isEqualTo(range(7, 13));
     }
   }
@@ -47,7 +47,7 @@ class RecoveryIT {
     try (TestRelay relay = TestRelay.start(TestRelay.newNamespace("channel-expiry=1s"))) {
       String cursor = relay.api().get("/api/channels/a").path("cursor").asText();
       relay.publishNumbers("a", 1, 2);
-      eventually().until(() -> relay.heldSeqs("a").isEmpty());
+      eventually().until(() -> relay.storedSeqs("a").isEmpty());
       try (Events events = relay.events("channel=a&cursor=" + cursor)) {
         assertThat(events.next().field("data")).isEqualTo("{\"reason\":\"expired\"}");
         relay.publish("a", 3);
@@ -80,7 +80,7 @@ class RecoveryIT {
           .matches(problem -> problem.status() == 503);
       assertThat(redis.read()).startsWith("-ERR The message was not confirmed within 10s");
       assertThat(redis.call("LRANGE", "a", "0", "-1")).isEqualTo(RespClient.array("1"));
-      assertThat(relay.heldSeqs("a")).containsExactly(1L);
+      assertThat(relay.storedSeqs("a")).containsExactly(1L);
 
       broker = EmbeddedBroker.start(log, port, Map.of());
       eventually().ignoreException(Problem.class).until(() -> relay.api().json(second).has("seq"));

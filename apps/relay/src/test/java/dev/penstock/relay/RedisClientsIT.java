@@ -137,7 +137,7 @@ class RedisClientsIT {
     try (ChildProcess node = ChildProcess.start(command)) {
       assertThat(node.awaitExit()).as(node.output()).isZero();
     }
-    assertThat(relay.heldSeqs(name)).containsExactly(1L, 2L);
+    assertThat(relay.storedSeqs(name)).containsExactly(1L, 2L);
   }
 
   @Test

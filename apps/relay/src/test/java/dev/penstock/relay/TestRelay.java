@@ -117,7 +117,7 @@ record TestRelay(Node node, Map<String, String> settings) implements AutoCloseab
     }
   }
 
-  List<Long> heldSeqs(String channel) {
+  List<Long> storedSeqs(String channel) {
     return api()
         .get("/api/channels/" + ApiClient.encode(channel))
         .path("items")

@@ -10,15 +10,15 @@ import dev.penstock.node.Setup;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.relay.ChannelProvider;
 import dev.penstock.relay.Channels;
-import dev.penstock.relay.internal.channel.Lanes;
-import dev.penstock.relay.internal.fanout.Capacity;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.fanout.ConnectionLimits;
 import dev.penstock.relay.internal.fanout.Fanout;
 import dev.penstock.relay.internal.http.ChannelRoutes;
-import dev.penstock.relay.internal.http.Streams;
-import dev.penstock.relay.internal.kafka.Follower;
+import dev.penstock.relay.internal.http.SubscribeRoutes;
+import dev.penstock.relay.internal.kafka.ChannelConsumer;
 import dev.penstock.relay.internal.kafka.Publisher;
 import dev.penstock.relay.internal.resp.RespServer;
-import dev.penstock.relay.internal.sequence.Catalog;
+import dev.penstock.relay.internal.sequence.ChannelRules;
 import dev.penstock.relay.internal.sequence.ChannelTopics;
 import dev.penstock.relay.internal.sequence.Sequencer;
 import java.net.URL;
@@ -51,28 +51,29 @@ public final class RelayApplication implements Application {
 
   @Override
   public List<Pipeline> pipelines(Setup setup) {
-    Catalog catalog = catalog(setup);
+    ChannelRules rules = rules(setup);
     return List.of(
         Sequencer.pipeline(
-            catalog, topics(catalog, setup), setup.settings().get(RelaySettings.CHANNEL_EXPIRY)));
+            rules, topics(rules, setup), setup.settings().get(RelaySettings.CHANNEL_EXPIRY)));
   }
 
   @Override
   public void start(NodeContext node) {
     Settings settings = node.settings();
-    Catalog catalog = catalog(node);
-    ChannelTopics topics = topics(catalog, node);
-    Lanes lanes =
-        new Lanes(node.pipes().epoch().toString(), topics.names(), node.pipes().partitions());
+    ChannelRules rules = rules(node);
+    ChannelTopics topics = topics(rules, node);
+    ChannelPartitions partitions =
+        new ChannelPartitions(
+            node.pipes().epoch().toString(), topics.names(), node.pipes().partitions());
     Fanout fanout =
         new Fanout(
-            new Capacity(
+            new ConnectionLimits(
                 settings.get(RelaySettings.MAX_CONNECTIONS),
                 settings.get(RelaySettings.MAX_SUBSCRIPTIONS),
                 settings.get(RelaySettings.SUBSCRIBER_BUFFER) << 20),
             node.meters());
     closers.push(fanout::close);
-    Publisher publisher = new Publisher(node.pipes(), catalog, node.meters());
+    Publisher publisher = new Publisher(node.pipes(), rules, node.meters());
 
     RespServer resp = new RespServer(node, fanout, publisher);
     closers.push(resp::close);
@@ -82,12 +83,13 @@ public final class RelayApplication implements Application {
     } catch (CompletionException e) {
       throw Failure.cannotListen(node.bindAddress(), port, RelaySettings.RESP_PORT, e);
     }
-    new ChannelRoutes(fanout, lanes, catalog, publisher).addTo(node.routes());
-    new Streams(fanout, lanes, catalog, settings.get(RelaySettings.HEARTBEAT)).addTo(node.routes());
+    new ChannelRoutes(fanout, partitions, rules, publisher).addTo(node.routes());
+    new SubscribeRoutes(fanout, partitions, rules, settings.get(RelaySettings.HEARTBEAT))
+        .addTo(node.routes());
 
-    Follower follower = new Follower(node, lanes, topics, fanout, publisher);
-    closers.push(follower::close);
-    follower.start(node.folder(this), catalog::shown);
+    ChannelConsumer consumer = new ChannelConsumer(node, partitions, topics, fanout, publisher);
+    closers.push(consumer::close);
+    consumer.start(node.folder(this), rules::visibleSize);
     running = fanout;
     LOG.info("Redis clients can connect to port {}", respPort);
   }
@@ -114,16 +116,16 @@ public final class RelayApplication implements Application {
     }
   }
 
-  private static Catalog catalog(Setup setup) {
-    return new Catalog(
+  private static ChannelRules rules(Setup setup) {
+    return new ChannelRules(
         setup.installed(ChannelProvider.class).stream()
             .flatMap(provider -> provider.channels().stream())
             .toList(),
         setup.settings().get(RelaySettings.HISTORY));
   }
 
-  private static ChannelTopics topics(Catalog catalog, Setup setup) {
+  private static ChannelTopics topics(ChannelRules rules, Setup setup) {
     return new ChannelTopics(
-        catalog, setup.settings().get(RelaySettings.RETENTION), setup::publicSerde);
+        rules, setup.settings().get(RelaySettings.RETENTION), setup::publicSerde);
   }
 }

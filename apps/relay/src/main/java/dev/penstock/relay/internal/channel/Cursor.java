@@ -16,28 +16,28 @@ public final class Cursor {
     return new Cursor(positions.clone());
   }
 
-  public int lanes() {
+  public int size() {
     return positions.length;
   }
 
-  public long at(int lane) {
-    return positions[lane];
+  public long at(int partition) {
+    return positions[partition];
   }
 
-  public Cursor with(int lane, long position) {
+  public Cursor with(int partition, long position) {
     long[] moved = positions.clone();
-    moved[lane] = position;
+    moved[partition] = position;
     return new Cursor(moved);
   }
 
   /** Returns the cursor of a reader that goes on to receive the message with this stamp. */
   public Cursor past(Stamp stamp) {
-    return with(stamp.lane(), stamp.position());
+    return with(stamp.partition(), stamp.position());
   }
 
   /** Says whether this is behind {@code other} in no lane. */
   public boolean hasReached(Cursor other) {
-    return IntStream.range(0, lanes()).allMatch(lane -> at(lane) >= other.at(lane));
+    return IntStream.range(0, size()).allMatch(partition -> at(partition) >= other.at(partition));
   }
 
   @Override

@@ -15,18 +15,18 @@ import java.util.Map;
  * literal prefix, and answers are remembered for the sake of those that have none. Not thread-safe.
  */
 public final class PatternIndex {
-  private static final int MOST_REMEMBERED = 10_000;
+  private static final int MAX_CACHE_SIZE = 10_000;
 
   private final SetMultimap<ByteBuffer, Glob> byPrefix = LinkedHashMultimap.create();
   private final Multiset<Integer> prefixLengths = HashMultiset.create();
-  private Map<ChannelName, List<Glob>> remembered = new HashMap<>();
-  private int rememberedSize;
+  private Map<ChannelName, List<Glob>> cache = new HashMap<>();
+  private int cacheSize;
 
   public void add(Glob pattern) {
     byte[] prefix = pattern.prefix();
     if (byPrefix.put(ByteBuffer.wrap(prefix), pattern)) {
       prefixLengths.add(prefix.length);
-      forget();
+      clearCache();
     }
   }
 
@@ -34,7 +34,7 @@ public final class PatternIndex {
     byte[] prefix = pattern.prefix();
     if (byPrefix.remove(ByteBuffer.wrap(prefix), pattern)) {
       prefixLengths.remove(prefix.length);
-      forget();
+      clearCache();
     }
   }
 
@@ -42,14 +42,14 @@ public final class PatternIndex {
     if (byPrefix.isEmpty()) {
       return List.of();
     }
-    List<Glob> matches = remembered.get(channel);
+    List<Glob> matches = cache.get(channel);
     if (matches == null) {
       matches = search(channel);
-      if (rememberedSize > MOST_REMEMBERED) {
-        forget();
+      if (cacheSize > MAX_CACHE_SIZE) {
+        clearCache();
       }
-      remembered.put(channel, matches);
-      rememberedSize += 1 + matches.size();
+      cache.put(channel, matches);
+      cacheSize += 1 + matches.size();
     }
     return matches;
   }
@@ -68,8 +68,8 @@ public final class PatternIndex {
     return List.copyOf(matches);
   }
 
-  private void forget() {
-    remembered = new HashMap<>();
-    rememberedSize = 0;
+  private void clearCache() {
+    cache = new HashMap<>();
+    cacheSize = 0;
   }
 }

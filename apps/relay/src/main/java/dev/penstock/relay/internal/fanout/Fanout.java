@@ -2,7 +2,7 @@ package dev.penstock.relay.internal.fanout;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.penstock.relay.internal.history.View;
+import dev.penstock.relay.internal.history.HistorySnapshot;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.ChannelHandlerContext;
@@ -24,26 +24,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Where new messages meet the connections of a relay. Thread-safe. */
 public final class Fanout implements AutoCloseable {
-  private final Capacity capacity;
+  private final ConnectionLimits limits;
   private final MeterRegistry meters;
-  private final FrameMemory memory;
-  private final Map<Protocol, Traffic> traffic;
-  private final Census census = new Census();
+  private final SendBuffers buffers;
+  private final Map<Protocol, ProtocolMeters> metersOf;
+  private final SubscriberCounts counts = new SubscriberCounts();
   private final AtomicInteger connections = new AtomicInteger();
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
   private final Executor readers = newReaders();
 
   // Guarded by this, so that a new hub gets exactly the batches that follow its first view.
-  private final Map<EventExecutor, Hub> hubs = new HashMap<>();
-  private @Nullable View latest;
+  private final Map<EventExecutor, LoopFanout> loopFanouts = new HashMap<>();
+  private @Nullable HistorySnapshot latest;
 
-  public Fanout(Capacity capacity, MeterRegistry meters) {
-    this.capacity = capacity;
+  public Fanout(ConnectionLimits limits, MeterRegistry meters) {
+    this.limits = limits;
     this.meters = meters;
     // By default a JVM may have as much direct memory as heap.
-    this.memory = new FrameMemory(capacity.bufferBytes(), Runtime.getRuntime().maxMemory() / 2);
-    this.traffic = Maps.toMap(EnumSet.allOf(Protocol.class), each -> Traffic.of(each, meters));
-    Gauge.builder("penstock.relay.buffered.bytes", memory::used)
+    this.buffers = new SendBuffers(limits.bufferBytes(), Runtime.getRuntime().maxMemory() / 2);
+    this.metersOf =
+        Maps.toMap(EnumSet.allOf(Protocol.class), each -> ProtocolMeters.of(each, meters));
+    Gauge.builder("penstock.relay.buffered.bytes", buffers::used)
         .description("Messages waiting for subscribers, counted once however many wait")
         .register(meters);
   }
@@ -62,47 +63,49 @@ public final class Fanout implements AutoCloseable {
    *
    * @return completes once each event loop has done so
    */
-  public CompletableFuture<Void> deliver(List<Run> runs, View view) {
-    CompletableFuture<?>[] handed;
+  public CompletableFuture<Void> deliver(List<ChannelBatch> batches, HistorySnapshot snapshot) {
+    CompletableFuture<?>[] deliveries;
     synchronized (this) {
       if (latest != null) {
         latest.release();
       }
-      latest = view;
-      handed =
-          hubs.values().stream()
-              .map(hub -> hub.post(runs, view.retain()))
+      latest = snapshot;
+      deliveries =
+          loopFanouts.values().stream()
+              .map(loopFanout -> loopFanout.post(batches, snapshot.retain()))
               .toArray(CompletableFuture<?>[]::new);
     }
     opened.complete(null);
-    return CompletableFuture.allOf(handed).whenComplete((done, e) -> runs.forEach(Run::release));
+    return CompletableFuture.allOf(deliveries)
+        .whenComplete((done, e) -> batches.forEach(ChannelBatch::release));
   }
 
   /** Takes on a connection until it closes, unless the relay is full. Called on its event loop. */
-  public Optional<Subscriber> admit(ChannelHandlerContext wire, Protocol protocol) {
-    Traffic counts = traffic(protocol);
-    if (connections.incrementAndGet() > capacity.connections()) {
+  public Optional<Subscriber> admit(ChannelHandlerContext context, Protocol protocol) {
+    ProtocolMeters protocolMeters = metersOf(protocol);
+    if (connections.incrementAndGet() > limits.connections()) {
       connections.decrementAndGet();
-      counts.refusals().increment();
+      protocolMeters.refusals().increment();
       return Optional.empty();
     }
-    counts.connections().incrementAndGet();
-    Outbox outbox = new Outbox(wire, readers);
-    outbox.onClose(
+    protocolMeters.connections().incrementAndGet();
+    ConnectionWriter writer = new ConnectionWriter(context, readers);
+    writer.onClose(
         () -> {
           connections.decrementAndGet();
-          counts.connections().decrementAndGet();
+          protocolMeters.connections().decrementAndGet();
         });
-    return Optional.of(new Subscriber(hub(wire.executor()), outbox, counts, memory));
+    return Optional.of(
+        new Subscriber(loopFanout(context.executor()), writer, protocolMeters, buffers));
   }
 
   /** Returns a way to write history to a connection that subscribes to nothing. */
-  public Outbox outbox(ChannelHandlerContext wire) {
-    return new Outbox(wire, readers);
+  public ConnectionWriter writer(ChannelHandlerContext context) {
+    return new ConnectionWriter(context, readers);
   }
 
   /** Returns the newest view, which the caller releases. */
-  public synchronized View view() {
+  public synchronized HistorySnapshot snapshot() {
     return Objects.requireNonNull(latest, "The relay is not open").retain();
   }
 
@@ -111,12 +114,12 @@ public final class Fanout implements AutoCloseable {
     return readers;
   }
 
-  public Capacity capacity() {
-    return capacity;
+  public ConnectionLimits limits() {
+    return limits;
   }
 
-  public Census census() {
-    return census;
+  public SubscriberCounts counts() {
+    return counts;
   }
 
   public MeterRegistry meters() {
@@ -125,7 +128,7 @@ public final class Fanout implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    hubs.values().forEach(Hub::close);
+    loopFanouts.values().forEach(LoopFanout::close);
   }
 
   /** The threads end when idle, so a request that overlaps the close is never rejected. */
@@ -143,11 +146,11 @@ public final class Fanout implements AutoCloseable {
     return pool;
   }
 
-  private synchronized Hub hub(EventExecutor loop) {
-    return hubs.computeIfAbsent(loop, key -> new Hub(loop, view(), census));
+  private synchronized LoopFanout loopFanout(EventExecutor loop) {
+    return loopFanouts.computeIfAbsent(loop, key -> new LoopFanout(loop, snapshot(), counts));
   }
 
-  private Traffic traffic(Protocol protocol) {
-    return Objects.requireNonNull(traffic.get(protocol));
+  private ProtocolMeters metersOf(Protocol protocol) {
+    return Objects.requireNonNull(metersOf.get(protocol));
   }
 }

@@ -3,9 +3,9 @@ package dev.penstock.relay.internal.fanout;
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
 import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.ChannelSelection;
 import dev.penstock.relay.internal.channel.Glob;
 import dev.penstock.relay.internal.channel.Scope;
-import dev.penstock.relay.internal.channel.Selection;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -20,35 +20,36 @@ import org.slf4j.LoggerFactory;
 public final class Subscriber {
   private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
 
-  private final Hub hub;
-  private final Outbox outbox;
-  private final Traffic traffic;
-  private final FrameMemory memory;
+  private final LoopFanout loopFanout;
+  private final ConnectionWriter writer;
+  private final ProtocolMeters meters;
+  private final SendBuffers buffers;
   private final Set<ChannelName> channels = new LinkedHashSet<>();
   private final Set<Glob> patterns = new LinkedHashSet<>();
   private Scope scope = Scope.of(List.of());
-  private Function<Match, Encoding> encodings = match -> (run, out) -> 0;
+  private Function<Match, Encoding> encodings = match -> (batch, out) -> 0;
   private int unflushed;
 
-  Subscriber(Hub hub, Outbox outbox, Traffic traffic, FrameMemory memory) {
-    this.hub = hub;
-    this.outbox = outbox;
-    this.traffic = traffic;
-    this.memory = memory;
-    hub.join(this);
-    outbox.onClose(
+  Subscriber(
+      LoopFanout loopFanout, ConnectionWriter writer, ProtocolMeters meters, SendBuffers buffers) {
+    this.loopFanout = loopFanout;
+    this.writer = writer;
+    this.meters = meters;
+    this.buffers = buffers;
+    loopFanout.join(this);
+    writer.onClose(
         () -> {
           clear();
-          hub.leave(this);
+          loopFanout.leave(this);
         });
   }
 
-  public Hub hub() {
-    return hub;
+  public LoopFanout loopFanout() {
+    return loopFanout;
   }
 
-  public Outbox outbox() {
-    return outbox;
+  public ConnectionWriter writer() {
+    return writer;
   }
 
   /** Sets the channels that may reach it, whatever it has subscribed to. At first, none may. */
@@ -81,31 +82,31 @@ public final class Subscriber {
   }
 
   /** Returns a copy of what it receives now. */
-  public Selection selection() {
-    return new Selection(channels, patterns, scope::contains);
+  public ChannelSelection selection() {
+    return new ChannelSelection(channels, patterns, scope::contains);
   }
 
   public void add(ChannelName channel) {
-    if (outbox.isOpen() && channels.add(channel)) {
-      hub.add(channel, this);
+    if (writer.isOpen() && channels.add(channel)) {
+      loopFanout.add(channel, this);
     }
   }
 
   public void add(Glob pattern) {
-    if (outbox.isOpen() && patterns.add(pattern)) {
-      hub.add(pattern, this);
+    if (writer.isOpen() && patterns.add(pattern)) {
+      loopFanout.add(pattern, this);
     }
   }
 
   public void remove(ChannelName channel) {
     if (channels.remove(channel)) {
-      hub.remove(channel, this);
+      loopFanout.remove(channel, this);
     }
   }
 
   public void remove(Glob pattern) {
     if (patterns.remove(pattern)) {
-      hub.remove(pattern, this);
+      loopFanout.remove(pattern, this);
     }
   }
 
@@ -116,15 +117,15 @@ public final class Subscriber {
 
   /** Says whether so much waits for it that nothing more should be asked of the relay for now. */
   public boolean isBehind() {
-    return memory.isTooMuch(2 * outbox.waiting());
+    return buffers.isOverLimit(2 * writer.backlogBytes());
   }
 
   /** Sends bytes that are for it alone, or cuts it off if it has stopped reading. */
   public void send(byte[] bytes) {
-    if (memory.isTooMuch(outbox.waiting())) {
+    if (buffers.isOverLimit(writer.backlogBytes())) {
       cutOff();
     } else {
-      outbox.send(bytes);
+      writer.send(bytes);
     }
   }
 
@@ -133,37 +134,38 @@ public final class Subscriber {
    *
    * @return how many times it got each message
    */
-  int receive(Run run, Match match, List<Subscriber> written) {
-    if (!outbox.isOpen() || !scope.contains(run.channel())) {
+  int receive(ChannelBatch batch, Match match, List<Subscriber> written) {
+    if (!writer.isOpen() || !scope.contains(batch.channel())) {
       return 0;
     }
-    Optional<Run.Frames> frames = run.frames(encodings.apply(match), memory);
-    if (frames.isEmpty() || memory.isTooMuch(outbox.waiting())) {
+    Optional<ChannelBatch.Encoded> encoded = batch.frames(encodings.apply(match), buffers);
+    if (encoded.isEmpty() || buffers.isOverLimit(writer.backlogBytes())) {
       cutOff();
       return 0;
     }
-    int deliveries = frames.get().deliveries();
+    int deliveries = encoded.get().deliveries();
     if (deliveries > 0) {
-      outbox.queue(frames.get().bytes().retainedDuplicate());
+      writer.queue(encoded.get().bytes().retainedDuplicate());
       if (unflushed == 0) {
         written.add(this);
       }
       unflushed += deliveries;
     }
-    return IntMath.divide(deliveries, run.messages().size(), RoundingMode.CEILING);
+    return IntMath.divide(deliveries, batch.messages().size(), RoundingMode.CEILING);
   }
 
   void flush() {
-    traffic.deliveries().increment(unflushed);
+    meters.deliveries().increment(unflushed);
     unflushed = 0;
-    outbox.flush();
+    writer.flush();
   }
 
   private void cutOff() {
-    if (outbox.isOpen()) {
-      LOG.info("Cut off a subscriber that was {} KiB behind: {}", outbox.waiting() >> 10, outbox);
-      traffic.cutOffs().increment();
-      outbox.abort();
+    if (writer.isOpen()) {
+      LOG.info(
+          "Cut off a subscriber that was {} KiB behind: {}", writer.backlogBytes() >> 10, writer);
+      meters.cutOffs().increment();
+      writer.abort();
     }
   }
 }

@@ -27,17 +27,17 @@ final class ChannelEdit {
     this.db = db;
     this.batch = batch;
     this.channel = channel;
-    byte[] key = Rows.channelKey(channel.bytes());
+    byte[] key = HistoryLayout.channelKey(channel.bytes());
     byte[] value = db.get(key);
     if (value != null) {
-      Held held = Rows.channel(key, value);
-      first = held.first();
-      last = held.last();
+      StoredRange stored = HistoryLayout.channel(key, value);
+      first = stored.first();
+      last = stored.last();
     }
   }
 
-  void apply(Change change) throws RocksDBException {
-    if (change instanceof Change.Added next) {
+  void apply(HistoryChange change) throws RocksDBException {
+    if (change instanceof HistoryChange.Added next) {
       long seq = next.message().stamp().seq();
       if (seq != last + 1) {
         // Compaction took what lay between, so all that is older has been pushed out too.
@@ -55,14 +55,17 @@ final class ChannelEdit {
   void finish() throws RocksDBException {
     for (Message message : added) {
       Stamp stamp = message.stamp();
-      batch.put(Rows.messageKey(channel, stamp.seq()), Rows.messageValue(message));
-      batch.put(Rows.laneKey(stamp.lane(), stamp.position()), Rows.laneValue(stamp));
+      batch.put(
+          HistoryLayout.messageKey(channel, stamp.seq()), HistoryLayout.messageValue(message));
+      batch.put(
+          HistoryLayout.positionKey(stamp.partition(), stamp.position()),
+          HistoryLayout.positionValue(stamp));
     }
-    byte[] key = Rows.channelKey(channel.bytes());
+    byte[] key = HistoryLayout.channelKey(channel.bytes());
     if (added.isEmpty()) {
       batch.delete(key);
     } else {
-      batch.put(key, Rows.channelValue(new Held(first, added.getLast().stamp())));
+      batch.put(key, HistoryLayout.channelValue(new StoredRange(first, added.getLast().stamp())));
     }
   }
 
@@ -71,12 +74,12 @@ final class ChannelEdit {
       if (first > last - added.size()) {
         added.removeFirst();
       } else {
-        byte[] key = Rows.messageKey(channel, first);
-        byte[] start = new byte[Rows.STAMP_BYTES];
+        byte[] key = HistoryLayout.messageKey(channel, first);
+        byte[] start = new byte[HistoryLayout.STAMP_BYTES];
         db.get(key, start);
-        Stamp stamp = Rows.stamp(channel, start);
+        Stamp stamp = HistoryLayout.stamp(channel, start);
         batch.delete(key);
-        batch.delete(Rows.laneKey(stamp.lane(), stamp.position()));
+        batch.delete(HistoryLayout.positionKey(stamp.partition(), stamp.position()));
       }
     }
   }

@@ -4,10 +4,10 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
 import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.ChannelSelection;
 import dev.penstock.relay.internal.channel.Cursor;
 import dev.penstock.relay.internal.channel.Glob;
 import dev.penstock.relay.internal.channel.Message;
-import dev.penstock.relay.internal.channel.Selection;
 import dev.penstock.relay.internal.channel.Stamp;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,8 +22,8 @@ import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
 /**
- * What a reader needs from a {@link View} to arrive at its head. Both iterators read the disk as
- * they go.
+ * What a reader needs from a {@link HistorySnapshot} to arrive at its head. Both iterators read the
+ * disk as they go.
  *
  * <p>Every gap must be announced before any message: a message's cursor may lie past another
  * channel's loss, and a reader that resumed from it would never hear of that loss.
@@ -33,30 +33,34 @@ import java.util.stream.LongStream;
  */
 public record Replay(Cursor from, Iterator<Gap> gaps, Iterator<Stamp> stamps) {
   /** How many messages a filter looks back over, for each channel or pattern. */
-  private static final int LOOK_BACK = 10_000;
+  private static final int FILTER_SCAN_LIMIT = 10_000;
 
   /** Replays everything selected that follows {@code cursor}, which the view has reached. */
-  public static Replay after(Cursor cursor, View view, Selection selection) {
+  public static Replay after(Cursor cursor, HistorySnapshot snapshot, ChannelSelection selection) {
     List<Iterator<? extends Gap>> gaps = new ArrayList<>();
     List<Iterator<Stamp>> sources = new ArrayList<>();
     if (selection.patterns().isEmpty()) {
-      for (Held held : named(view, selection)) {
-        Stamp first = view.stamp(held.channel(), held.first());
-        if (first.previous() > cursor.at(first.lane())) {
+      for (StoredRange stored : named(snapshot, selection)) {
+        Stamp first = snapshot.stamp(stored.channel(), stored.first());
+        if (first.previous() > cursor.at(first.partition())) {
           gaps.add(List.of(new Gap.Trimmed(first.channel(), first.seq())).iterator());
         }
-        sources.add(forwards(view, held.from(firstAfter(cursor, view, held))));
+        sources.add(forwards(snapshot, stored.from(firstAfter(cursor, snapshot, stored))));
       }
     } else {
-      for (int lane = 0; lane < cursor.lanes(); lane++) {
-        long position = cursor.at(lane);
-        if (position < view.head().at(lane)) {
-          gaps.add(losses(view, selected(view.laneAfter(lane, position), selection), position));
-          sources.add(selected(view.laneAfter(lane, position), selection));
+      for (int partition = 0; partition < cursor.size(); partition++) {
+        long position = cursor.at(partition);
+        if (position < snapshot.head().at(partition)) {
+          gaps.add(
+              trimGaps(
+                  snapshot,
+                  selected(snapshot.stampsAfter(partition, position), selection),
+                  position));
+          sources.add(selected(snapshot.stampsAfter(partition, position), selection));
         }
       }
     }
-    if (mayHaveExpired(cursor, view, selection)) {
+    if (mayHaveExpired(cursor, snapshot, selection)) {
       gaps.add(List.of(new Gap.Expired()).iterator());
     }
     return new Replay(
@@ -73,31 +77,35 @@ public record Replay(Cursor from, Iterator<Gap> gaps, Iterator<Stamp> stamps) {
    *     others
    */
   public static Replay last(
-      int count, View view, Selection selection, Optional<Predicate<Message>> filter) {
-    Map<ChannelName, Held> chosen = new HashMap<>();
-    int reach = filter.isPresent() ? Math.max(count, LOOK_BACK) : count;
-    for (Held held : named(view, selection)) {
+      int count,
+      HistorySnapshot snapshot,
+      ChannelSelection selection,
+      Optional<Predicate<Message>> filter) {
+    Map<ChannelName, StoredRange> chosen = new HashMap<>();
+    int maxScanned = filter.isPresent() ? Math.max(count, FILTER_SCAN_LIMIT) : count;
+    for (StoredRange stored : named(snapshot, selection)) {
       if (filter.isPresent()) {
-        chooseNewest(count, reach, view, List.of(held), filter, chosen);
+        chooseNewest(count, maxScanned, snapshot, List.of(stored), filter, chosen);
       } else if (count > 0) {
-        chosen.put(held.channel(), held.from(held.last() - count + 1));
+        chosen.put(stored.channel(), stored.from(stored.last() - count + 1));
       }
     }
     for (Glob pattern : selection.patterns()) {
-      List<Held> freshest =
-          Streams.stream(view.channels(pattern, null))
-              .filter(held -> selection.contains(held.channel()))
+      List<StoredRange> newestChannels =
+          Streams.stream(snapshot.channels(pattern, null))
+              .filter(stored -> selection.contains(stored.channel()))
               .collect(
                   Comparators.greatest(
-                      reach, Comparator.comparing(Held::newest, Stamp.OLDEST_FIRST)));
-      chooseNewest(count, reach, view, freshest, filter, chosen);
+                      maxScanned, Comparator.comparing(StoredRange::newest, Stamp.OLDEST_FIRST)));
+      chooseNewest(count, maxScanned, snapshot, newestChannels, filter, chosen);
     }
-    Cursor from = view.head();
+    Cursor from = snapshot.head();
     List<Iterator<Stamp>> sources = new ArrayList<>();
-    for (Held held : chosen.values()) {
-      Stamp first = view.stamp(held.channel(), held.first());
-      from = from.with(first.lane(), Math.min(from.at(first.lane()), first.position() - 1));
-      sources.add(forwards(view, held));
+    for (StoredRange stored : chosen.values()) {
+      Stamp first = snapshot.stamp(stored.channel(), stored.first());
+      from =
+          from.with(first.partition(), Math.min(from.at(first.partition()), first.position() - 1));
+      sources.add(forwards(snapshot, stored));
     }
     return new Replay(
         from, Collections.emptyIterator(), Iterators.mergeSorted(sources, Stamp.OLDEST_FIRST));
@@ -106,20 +114,22 @@ public record Replay(Cursor from, Iterator<Gap> gaps, Iterator<Stamp> stamps) {
   /** Widens {@code chosen}, a tail of each channel, to take in the newest of {@code channels}. */
   private static void chooseNewest(
       int count,
-      int reach,
-      View view,
-      List<Held> channels,
+      int maxScanned,
+      HistorySnapshot snapshot,
+      List<StoredRange> channels,
       Optional<Predicate<Message>> filter,
-      Map<ChannelName, Held> chosen) {
-    Map<ChannelName, Held> byName = new HashMap<>();
-    channels.forEach(held -> byName.put(held.channel(), held));
+      Map<ChannelName, StoredRange> chosen) {
+    Map<ChannelName, StoredRange> byName = new HashMap<>();
+    channels.forEach(stored -> byName.put(stored.channel(), stored));
     Iterator<Stamp> newestFirst =
         Iterators.mergeSorted(
-            channels.stream().map(held -> backwards(view, held)).toList(),
+            channels.stream().map(stored -> backwards(snapshot, stored)).toList(),
             Stamp.OLDEST_FIRST.reversed());
-    for (int seen = 0, found = 0; seen < reach && found < count && newestFirst.hasNext(); seen++) {
+    for (int seen = 0, found = 0;
+        seen < maxScanned && found < count && newestFirst.hasNext();
+        seen++) {
       Stamp stamp = newestFirst.next();
-      if (filter.isEmpty() || filter.get().test(view.message(stamp.channel(), stamp.seq()))) {
+      if (filter.isEmpty() || filter.get().test(snapshot.message(stamp.channel(), stamp.seq()))) {
         found++;
         chosen.merge(
             stamp.channel(),
@@ -129,53 +139,57 @@ public record Replay(Cursor from, Iterator<Gap> gaps, Iterator<Stamp> stamps) {
     }
   }
 
-  private static List<Held> named(View view, Selection selection) {
+  private static List<StoredRange> named(HistorySnapshot snapshot, ChannelSelection selection) {
     return selection.channels().stream()
         .filter(selection::contains)
-        .flatMap(name -> view.channel(name).stream())
+        .flatMap(name -> snapshot.channel(name).stream())
         .toList();
   }
 
-  private static Iterator<Stamp> selected(Iterator<Stamp> stamps, Selection selection) {
+  private static Iterator<Stamp> selected(Iterator<Stamp> stamps, ChannelSelection selection) {
     return Iterators.filter(stamps, stamp -> selection.contains(stamp.channel()));
   }
 
   /** Finds the messages whose predecessor came after {@code position} and is gone. */
-  private static Iterator<Gap> losses(View view, Iterator<Stamp> stamps, long position) {
+  private static Iterator<Gap> trimGaps(
+      HistorySnapshot snapshot, Iterator<Stamp> stamps, long position) {
     return Iterators.transform(
         Iterators.filter(
             stamps,
-            stamp -> stamp.previous() > position && !view.holds(stamp.lane(), stamp.previous())),
+            stamp ->
+                stamp.previous() > position
+                    && !snapshot.holds(stamp.partition(), stamp.previous())),
         stamp -> new Gap.Trimmed(stamp.channel(), stamp.seq()));
   }
 
   /** A named channel that was already there at the cursor, and still is, has not expired. */
-  private static boolean mayHaveExpired(Cursor cursor, View view, Selection selection) {
-    if (cursor.hasReached(view.expired())) {
+  private static boolean mayHaveExpired(
+      Cursor cursor, HistorySnapshot snapshot, ChannelSelection selection) {
+    if (cursor.hasReached(snapshot.expired())) {
       return false;
     }
-    List<Held> named = named(view, selection);
+    List<StoredRange> named = named(snapshot, selection);
     return !selection.patterns().isEmpty()
         || named.size() < selection.channels().size()
-        || named.stream().anyMatch(held -> beganAfter(cursor, view, held));
+        || named.stream().anyMatch(stored -> beganAfter(cursor, snapshot, stored));
   }
 
-  private static boolean beganAfter(Cursor cursor, View view, Held held) {
-    Stamp first = view.stamp(held.channel(), held.first());
-    long passed = cursor.at(first.lane());
-    return passed < view.expired().at(first.lane())
+  private static boolean beganAfter(Cursor cursor, HistorySnapshot snapshot, StoredRange stored) {
+    Stamp first = snapshot.stamp(stored.channel(), stored.first());
+    long passed = cursor.at(first.partition());
+    return passed < snapshot.expired().at(first.partition())
         && first.seq() == 1
         && first.position() > passed;
   }
 
   /** Returns the first {@code seq} that the cursor has not passed, by binary search. */
-  private static long firstAfter(Cursor cursor, View view, Held held) {
-    long passed = cursor.at(held.newest().lane());
-    long low = held.first();
-    long high = held.last() + 1;
+  private static long firstAfter(Cursor cursor, HistorySnapshot snapshot, StoredRange stored) {
+    long passed = cursor.at(stored.newest().partition());
+    long low = stored.first();
+    long high = stored.last() + 1;
     while (low < high) {
       long middle = (low + high) >>> 1;
-      if (view.stamp(held.channel(), middle).position() > passed) {
+      if (snapshot.stamp(stored.channel(), middle).position() > passed) {
         high = middle;
       } else {
         low = middle + 1;
@@ -184,15 +198,16 @@ public record Replay(Cursor from, Iterator<Gap> gaps, Iterator<Stamp> stamps) {
     return low;
   }
 
-  private static Iterator<Stamp> forwards(View view, Held held) {
+  private static Iterator<Stamp> forwards(HistorySnapshot snapshot, StoredRange stored) {
     return Iterators.transform(
-        LongStream.rangeClosed(held.first(), held.last()).iterator(),
-        seq -> view.stamp(held.channel(), seq));
+        LongStream.rangeClosed(stored.first(), stored.last()).iterator(),
+        seq -> snapshot.stamp(stored.channel(), seq));
   }
 
-  private static Iterator<Stamp> backwards(View view, Held held) {
+  private static Iterator<Stamp> backwards(HistorySnapshot snapshot, StoredRange stored) {
     return Iterators.transform(
-        LongStream.range(0, held.count()).iterator(),
-        back -> back == 0 ? held.newest() : view.stamp(held.channel(), held.last() - back));
+        LongStream.range(0, stored.count()).iterator(),
+        back ->
+            back == 0 ? stored.newest() : snapshot.stamp(stored.channel(), stored.last() - back));
   }
 }

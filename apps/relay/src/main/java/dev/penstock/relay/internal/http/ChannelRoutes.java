@@ -9,20 +9,20 @@ import dev.penstock.node.Page;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
 import dev.penstock.relay.internal.channel.ChannelName;
-import dev.penstock.relay.internal.channel.Content;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.channel.ChannelSelection;
 import dev.penstock.relay.internal.channel.Glob;
-import dev.penstock.relay.internal.channel.Lanes;
-import dev.penstock.relay.internal.channel.Limits;
 import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.channel.MessageContent;
+import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.channel.Scope;
-import dev.penstock.relay.internal.channel.Selection;
+import dev.penstock.relay.internal.fanout.ConnectionWriter;
 import dev.penstock.relay.internal.fanout.Fanout;
-import dev.penstock.relay.internal.fanout.Outbox;
-import dev.penstock.relay.internal.history.Held;
+import dev.penstock.relay.internal.history.HistorySnapshot;
 import dev.penstock.relay.internal.history.Replay;
-import dev.penstock.relay.internal.history.View;
+import dev.penstock.relay.internal.history.StoredRange;
 import dev.penstock.relay.internal.kafka.Publisher;
-import dev.penstock.relay.internal.sequence.Catalog;
+import dev.penstock.relay.internal.sequence.ChannelRules;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -50,14 +50,15 @@ public final class ChannelRoutes {
   record Receipt(String channel, long seq, String time, int receivers) {}
 
   private final Fanout fanout;
-  private final Lanes lanes;
-  private final Catalog catalog;
+  private final ChannelPartitions partitions;
+  private final ChannelRules rules;
   private final Publisher publisher;
 
-  public ChannelRoutes(Fanout fanout, Lanes lanes, Catalog catalog, Publisher publisher) {
+  public ChannelRoutes(
+      Fanout fanout, ChannelPartitions partitions, ChannelRules rules, Publisher publisher) {
     this.fanout = fanout;
-    this.lanes = lanes;
-    this.catalog = catalog;
+    this.partitions = partitions;
+    this.rules = rules;
     this.publisher = publisher;
   }
 
@@ -83,22 +84,23 @@ public final class ChannelRoutes {
     ChannelName after = call.query("after").map(ChannelName::of).orElse(null);
     int limit = call.limit();
     checkOpen(fanout);
-    View view = fanout.view();
+    HistorySnapshot snapshot = fanout.snapshot();
     call.reply(
         200,
         call.on(
             CompletableFuture.supplyAsync(
-                    () -> page(view.channels(pattern, after), scope, limit), fanout.readers())
-                .whenComplete((page, failure) -> view.release())));
+                    () -> page(snapshot.channels(pattern, after), scope, limit), fanout.readers())
+                .whenComplete((page, failure) -> snapshot.release())));
   }
 
-  private static Page<Summary> page(Iterator<Held> all, Scope scope, int limit) {
-    Iterator<Held> readable = Iterators.filter(all, held -> scope.contains(held.channel()));
+  private static Page<Summary> page(Iterator<StoredRange> all, Scope scope, int limit) {
+    Iterator<StoredRange> readable =
+        Iterators.filter(all, stored -> scope.contains(stored.channel()));
     List<Summary> items = new ArrayList<>();
     while (items.size() < limit && readable.hasNext()) {
-      Held held = readable.next();
-      String time = Envelope.time(held.newest().time());
-      items.add(new Summary(held.channel().toString(), held.last(), held.count(), time));
+      StoredRange stored = readable.next();
+      String time = MessageJson.time(stored.newest().time());
+      items.add(new Summary(stored.channel().toString(), stored.last(), stored.count(), time));
     }
     return new Page<>(items, readable.hasNext() ? items.get(limit - 1).name() : null);
   }
@@ -108,45 +110,46 @@ public final class ChannelRoutes {
     if (!Scope.of(call.caller().subscribe()).contains(channel)) {
       throw call.caller().mayNot("read the channel " + channel);
     }
-    int last = call.query("last", Subscription::count).orElse(Limits.HISTORY);
-    Filter filter = Filter.of(call, catalog);
+    int last = call.query("last", Subscription::count).orElse(RelayLimits.HISTORY);
+    MessageFilter filter = MessageFilter.of(call, rules);
     checkOpen(fanout);
-    Outbox outbox = fanout.outbox(Wires.of(call));
-    Wires.beginBody(call, "application/json")
+    ConnectionWriter writer = fanout.writer(NettyAccess.of(call));
+    NettyAccess.beginBody(call, "application/json")
         .onSuccess(
             sent -> {
-              View view = fanout.view();
-              outbox.stream(
-                  view,
-                  held -> document(held, channel, last, filter),
+              HistorySnapshot snapshot = fanout.snapshot();
+              writer.stream(
+                  snapshot,
+                  stored -> document(stored, channel, last, filter),
                   () -> {
-                    if (outbox.isOpen()) {
+                    if (writer.isOpen()) {
                       call.context().response().end();
                     }
                   });
-              view.release();
+              snapshot.release();
             });
   }
 
   /** The reply can be far larger than the heap, so it is made piece by piece. */
-  private Iterator<byte[]> document(View view, ChannelName channel, int last, Filter filter) {
-    Selection selection = new Selection(Set.of(channel), Set.of(), any -> true);
+  private Iterator<byte[]> document(
+      HistorySnapshot snapshot, ChannelName channel, int last, MessageFilter filter) {
+    ChannelSelection selection = new ChannelSelection(Set.of(channel), Set.of(), any -> true);
     AtomicBoolean begun = new AtomicBoolean();
     Iterator<byte[]> items =
         Iterators.transform(
-            Replay.last(last, view, selection, filter.test()).stamps(),
+            Replay.last(last, snapshot, selection, filter.test()).stamps(),
             stamp -> {
-              Message message = view.message(channel, stamp.seq());
-              Content content = new Content(message.data());
+              Message message = snapshot.message(channel, stamp.seq());
+              MessageContent content = new MessageContent(message.data());
               ByteBuf out = Unpooled.buffer();
               if (filter.accepts(channel, content)) {
                 out.writeCharSequence(begun.getAndSet(true) ? ",{" : "{", UTF_8);
-                Envelope.writeFields(message, content, filter, out);
+                MessageJson.writeFields(message, content, filter, out);
                 out.writeByte('}');
               }
               return ByteBufUtil.getBytes(out);
             });
-    String end = "],\"cursor\":\"" + lanes.format(view.head()) + "\"}";
+    String end = "],\"cursor\":\"" + partitions.format(snapshot.head()) + "\"}";
     return Iterators.concat(
         Iterators.singletonIterator("{\"items\":[".getBytes(UTF_8)),
         items,
@@ -167,7 +170,7 @@ public final class ChannelRoutes {
     checkOpen(fanout);
     call.reply(
         200,
-        call.body(Limits.MESSAGE_BYTES)
+        call.body(RelayLimits.MESSAGE_BYTES)
             .map(body -> message(body, request))
             .compose(message -> call.on(publisher.publish(channel, List.of(message), key)))
             .map(
@@ -175,7 +178,7 @@ public final class ChannelRoutes {
                     new Receipt(
                         channel.toString(),
                         done.seq(),
-                        Envelope.time(done.time()),
+                        MessageJson.time(done.time()),
                         done.receivers())));
   }
 
@@ -188,7 +191,7 @@ public final class ChannelRoutes {
     if (Arrays.mismatch(bytes, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length) {
       bytes = Arrays.copyOfRange(bytes, BYTE_ORDER_MARK.length, bytes.length);
     }
-    Optional<String> error = Content.jsonError(bytes);
+    Optional<String> error = MessageContent.jsonError(bytes);
     if (error.isPresent()) {
       throw Problem.badRequest(
           "The body is not JSON: %s. Send other bytes as application/octet-stream."

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What server-sent events and WebSocket frames differ in. */
 interface Framing {
-  /** Writes a message, whose {@link Envelope} fields come from {@code fields}. */
+  /** Writes a message, whose {@link MessageJson} fields come from {@code fields}. */
   void message(Consumer<ByteBuf> fields, @Nullable String cursor, ByteBuf out);
 
   /** Returns something other than a message, such as a {@code gap}. */
@@ -19,5 +19,5 @@ interface Framing {
   byte[] heartbeat(@Nullable String cursor);
 
   /** Returns the last bytes of a connection that ends with this problem document. */
-  byte[] farewell(ObjectNode problem);
+  byte[] closing(ObjectNode problem);
 }

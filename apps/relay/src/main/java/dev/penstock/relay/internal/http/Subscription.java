@@ -6,10 +6,10 @@ import dev.penstock.node.Call;
 import dev.penstock.node.Caller;
 import dev.penstock.node.Problem;
 import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
 import dev.penstock.relay.internal.channel.Cursor;
 import dev.penstock.relay.internal.channel.Glob;
-import dev.penstock.relay.internal.channel.Lanes;
-import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.channel.Scope;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +27,7 @@ record Subscription(
   /** Each pattern may cost a scan of the channels' names. */
   private static final int MOST_PATTERNS = 1000;
 
-  static Subscription inUrl(Call call, Lanes lanes) {
+  static Subscription inUrl(Call call, ChannelPartitions partitions) {
     Optional<String> cursor =
         Optional.ofNullable(call.context().request().getHeader("Last-Event-ID"))
             .filter(given -> !given.isBlank())
@@ -37,7 +37,7 @@ record Subscription(
         call.context().queryParam("pattern"),
         call.query("last", Subscription::count).orElse(0),
         cursor,
-        lanes);
+        partitions);
   }
 
   static Subscription of(
@@ -45,7 +45,7 @@ record Subscription(
       List<String> patterns,
       int last,
       Optional<String> cursor,
-      Lanes lanes) {
+      ChannelPartitions partitions) {
     if (patterns.size() > MOST_PATTERNS) {
       throw tooMany("One request has at most " + MOST_PATTERNS + " patterns.");
     }
@@ -53,7 +53,7 @@ record Subscription(
         channels.stream().map(Subscription::channel).collect(toUnmodifiableSet()),
         patterns.stream().map(Subscription::pattern).collect(toUnmodifiableSet()),
         last,
-        cursor.filter(text -> !text.isBlank()).map(text -> cursor(text.strip(), lanes)));
+        cursor.filter(text -> !text.isBlank()).map(text -> cursor(text.strip(), partitions)));
   }
 
   /** Reads a number of messages; more than a channel can keep means all. */
@@ -61,7 +61,7 @@ record Subscription(
     if (!text.matches("[0-9]{1,18}")) {
       throw new IllegalArgumentException("'" + text + "' is not a number of messages");
     }
-    return (int) Math.min(Long.parseLong(text), Limits.HISTORY);
+    return (int) Math.min(Long.parseLong(text), RelayLimits.HISTORY);
   }
 
   static ChannelName channel(String text) {
@@ -112,14 +112,14 @@ record Subscription(
     if (name.length == 0) {
       throw Problem.badRequest("A channel name or pattern is empty.");
     }
-    if (name.length > Limits.NAME_BYTES) {
-      throw Limits.nameTooLong();
+    if (name.length > RelayLimits.NAME_BYTES) {
+      throw RelayLimits.nameTooLong();
     }
   }
 
-  private static Cursor cursor(String text, Lanes lanes) {
+  private static Cursor cursor(String text, ChannelPartitions partitions) {
     try {
-      return lanes.parse(text);
+      return partitions.parse(text);
     } catch (IllegalArgumentException e) {
       throw new Problem(
           400,

@@ -2,12 +2,12 @@ package dev.penstock.relay.internal.kafka;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.penstock.relay.internal.channel.ChannelPartitions;
 import dev.penstock.relay.internal.channel.Cursor;
-import dev.penstock.relay.internal.channel.Lanes;
 import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.fanout.ChannelBatch;
 import dev.penstock.relay.internal.fanout.Fanout;
-import dev.penstock.relay.internal.fanout.Run;
-import dev.penstock.relay.internal.history.View;
+import dev.penstock.relay.internal.history.HistorySnapshot;
 import dev.penstock.schemas.relay.ChannelStamp;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Timer;
@@ -22,20 +22,20 @@ final class Dispatcher {
   private final Publisher publisher;
   private final List<Counter> messages = new ArrayList<>();
   private final List<Timer> latencies = new ArrayList<>();
-  private CompletableFuture<Void> previous = CompletableFuture.completedFuture(null);
+  private CompletableFuture<Void> previousDelivery = CompletableFuture.completedFuture(null);
 
-  Dispatcher(Fanout fanout, Publisher publisher, Lanes lanes) {
+  Dispatcher(Fanout fanout, Publisher publisher, ChannelPartitions partitions) {
     this.fanout = fanout;
     this.publisher = publisher;
-    for (int lane = 0; lane < lanes.count(); lane++) {
+    for (int partition = 0; partition < partitions.count(); partition++) {
       messages.add(
           Counter.builder("penstock.relay.messages")
               .description("New messages read from the channel topics")
-              .tag("topic", lanes.topic(lane))
+              .tag("topic", partitions.topic(partition))
               .register(fanout.meters()));
       latencies.add(
           Histograms.timer("penstock.relay.latency", "From a fetch or a publish to its delivery")
-              .tag("topic", lanes.topic(lane))
+              .tag("topic", partitions.topic(partition))
               .register(fanout.meters()));
     }
   }
@@ -43,30 +43,30 @@ final class Dispatcher {
   /**
    * Waits for the batch before, so that a backlog stays in Kafka, and starts on this one.
    *
-   * @param view the history after the batch, which is released in time
+   * @param snapshot the history after the batch, which is released in time
    */
-  void dispatch(Batch batch, Cursor before, View view) {
-    previous.join();
-    List<Run> runs = Run.split(before, batch.messages());
-    previous = fanout.deliver(runs, view).thenRun(() -> confirm(batch, runs));
+  void dispatch(PolledRecords polled, Cursor before, HistorySnapshot snapshot) {
+    previousDelivery.join();
+    List<ChannelBatch> batches = ChannelBatch.split(before, polled.messages());
+    previousDelivery = fanout.deliver(batches, snapshot).thenRun(() -> confirm(polled, batches));
   }
 
-  private void confirm(Batch batch, List<Run> runs) {
+  private void confirm(PolledRecords polled, List<ChannelBatch> batches) {
     long now = System.currentTimeMillis();
-    Iterator<ChannelStamp> headers = batch.headers().iterator();
-    for (Run run : runs) {
-      int lane = run.messages().get(0).stamp().lane();
-      messages.get(lane).increment(run.messages().size());
-      for (Message message : run.messages()) {
+    Iterator<ChannelStamp> headers = polled.headers().iterator();
+    for (ChannelBatch batch : batches) {
+      int partition = batch.messages().get(0).stamp().partition();
+      messages.get(partition).increment(batch.messages().size());
+      for (Message message : batch.messages()) {
         ChannelStamp header = headers.next();
-        latencies.get(lane).record(Math.max(0, now - header.getOrigin()), MILLISECONDS);
+        latencies.get(partition).record(Math.max(0, now - header.getOrigin()), MILLISECONDS);
         if (header.getReceipt() != 0) {
           publisher.confirm(
               header.getReceipt(),
-              new Published(message.stamp().seq(), header.getTime(), run.receivers()));
+              new PublishResult(message.stamp().seq(), header.getTime(), batch.receivers()));
         }
       }
     }
-    batch.repeats().forEach(publisher::confirm);
+    polled.repeats().forEach(publisher::confirm);
   }
 }

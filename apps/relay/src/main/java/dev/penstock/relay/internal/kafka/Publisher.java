@@ -8,8 +8,8 @@ import dev.penstock.node.Problem;
 import dev.penstock.pipe.PipeHost;
 import dev.penstock.relay.Channels;
 import dev.penstock.relay.internal.channel.ChannelName;
-import dev.penstock.relay.internal.channel.Limits;
-import dev.penstock.relay.internal.sequence.Catalog;
+import dev.penstock.relay.internal.channel.RelayLimits;
+import dev.penstock.relay.internal.sequence.ChannelRules;
 import dev.penstock.schemas.relay.Publication;
 import dev.penstock.schemas.relay.RepeatedPublish;
 import io.micrometer.core.instrument.Counter;
@@ -37,8 +37,8 @@ public final class Publisher {
   private static final int BYTES_PER_MESSAGE = 128;
 
   private final PipeHost pipes;
-  private final Catalog catalog;
-  private final Map<Long, CompletableFuture<Published>> waiting = new ConcurrentHashMap<>();
+  private final ChannelRules rules;
+  private final Map<Long, CompletableFuture<PublishResult>> waiting = new ConcurrentHashMap<>();
   private final AtomicLong waitingBytes = new AtomicLong();
   // Every relay sees every receipt, so each counts from a random place, well clear of 0.
   private final AtomicLong receipts =
@@ -48,9 +48,9 @@ public final class Publisher {
   private final Counter refused;
   private final Timer time;
 
-  public Publisher(PipeHost pipes, Catalog catalog, MeterRegistry meters) {
+  public Publisher(PipeHost pipes, ChannelRules rules, MeterRegistry meters) {
     this.pipes = pipes;
-    this.catalog = catalog;
+    this.rules = rules;
     succeeded = outcome("ok", meters);
     failed = outcome("failed", meters);
     refused = outcome("refused", meters);
@@ -67,9 +67,9 @@ public final class Publisher {
   /** Returns why no client may publish to this channel, if none may. */
   public Optional<Problem> refusal(ChannelName channel) {
     Problem problem = null;
-    if (channel.bytes().length > Limits.NAME_BYTES) {
-      problem = Limits.nameTooLong();
-    } else if (catalog.isReserved(channel)) {
+    if (channel.bytes().length > RelayLimits.NAME_BYTES) {
+      problem = RelayLimits.nameTooLong();
+    } else if (rules.isReserved(channel)) {
       problem =
           new Problem(
               403,
@@ -89,7 +89,7 @@ public final class Publisher {
    * @param idempotencyKey for a single message, what makes a repeat of this call harmless
    */
   @SuppressWarnings("FutureReturnValueIgnored") // A failure is passed on to the result.
-  public CompletableFuture<Published> publish(
+  public CompletableFuture<PublishResult> publish(
       ChannelName channel, List<byte[]> messages, @Nullable String idempotencyKey) {
     long bytes = messages.stream().mapToLong(Publisher::weight).sum();
     int count = messages.size();
@@ -101,11 +101,11 @@ public final class Publisher {
     }
     long receipt = receipts.incrementAndGet();
     long start = System.nanoTime();
-    CompletableFuture<Published> readBack = new CompletableFuture<>();
+    CompletableFuture<PublishResult> readBack = new CompletableFuture<>();
     waiting.put(receipt, readBack);
-    CompletableFuture<Published> result = new CompletableFuture<>();
+    CompletableFuture<PublishResult> result = new CompletableFuture<>();
     readBack
-        .orTimeout(Limits.PUBLISH_TIME.toMillis(), MILLISECONDS)
+        .orTimeout(RelayLimits.PUBLISH_TIME.toMillis(), MILLISECONDS)
         .whenComplete(
             (published, failure) -> {
               waiting.remove(receipt);
@@ -137,20 +137,20 @@ public final class Publisher {
     return result;
   }
 
-  void confirm(long receipt, Published published) {
-    CompletableFuture<Published> readBack = waiting.get(receipt);
+  void confirm(long receipt, PublishResult published) {
+    CompletableFuture<PublishResult> readBack = waiting.get(receipt);
     if (readBack != null) {
       readBack.complete(published);
     }
   }
 
   void confirm(RepeatedPublish repeat) {
-    CompletableFuture<Published> readBack = waiting.get(repeat.getReceipt());
+    CompletableFuture<PublishResult> readBack = waiting.get(repeat.getReceipt());
     if (readBack == null) {
       return;
     }
     if (repeat.getSameMessage()) {
-      readBack.complete(new Published(repeat.getSeq(), repeat.getTime(), 0));
+      readBack.complete(new PublishResult(repeat.getSeq(), repeat.getTime(), 0));
     } else {
       readBack.completeExceptionally(
           new Problem(
@@ -164,7 +164,7 @@ public final class Publisher {
     return Problem.unavailable(
         ("The message was not confirmed within %s, and may still arrive. Check that Kafka is up"
                 + " and that a node runs the channels set.")
-            .formatted(Durations.format(Limits.PUBLISH_TIME)));
+            .formatted(Durations.format(RelayLimits.PUBLISH_TIME)));
   }
 
   private static Counter outcome(String outcome, MeterRegistry meters) {

@@ -11,7 +11,7 @@ import java.util.function.BiConsumer;
  */
 record Command(String name, int arity, Kind kind, BiConsumer<Session, Request> action) {
   private static final Set<String> WITHOUT_TOKEN = Set.of("auth", "hello", "quit", "reset");
-  private static final Set<String> WHILE_LISTENING = Set.of("ping", "quit", "reset");
+  private static final Set<String> IN_SUBSCRIBED_MODE = Set.of("ping", "quit", "reset");
 
   /** How a command is run. */
   enum Kind {
@@ -32,7 +32,7 @@ record Command(String name, int arity, Kind kind, BiConsumer<Session, Request> a
     return WITHOUT_TOKEN.contains(name);
   }
 
-  boolean isAllowedWhileListening() {
-    return kind == Kind.SUBSCRIPTION || WHILE_LISTENING.contains(name);
+  boolean isAllowedInSubscribedMode() {
+    return kind == Kind.SUBSCRIPTION || IN_SUBSCRIBED_MODE.contains(name);
   }
 }

@@ -9,10 +9,10 @@ final class ConnectionCommands {
 
   static void ping(Session session, Request request) {
     if (request.size() > 2) {
-      throw Refusal.arity("ping");
+      throw RespError.arity("ping");
     }
     Reply reply = session.reply();
-    if (session.isListeningOnly()) {
+    if (session.isInSubscribedMode()) {
       reply.array(2).bulk("pong").bulk(request.size() == 2 ? request.bytes(1) : new byte[0]);
     } else if (request.size() == 2) {
       reply.bulk(request.bytes(1));
@@ -27,20 +27,20 @@ final class ConnectionCommands {
   }
 
   static void quit(Session session, Request request) {
-    session.subscriber().outbox().end(session.reply().status("OK").bytes());
+    session.subscriber().writer().end(session.reply().status("OK").bytes());
   }
 
   static void reset(Session session, Request request) {
     session.transaction().clear();
     session.subscriber().clear();
-    session.identity().reset();
-    session.speak(2);
+    session.auth().reset();
+    session.setProtocol(2);
     session.send(session.reply().status("RESET"));
   }
 
   static void select(Session session, Request request) {
     if (request.integer(1) < 0) {
-      throw new Refusal("ERR DB index is out of range");
+      throw new RespError("ERR DB index is out of range");
     }
     session.ok();
   }
@@ -48,9 +48,9 @@ final class ConnectionCommands {
   /** The password is the token. A user name before it is ignored. */
   static void auth(Session session, Request request) {
     if (request.size() > 3) {
-      throw Refusal.syntax();
+      throw RespError.syntax();
     }
-    session.identity().logIn(request.text(request.size() - 1));
+    session.auth().logIn(request.text(request.size() - 1));
     session.ok();
   }
 
@@ -60,20 +60,20 @@ final class ConnectionCommands {
             ? session.protocol()
             : request.integer(1, "ERR Protocol version is not an integer or out of range");
     if (version != 2 && version != 3) {
-      throw new Refusal("NOPROTO unsupported protocol version");
+      throw new RespError("NOPROTO unsupported protocol version");
     }
     for (int at = 2; at < request.size(); at++) {
       if (request.keyword(at).equals("auth") && at + 2 < request.size()) {
         at += 2;
-        session.identity().logIn(request.text(at));
+        session.auth().logIn(request.text(at));
       } else if (request.keyword(at).equals("setname") && at + 1 < request.size()) {
-        session.identity().rename(request.text(++at));
+        session.auth().rename(request.text(++at));
       } else {
-        throw new Refusal("ERR Syntax error in HELLO option '" + request.text(at) + "'");
+        throw new RespError("ERR Syntax error in HELLO option '" + request.text(at) + "'");
       }
     }
-    session.identity().checkWelcome();
-    session.speak((int) version);
+    session.auth().checkAuthenticated();
+    session.setProtocol((int) version);
     Reply reply = session.reply().map(7);
     reply.bulk("server").bulk("redis").bulk("version").bulk(REDIS_VERSION);
     reply.bulk("proto").integer(version).bulk("id").integer(session.id());
@@ -95,7 +95,7 @@ final class ConnectionCommands {
         # Replication
         role:master
         """
-            .formatted(REDIS_VERSION, session.services().version());
+            .formatted(REDIS_VERSION, session.server().version());
     session.send(session.reply().verbatim(text.replace("\n", "\r\n")));
   }
 
@@ -104,12 +104,12 @@ final class ConnectionCommands {
   }
 
   static void setName(Session session, Request request) {
-    session.identity().rename(request.text(2));
+    session.auth().rename(request.text(2));
     session.ok();
   }
 
   static void getName(Session session, Request request) {
-    String name = session.identity().name();
+    String name = session.auth().name();
     session.send(name.isEmpty() ? session.reply().nullBulk() : session.reply().bulk(name));
   }
 }

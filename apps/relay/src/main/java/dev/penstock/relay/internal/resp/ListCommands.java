@@ -1,50 +1,53 @@
 package dev.penstock.relay.internal.resp;
 
 import dev.penstock.relay.internal.channel.ChannelName;
-import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.channel.RelayLimits;
 
 /** A channel's history as a list, newest first. */
 final class ListCommands {
   private ListCommands() {}
 
   static void length(Session session, Request request) {
-    ChannelName channel = session.identity().readableChannel(request.bytes(1));
-    session.read(view -> Span.only(new Reply(2).integer(Span.held(view, channel).count())));
+    ChannelName channel = session.auth().readableChannel(request.bytes(1));
+    session.read(
+        snapshot ->
+            SeqRange.only(new Reply(2).integer(SeqRange.stored(snapshot, channel).count())));
   }
 
   static void index(Session session, Request request) {
-    ChannelName channel = session.identity().readableChannel(request.bytes(1));
+    ChannelName channel = session.auth().readableChannel(request.bytes(1));
     long index = request.integer(2);
     Reply reply = session.reply();
     session.read(
-        view -> {
-          Span held = Span.held(view, channel);
-          long seq = seqAt(index, held);
-          return Span.only(
-              held.within(seq, seq).count() == 0
+        snapshot -> {
+          SeqRange stored = SeqRange.stored(snapshot, channel);
+          long seq = seqAt(index, stored);
+          return SeqRange.only(
+              stored.within(seq, seq).count() == 0
                   ? reply.nullBulk()
-                  : reply.bulk(view.message(channel, seq).data()));
+                  : reply.bulk(snapshot.message(channel, seq).data()));
         });
   }
 
   static void range(Session session, Request request) {
-    ChannelName channel = session.identity().readableChannel(request.bytes(1));
+    ChannelName channel = session.auth().readableChannel(request.bytes(1));
     long start = request.integer(2);
     long stop = request.integer(3);
     session.read(
-        view -> {
-          Span held = Span.held(view, channel);
-          return held.within(seqAt(stop, held), seqAt(start, held))
+        snapshot -> {
+          SeqRange stored = SeqRange.stored(snapshot, channel);
+          return stored
+              .within(seqAt(stop, stored), seqAt(start, stored))
               .newestFirst(
                   Long.MAX_VALUE,
-                  seq -> new Reply(2).bulk(view.message(channel, seq).data()).bytes());
+                  seq -> new Reply(2).bulk(snapshot.message(channel, seq).data()).bytes());
         });
   }
 
   /** Index 0 is the newest message and -1 the oldest. The result may lie outside what is held. */
-  private static long seqAt(long index, Span held) {
+  private static long seqAt(long index, SeqRange stored) {
     return index >= 0
-        ? held.last() - Math.min(index, Limits.HISTORY)
-        : held.first() + Math.min(-(index + 1), Limits.HISTORY);
+        ? stored.last() - Math.min(index, RelayLimits.HISTORY)
+        : stored.first() + Math.min(-(index + 1), RelayLimits.HISTORY);
   }
 }

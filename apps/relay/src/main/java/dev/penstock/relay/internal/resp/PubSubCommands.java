@@ -2,8 +2,8 @@ package dev.penstock.relay.internal.resp;
 
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.Glob;
-import dev.penstock.relay.internal.fanout.Census;
 import dev.penstock.relay.internal.fanout.Subscriber;
+import dev.penstock.relay.internal.fanout.SubscriberCounts;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -15,19 +15,18 @@ final class PubSubCommands {
   private PubSubCommands() {}
 
   static void publish(Session session, Request request) {
-    session.publishes().add(session.identity().writableChannel(request.bytes(1)), request.bytes(2));
+    session.publishes().add(session.auth().writableChannel(request.bytes(1)), request.bytes(2));
   }
 
   static void subscribe(Session session, Request request) {
     List<ChannelName> channels =
-        request.from(1).stream().map(session.identity()::readableChannel).toList();
+        request.from(1).stream().map(session.auth()::readableChannel).toList();
     checkRoom(session, Set.copyOf(channels), Set.of());
     confirm(session, "subscribe", channels, ChannelName::bytes, session.subscriber()::add);
   }
 
   static void subscribePatterns(Session session, Request request) {
-    List<Glob> patterns =
-        request.from(1).stream().map(session.identity()::readablePattern).toList();
+    List<Glob> patterns = request.from(1).stream().map(session.auth()::readablePattern).toList();
     checkRoom(session, Set.of(), Set.copyOf(patterns));
     confirm(session, "psubscribe", patterns, Glob::bytes, session.subscriber()::add);
   }
@@ -46,15 +45,15 @@ final class PubSubCommands {
 
   static void channels(Session session, Request request) {
     if (request.size() > 3) {
-      throw new Refusal(
+      throw new RespError(
           "ERR unknown subcommand or wrong number of arguments for '%s'. Try PUBSUB HELP."
               .formatted(request.text(1)));
     }
-    Glob pattern = request.size() == 3 ? Glob.of(Identity.checkLength(request.bytes(2))) : null;
+    Glob pattern = request.size() == 3 ? Glob.of(ClientAuth.checkLength(request.bytes(2))) : null;
     List<ChannelName> active =
-        census(session).channels().elementSet().stream()
+        counts(session).channels().elementSet().stream()
             .filter(channel -> pattern == null || pattern.matches(channel))
-            .filter(session.identity()::mayRead)
+            .filter(session.auth()::mayRead)
             .sorted()
             .toList();
     Reply reply = session.reply().array(active.size());
@@ -65,19 +64,21 @@ final class PubSubCommands {
   static void countSubscribers(Session session, Request request) {
     Reply reply = session.reply().array(2L * request.from(2).size());
     for (byte[] name : request.from(2)) {
-      ChannelName channel = session.identity().readableChannel(name);
-      reply.bulk(name).integer(census(session).channels().count(channel));
+      ChannelName channel = session.auth().readableChannel(name);
+      reply.bulk(name).integer(counts(session).channels().count(channel));
     }
     session.send(reply);
   }
 
   static void countPatterns(Session session, Request request) {
-    session.send(session.reply().integer(census(session).patterns().elementSet().size()));
+    session.send(session.reply().integer(counts(session).patterns().elementSet().size()));
   }
 
   private static <T> List<T> givenOrAll(
-      Request request, Function<byte[], T> parse, Collection<T> held) {
-    return request.size() == 1 ? List.copyOf(held) : request.from(1).stream().map(parse).toList();
+      Request request, Function<byte[], T> parse, Collection<T> current) {
+    return request.size() == 1
+        ? List.copyOf(current)
+        : request.from(1).stream().map(parse).toList();
   }
 
   private static <T> void confirm(
@@ -94,13 +95,13 @@ final class PubSubCommands {
   }
 
   private static void checkRoom(Session session, Set<ChannelName> channels, Set<Glob> patterns) {
-    int limit = session.services().fanout().capacity().subscriptions();
+    int limit = session.server().fanout().limits().subscriptions();
     if (session.subscriber().countWith(channels, patterns) > limit) {
-      throw new Refusal("ERR a connection has at most " + limit + " channels and patterns");
+      throw new RespError("ERR a connection has at most " + limit + " channels and patterns");
     }
   }
 
-  private static Census census(Session session) {
-    return session.services().fanout().census();
+  private static SubscriberCounts counts(Session session) {
+    return session.server().fanout().counts();
   }
 }

@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param words the command's name, then its arguments
  * @param refusal why it cannot be run, if that was plain before it had all arrived
  */
-record Request(List<byte[]> words, Optional<Refusal> refusal) {
+record Request(List<byte[]> words, Optional<RespError> refusal) {
   Request(List<byte[]> words) {
     this(words, Optional.empty());
   }
@@ -47,7 +47,7 @@ record Request(List<byte[]> words, Optional<Refusal> refusal) {
     String text = text(index);
     Long value = Longs.tryParse(text);
     if (value == null || !value.toString().equals(text)) {
-      throw new Refusal(refusalIfNot);
+      throw new RespError(refusalIfNot);
     }
     return value;
   }

@@ -98,7 +98,7 @@ final class RequestParser {
           length > longestWord
               ? "ERR a message or argument has at most " + longestWord + " bytes"
               : "ERR a command has at most " + longestCommand + " bytes";
-      return new Request(List.of(), Optional.of(new Refusal(refusal)));
+      return new Request(List.of(), Optional.of(new RespError(refusal)));
     }
     word = new byte[length.intValue()];
     words.add(word);
@@ -129,7 +129,7 @@ final class RequestParser {
     return line;
   }
 
-  static Refusal protocolError(String what) {
-    return new Refusal("ERR Protocol error: " + what);
+  static RespError protocolError(String what) {
+    return new RespError("ERR Protocol error: " + what);
   }
 }

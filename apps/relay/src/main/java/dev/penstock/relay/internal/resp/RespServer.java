@@ -22,13 +22,13 @@ public final class RespServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RespServer.class);
 
   private final NodeContext node;
-  private final Services services;
+  private final RespContext server;
   private final AtomicLong ids = new AtomicLong();
   private @Nullable String deployment;
 
   public RespServer(NodeContext node, Fanout fanout, Publisher publisher) {
     this.node = node;
-    this.services = new Services(fanout, publisher, node.access(), node.version());
+    this.server = new RespContext(fanout, publisher, node.access(), node.version());
   }
 
   /**
@@ -65,8 +65,10 @@ public final class RespServer implements AutoCloseable {
   }
 
   private void accept(NetSocket socket) {
-    ChannelHandlerContext wire = ((NetSocketInternal) socket).channelHandlerContext();
-    wire.pipeline().addBefore(wire.name(), "resp", new Connection(services, ids.incrementAndGet()));
+    ChannelHandlerContext context = ((NetSocketInternal) socket).channelHandlerContext();
+    context
+        .pipeline()
+        .addBefore(context.name(), "resp", new RespConnection(server, ids.incrementAndGet()));
   }
 
   private static <T> T join(Future<T> future) {

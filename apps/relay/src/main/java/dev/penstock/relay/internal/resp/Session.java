@@ -1,9 +1,9 @@
 package dev.penstock.relay.internal.resp;
 
-import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.channel.RelayLimits;
+import dev.penstock.relay.internal.fanout.SnapshotWait;
 import dev.penstock.relay.internal.fanout.Subscriber;
-import dev.penstock.relay.internal.fanout.Wait;
-import dev.penstock.relay.internal.history.View;
+import dev.penstock.relay.internal.history.HistorySnapshot;
 import java.util.Iterator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,29 +14,29 @@ import org.jspecify.annotations.Nullable;
  */
 final class Session {
   /** Room for a token, from a client that has shown none. */
-  private static final int SHORT_WORD = 16 << 10;
+  private static final int ANONYMOUS_WORD_BYTES = 16 << 10;
 
-  private final Services services;
+  private final RespContext server;
   private final long id;
   private final Subscriber subscriber;
-  private final Runnable wake;
-  private final Identity identity;
-  private final Publishes publishes;
+  private final Runnable onReady;
+  private final ClientAuth auth;
+  private final PendingPublishes publishes;
   private final Transaction transaction = new Transaction();
   private int protocol = 2;
   private boolean busy;
-  private @Nullable Wait blocked;
+  private @Nullable SnapshotWait blocked;
 
-  /** Makes a session that runs {@code wake} when it may take commands again. */
-  Session(Services services, long id, Subscriber subscriber, Runnable wake) {
-    this.services = services;
+  /** Makes a session that runs {@code onReady} when it may take commands again. */
+  Session(RespContext server, long id, Subscriber subscriber, Runnable onReady) {
+    this.server = server;
     this.id = id;
     this.subscriber = subscriber;
-    this.wake = wake;
-    this.identity = new Identity(services.access(), subscriber);
-    this.publishes = new Publishes(services.publisher(), subscriber.outbox(), wake);
-    subscriber.encodeWith(match -> new Pushes(protocol, match));
-    subscriber.outbox().onClose(this::unblock);
+    this.onReady = onReady;
+    this.auth = new ClientAuth(server.access(), subscriber);
+    this.publishes = new PendingPublishes(server.publisher(), subscriber.writer(), onReady);
+    subscriber.encodeWith(match -> new RespEncoding(protocol, match));
+    subscriber.writer().onClose(this::unblock);
   }
 
   /** Runs what it can of a transaction, and says whether it is ready for a new command. */
@@ -57,7 +57,7 @@ final class Session {
   /** Starts a command, or returns false if it has to wait for publishes. */
   boolean offer(Request request) {
     try {
-      Command command = admit(request);
+      Command command = check(request);
       boolean queued = transaction.isCollecting() && command.kind() != Command.Kind.CONTROL;
       boolean overlaps = command.kind() == Command.Kind.PUBLISH && !queued;
       if (overlaps ? publishes.isFull() : !publishes.isEmpty()) {
@@ -69,11 +69,11 @@ final class Session {
       } else {
         command.action().accept(this, request);
       }
-    } catch (Refusal refusal) {
+    } catch (RespError refusal) {
       if (publishes.isFull()) {
         return false;
       }
-      transaction.spoil();
+      transaction.markFailed();
       publishes.addReply(refusal.reply());
     }
     return true;
@@ -81,7 +81,7 @@ final class Session {
 
   void flush() {
     publishes.send();
-    subscriber.outbox().flush();
+    subscriber.writer().flush();
   }
 
   boolean isIdle() {
@@ -93,7 +93,7 @@ final class Session {
   }
 
   int longestWord() {
-    return identity.isKnown() ? Limits.MESSAGE_BYTES : SHORT_WORD;
+    return auth.isKnown() ? RelayLimits.MESSAGE_BYTES : ANONYMOUS_WORD_BYTES;
   }
 
   Reply reply() {
@@ -101,7 +101,7 @@ final class Session {
   }
 
   void send(Reply reply) {
-    subscriber.outbox().queue(reply.bytes());
+    subscriber.writer().queue(reply.bytes());
   }
 
   void ok() {
@@ -109,31 +109,31 @@ final class Session {
   }
 
   /** Answers from the history; the function runs on a reader thread. */
-  void read(Function<View, Iterator<byte[]>> pieces) {
+  void read(Function<HistorySnapshot, Iterator<byte[]>> pieces) {
     read(pieces, this::resume);
   }
 
   /** As {@link #read(Function)}, but the command goes on until {@link #resume}. */
-  void read(Function<View, Iterator<byte[]>> pieces, Runnable then) {
+  void read(Function<HistorySnapshot, Iterator<byte[]>> pieces, Runnable then) {
     unblock();
     busy = true;
-    subscriber.outbox().stream(subscriber.hub().view(), pieces, then);
+    subscriber.writer().stream(subscriber.loopFanout().snapshot(), pieces, then);
   }
 
   /** Holds the current command until the wait's outcome resumes it. */
-  void block(Wait wait) {
+  void block(SnapshotWait wait) {
     blocked = wait;
-    wake.run();
+    onReady.run();
   }
 
   void resume() {
     unblock();
     busy = false;
-    wake.run();
+    onReady.run();
   }
 
   /** Says whether only the subscribe family may be used, as RESP2 has no other way to push. */
-  boolean isListeningOnly() {
+  boolean isInSubscribedMode() {
     return protocol == 2 && subscriber.count() > 0;
   }
 
@@ -141,7 +141,7 @@ final class Session {
     return protocol;
   }
 
-  void speak(int version) {
+  void setProtocol(int version) {
     protocol = version;
   }
 
@@ -149,19 +149,19 @@ final class Session {
     return id;
   }
 
-  Services services() {
-    return services;
+  RespContext server() {
+    return server;
   }
 
   Subscriber subscriber() {
     return subscriber;
   }
 
-  Identity identity() {
-    return identity;
+  ClientAuth auth() {
+    return auth;
   }
 
-  Publishes publishes() {
+  PendingPublishes publishes() {
     return publishes;
   }
 
@@ -169,16 +169,16 @@ final class Session {
     return transaction;
   }
 
-  private Command admit(Request request) {
+  private Command check(Request request) {
     if (request.refusal().isPresent()) {
       throw request.refusal().get();
     }
-    Command command = Commands.find(request);
+    Command command = CommandTable.find(request);
     if (!command.needsNoToken()) {
-      identity.checkWelcome();
+      auth.checkAuthenticated();
     }
-    if (isListeningOnly() && !command.isAllowedWhileListening()) {
-      throw new Refusal(
+    if (isInSubscribedMode() && !command.isAllowedInSubscribedMode()) {
+      throw new RespError(
           "ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context"
               .formatted(command.name()));
     }

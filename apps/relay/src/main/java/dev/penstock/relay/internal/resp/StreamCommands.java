@@ -1,7 +1,7 @@
 package dev.penstock.relay.internal.resp;
 
 import dev.penstock.relay.internal.channel.ChannelName;
-import dev.penstock.relay.internal.history.View;
+import dev.penstock.relay.internal.history.HistorySnapshot;
 import java.util.function.LongFunction;
 
 /** A channel's history as a stream whose entries have one field, {@code data}. */
@@ -21,29 +21,29 @@ final class StreamCommands {
     range(session, request, request.text(3), request.text(2), Order.NEWEST_FIRST);
   }
 
-  static LongFunction<byte[]> entries(View view, ChannelName channel) {
+  static LongFunction<byte[]> entries(HistorySnapshot snapshot, ChannelName channel) {
     return seq -> {
       Reply entry = new Reply(2).array(2).bulk(seq + "-0");
-      return entry.array(2).bulk("data").bulk(view.message(channel, seq).data()).bytes();
+      return entry.array(2).bulk("data").bulk(snapshot.message(channel, seq).data()).bytes();
     };
   }
 
   private static void range(
       Session session, Request request, String start, String end, Order order) {
-    ChannelName channel = session.identity().readableChannel(request.bytes(1));
+    ChannelName channel = session.auth().readableChannel(request.bytes(1));
     long from = StreamId.start(start);
     long to = StreamId.end(end);
     long limit = limit(request);
     Reply reply = session.reply();
     session.read(
-        view -> {
-          Span held = Span.held(view, channel);
-          if (limit == 0 && held.count() > 0) {
-            return Span.only(reply.nullArray());
+        snapshot -> {
+          SeqRange stored = SeqRange.stored(snapshot, channel);
+          if (limit == 0 && stored.count() > 0) {
+            return SeqRange.only(reply.nullArray());
           }
           return order == Order.OLDEST_FIRST
-              ? held.within(from, to).oldestFirst(limit, entries(view, channel))
-              : held.within(from, to).newestFirst(limit, entries(view, channel));
+              ? stored.within(from, to).oldestFirst(limit, entries(snapshot, channel))
+              : stored.within(from, to).newestFirst(limit, entries(snapshot, channel));
         });
   }
 
@@ -51,7 +51,7 @@ final class StreamCommands {
     long limit = Long.MAX_VALUE;
     for (int at = 4; at < request.size(); at += 2) {
       if (!request.keyword(at).equals("count") || at + 1 == request.size()) {
-        throw Refusal.syntax();
+        throw RespError.syntax();
       }
       limit = Math.max(0, request.integer(at + 1));
     }

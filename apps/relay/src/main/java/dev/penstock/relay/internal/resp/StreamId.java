@@ -30,7 +30,7 @@ record StreamId(long seq, boolean exact) {
     }
     StreamId id = parse(bound.substring(1), false);
     if (id.exact && id.seq == 0) {
-      throw new Refusal("ERR invalid end ID for the interval");
+      throw new RespError("ERR invalid end ID for the interval");
     }
     return id.exact ? id.seq - 1 : id.seq;
   }
@@ -62,7 +62,7 @@ record StreamId(long seq, boolean exact) {
     return bound.length() > 1 && bound.startsWith("(");
   }
 
-  private static Refusal invalid() {
-    return new Refusal("ERR Invalid stream ID specified as stream command argument");
+  private static RespError invalid() {
+    return new RespError("ERR Invalid stream ID specified as stream command argument");
   }
 }

@@ -15,14 +15,14 @@ final class Transaction {
   private final Deque<Request> queued = new ArrayDeque<>(1);
   private long bytes;
   private boolean collecting;
-  private boolean spoilt;
+  private boolean failed;
 
   static void multi(Session session, Request request) {
     Transaction transaction = session.transaction();
     if (transaction.collecting) {
       session.send(session.reply().error("ERR MULTI calls can not be nested"));
     } else if (session.subscriber().count() > 0) {
-      throw new Refusal("ERR MULTI is not allowed on a connection that has subscriptions");
+      throw new RespError("ERR MULTI is not allowed on a connection that has subscriptions");
     } else {
       transaction.clear();
       transaction.collecting = true;
@@ -33,19 +33,19 @@ final class Transaction {
   static void exec(Session session, Request request) {
     Transaction transaction = session.transaction();
     if (!transaction.collecting) {
-      throw new Refusal("ERR EXEC without MULTI");
+      throw new RespError("ERR EXEC without MULTI");
     }
     transaction.collecting = false;
-    if (transaction.spoilt) {
+    if (transaction.failed) {
       transaction.clear();
-      throw new Refusal("EXECABORT Transaction discarded because of previous errors.");
+      throw new RespError("EXECABORT Transaction discarded because of previous errors.");
     }
     session.send(session.reply().array(transaction.queued.size()));
   }
 
   static void discard(Session session, Request request) {
     if (!session.transaction().collecting) {
-      throw new Refusal("ERR DISCARD without MULTI");
+      throw new RespError("ERR DISCARD without MULTI");
     }
     session.transaction().clear();
     session.ok();
@@ -57,18 +57,18 @@ final class Transaction {
 
   void add(Command command, Request request) {
     if (command.kind() == Command.Kind.SUBSCRIPTION) {
-      throw new Refusal("ERR Command not allowed inside a transaction");
+      throw new RespError("ERR Command not allowed inside a transaction");
     }
     bytes += request.words().stream().mapToLong(word -> word.length + BYTES_PER_WORD).sum();
     if (bytes > MOST_BYTES) {
-      throw new Refusal("ERR a transaction has at most " + MOST_BYTES + " bytes");
+      throw new RespError("ERR a transaction has at most " + MOST_BYTES + " bytes");
     }
     queued.add(request);
   }
 
   /** Notes that a command was refused, which fails a transaction that is being collected. */
-  void spoil() {
-    spoilt = true;
+  void markFailed() {
+    failed = true;
   }
 
   /** Returns the next command to run, after {@code EXEC}. */
@@ -84,6 +84,6 @@ final class Transaction {
     queued.clear();
     bytes = 0;
     collecting = false;
-    spoilt = false;
+    failed = false;
   }
 }

@@ -25,25 +25,25 @@ public final class ChannelTopics {
   private static final String SHARED = "channels";
 
   /** Chooses the encoding of the topics, which other people's consumers read. */
-  public interface Encodings {
+  public interface SerdeFactory {
     <T extends SpecificRecord> Serde<T> of(Class<T> type);
   }
 
   private final Duration retention;
-  private final Encodings encodings;
+  private final SerdeFactory serdes;
   private final ChannelTopic<ChannelPayload> shared;
   private final Map<String, ChannelTopic<?>> byName = new TreeMap<>();
   private final Map<String, ChannelTopic<?>> byFamily = new HashMap<>();
 
-  public ChannelTopics(Catalog catalog, Duration retention, Encodings encodings) {
+  public ChannelTopics(ChannelRules rules, Duration retention, SerdeFactory serdes) {
     this.retention = retention;
-    this.encodings = encodings;
+    this.serdes = serdes;
     shared =
         topic(
             SHARED, ChannelPayload.class, ChannelPayload::new, payload -> bytes(payload.getData()));
     byName.put(SHARED, shared);
     byFamily.put("", shared);
-    for (ChannelFamily<?> family : catalog.families()) {
+    for (ChannelFamily<?> family : rules.families()) {
       ChannelTopic<?> topic = shared;
       if (family.topic().isPresent()) {
         topic = own(family.topic().get(), family.topic().get().type());
@@ -96,8 +96,7 @@ public final class ChannelTopics {
             TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 << 20),
             TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(4 << 20));
     // The sequencer's input is partitioned by channel, so its output is too.
-    Topic<V> target =
-        Topic.managed(name, encodings.of(type), settings).routed(Route.samePartition());
+    Topic<V> target = Topic.managed(name, serdes.of(type), settings).routed(Route.samePartition());
     return new ChannelTopic<>(name, target, value, data);
   }
 

@@ -2,7 +2,7 @@ package dev.penstock.relay.internal.sequence;
 
 import dev.penstock.node.Setting;
 import dev.penstock.relay.internal.channel.Glob;
-import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.channel.RelayLimits;
 import java.util.Optional;
 
 /** One value of {@code --history}: how many messages some channels keep, or with no glob, all. */
@@ -15,6 +15,6 @@ public record HistoryRule(Optional<Glob> channels, int messages) {
     }
     return new HistoryRule(
         equals < 0 ? Optional.empty() : Optional.of(Glob.of(text.substring(0, equals).strip())),
-        Setting.between(1, Limits.HISTORY).apply(text.substring(equals + 1).strip()));
+        Setting.between(1, RelayLimits.HISTORY).apply(text.substring(equals + 1).strip()));
   }
 }

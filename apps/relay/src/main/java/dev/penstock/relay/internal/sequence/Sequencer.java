@@ -10,7 +10,7 @@ import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Store;
 import dev.penstock.relay.Channels;
 import dev.penstock.relay.internal.channel.ChannelName;
-import dev.penstock.relay.internal.channel.Limits;
+import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.schemas.relay.ChannelHead;
 import dev.penstock.schemas.relay.ChannelPayload;
 import dev.penstock.schemas.relay.ChannelStamp;
@@ -29,22 +29,22 @@ import java.util.Optional;
 
 /** Numbers each channel's messages, and removes those that leave its last N. Keyed by channel. */
 public final class Sequencer implements KeyedPipe<Publication, Void> {
-  private static final Store.OfValue<ChannelHead> HEADS =
+  private static final Store.OfValue<ChannelHead> CHANNEL_HEADS =
       Store.ofValue("heads", AvroSerdes.of(ChannelHead.class));
-  private static final Store.OfMap<LaneHead> LANES =
+  private static final Store.OfMap<LaneHead> PARTITION_HEADS =
       Store.ofMap("lanes", AvroSerdes.of(LaneHead.class));
-  private static final Store.OfMap<PastPublish> PAST =
+  private static final Store.OfMap<PastPublish> PAST_PUBLISHES =
       Store.ofMap("idempotency-keys", AvroSerdes.of(PastPublish.class));
 
   private static final String EXPIRE = "expire";
   private static final String FORGET = "forget:";
 
-  private final Catalog catalog;
+  private final ChannelRules rules;
   private final ChannelTopics topics;
   private final Duration expiry;
 
-  private Sequencer(Catalog catalog, ChannelTopics topics, Duration expiry) {
-    this.catalog = catalog;
+  private Sequencer(ChannelRules rules, ChannelTopics topics, Duration expiry) {
+    this.rules = rules;
     this.topics = topics;
     this.expiry = expiry;
   }
@@ -52,14 +52,14 @@ public final class Sequencer implements KeyedPipe<Publication, Void> {
   /**
    * Returns the relay's pipeline, in which a client's channel ends when idle for {@code expiry}.
    */
-  public static Pipeline pipeline(Catalog catalog, ChannelTopics topics, Duration expiry) {
-    List<PipeResource> uses = new ArrayList<>(List.of(HEADS, LANES, PAST));
+  public static Pipeline pipeline(ChannelRules rules, ChannelTopics topics, Duration expiry) {
+    List<PipeResource> uses =
+        new ArrayList<>(List.of(CHANNEL_HEADS, PARTITION_HEADS, PAST_PUBLISHES));
     topics.names().forEach(name -> uses.add(topics.named(name).target()));
     Pipeline pipeline = Pipeline.named(Channels.APPLICATION);
     pipeline
         .readShared(Channels.EXCHANGE)
-        .keyed(
-            "sequence", new Sequencer(catalog, topics, expiry), uses.toArray(PipeResource[]::new));
+        .keyed("sequence", new Sequencer(rules, topics, expiry), uses.toArray(PipeResource[]::new));
     return pipeline;
   }
 
@@ -79,7 +79,7 @@ public final class Sequencer implements KeyedPipe<Publication, Void> {
     }
     long digest =
         Hashing.murmur3_128().hashBytes(publication.getMessages().get(0).duplicate()).asLong();
-    Optional<PastPublish> past = context.state(PAST).get(key);
+    Optional<PastPublish> past = context.state(PAST_PUBLISHES).get(key);
     if (past.isPresent()) {
       PastPublish first = past.get();
       RepeatedPublish answer =
@@ -89,22 +89,27 @@ public final class Sequencer implements KeyedPipe<Publication, Void> {
               first.getTime(),
               first.getDigest() == digest);
       context.send(
-          topic.target(), Records.key(Records.REPEAT.name(), 0), null, Records.REPEAT.with(answer));
+          topic.target(),
+          ChannelRecords.key(ChannelRecords.REPEAT.name(), 0),
+          null,
+          ChannelRecords.REPEAT.with(answer));
     } else {
       ChannelHead head = append(publication, topic, context);
-      context.state(PAST).put(key, new PastPublish(head.getSeq(), head.getTime(), digest));
-      context.setTimer(FORGET + key, context.now().plus(Limits.IDEMPOTENCY_TIME));
+      context
+          .state(PAST_PUBLISHES)
+          .put(key, new PastPublish(head.getSeq(), head.getTime(), digest));
+      context.setTimer(FORGET + key, context.now().plus(RelayLimits.IDEMPOTENCY_TIME));
     }
   }
 
   @Override
   public void onTimer(String timer, KeyedContext<Void> context) {
     if (timer.startsWith(FORGET)) {
-      context.state(PAST).remove(timer.substring(FORGET.length()));
+      context.state(PAST_PUBLISHES).remove(timer.substring(FORGET.length()));
       return;
     }
     // Messages leave the timer where it is, which spares each of them a write.
-    ChannelHead head = context.state(HEADS).get().orElseThrow();
+    ChannelHead head = context.state(CHANNEL_HEADS).get().orElseThrow();
     Instant due = Instant.ofEpochMilli(head.getTime()).plus(expiry);
     if (due.isAfter(context.now())) {
       context.setTimer(EXPIRE, due);
@@ -116,17 +121,18 @@ public final class Sequencer implements KeyedPipe<Publication, Void> {
   private <V> ChannelHead append(
       Publication publication, ChannelTopic<V> topic, KeyedContext<Void> context) {
     String channel = context.key();
-    ChannelHead head = context.state(HEADS).get().orElseGet(() -> new ChannelHead(1L, 0L, 0L, 0L));
+    ChannelHead head =
+        context.state(CHANNEL_HEADS).get().orElseGet(() -> new ChannelHead(1L, 0L, 0L, 0L));
     if (head.getSeq() == 0 && publication.getFamily().isEmpty()) {
       context.setTimer(EXPIRE, context.now().plus(expiry));
     }
-    LaneHead lane = lane(topic, context);
-    int kept = catalog.kept(ChannelName.of(channel));
-    long time = Math.max(lane.getTime(), context.now().toEpochMilli());
+    LaneHead partitionHead = partitionHead(topic, context);
+    int kept = rules.historySize(ChannelName.of(channel));
+    long time = Math.max(partitionHead.getTime(), context.now().toEpochMilli());
     long seq = head.getSeq();
     long oldest = head.getOldest();
     long previous = head.getPosition();
-    long position = lane.getPosition();
+    long position = partitionHead.getPosition();
     for (Iterator<ByteBuffer> rest = publication.getMessages().iterator(); rest.hasNext(); ) {
       V value = topic.value().apply(rest.next());
       seq++;
@@ -135,37 +141,43 @@ public final class Sequencer implements KeyedPipe<Publication, Void> {
       long receipt = rest.hasNext() ? 0 : publication.getReceipt();
       ChannelStamp stamp =
           new ChannelStamp(time, position, previous, oldest, publication.getOrigin(), receipt);
-      context.send(topic.target(), Records.key(channel, seq), value, Records.STAMP.with(stamp));
+      context.send(
+          topic.target(),
+          ChannelRecords.key(channel, seq),
+          value,
+          ChannelRecords.STAMP.with(stamp));
       previous = position;
     }
     remove(head.getOldest(), oldest, topic, context);
     ChannelHead next = new ChannelHead(oldest, seq, previous, time);
-    context.state(HEADS).set(next);
+    context.state(CHANNEL_HEADS).set(next);
     context
-        .partitionState(LANES)
-        .put(topic.name(), new LaneHead(position, time, lane.getExpired()));
+        .partitionState(PARTITION_HEADS)
+        .put(topic.name(), new LaneHead(position, time, partitionHead.getExpired()));
     return next;
   }
 
   private void expire(ChannelHead head, KeyedContext<Void> context) {
     ChannelTopic<ChannelPayload> topic = topics.shared();
     remove(head.getOldest(), head.getSeq() + 1, topic, context);
-    context.state(HEADS).clear();
-    LaneHead lane = lane(topic, context);
+    context.state(CHANNEL_HEADS).clear();
+    LaneHead partitionHead = partitionHead(topic, context);
     LaneHead next =
         new LaneHead(
-            lane.getPosition(), lane.getTime(), Math.max(lane.getExpired(), head.getPosition()));
-    context.partitionState(LANES).put(topic.name(), next);
+            partitionHead.getPosition(),
+            partitionHead.getTime(),
+            Math.max(partitionHead.getExpired(), head.getPosition()));
+    context.partitionState(PARTITION_HEADS).put(topic.name(), next);
     context.send(
         topic.target(),
-        Records.key(Records.EXPIRED.name(), 0),
+        ChannelRecords.key(ChannelRecords.EXPIRED.name(), 0),
         new ChannelPayload(ByteBuffer.wrap(context.key().getBytes(UTF_8))),
-        Records.EXPIRED.with(next));
+        ChannelRecords.EXPIRED.with(next));
   }
 
-  private static LaneHead lane(ChannelTopic<?> topic, KeyedContext<Void> context) {
+  private static LaneHead partitionHead(ChannelTopic<?> topic, KeyedContext<Void> context) {
     return context
-        .partitionState(LANES)
+        .partitionState(PARTITION_HEADS)
         .get(topic.name())
         .orElseGet(() -> new LaneHead(0L, 0L, 0L));
   }
@@ -174,7 +186,7 @@ public final class Sequencer implements KeyedPipe<Publication, Void> {
       long from, long until, ChannelTopic<?> topic, KeyedContext<?> context) {
     String channel = context.key();
     for (long seq = from; seq < until; seq++) {
-      context.send(topic.target(), Records.key(channel, seq), null);
+      context.send(topic.target(), ChannelRecords.key(channel, seq), null);
     }
   }
 }

@@ -43,18 +43,18 @@ class GlobTest {
   void theIndexFindsWhatTryingEveryPatternFinds() {
     Random random = new Random(5);
     PatternIndex index = new PatternIndex();
-    Set<Glob> held = new HashSet<>();
+    Set<Glob> stored = new HashSet<>();
     for (int step = 0; step < 5000; step++) {
       Glob pattern = Glob.of(word(random, "aab*?[]\\"));
-      if (held.add(pattern)) {
+      if (stored.add(pattern)) {
         index.add(pattern);
       } else {
-        held.remove(pattern);
+        stored.remove(pattern);
         index.remove(pattern);
       }
       ChannelName name = ChannelName.of(word(random, "aab*"));
       assertThat(Set.copyOf(index.matching(name)))
-          .isEqualTo(Set.copyOf(held.stream().filter(glob -> glob.matches(name)).toList()));
+          .isEqualTo(Set.copyOf(stored.stream().filter(glob -> glob.matches(name)).toList()));
     }
   }
 

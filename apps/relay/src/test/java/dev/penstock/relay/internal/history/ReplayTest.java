@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.ImmutableLongArray;
 import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.channel.ChannelSelection;
 import dev.penstock.relay.internal.channel.Cursor;
 import dev.penstock.relay.internal.channel.Glob;
-import dev.penstock.relay.internal.channel.Lanes;
-import dev.penstock.relay.internal.channel.Limits;
 import dev.penstock.relay.internal.channel.Message;
-import dev.penstock.relay.internal.channel.Selection;
+import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.channel.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,21 +29,23 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReplayTest {
   private static final int KEPT = 4;
-  private static final Lanes LANES = new Lanes("epoch", List.of("channels"), 2);
-  private static final Selection BY_PATTERN =
-      new Selection(Set.of(), Set.of(Glob.of("a*")), any -> true);
-  private static final Selection BY_NAME =
-      new Selection(Set.of(ChannelName.of("a0"), ChannelName.of("b1")), Set.of(), any -> true);
+  private static final ChannelPartitions PARTITIONS =
+      new ChannelPartitions("epoch", List.of("channels"), 2);
+  private static final ChannelSelection BY_PATTERN =
+      new ChannelSelection(Set.of(), Set.of(Glob.of("a*")), any -> true);
+  private static final ChannelSelection BY_NAME =
+      new ChannelSelection(
+          Set.of(ChannelName.of("a0"), ChannelName.of("b1")), Set.of(), any -> true);
 
   @TempDir Path folder;
-  private History history;
+  private HistoryStore history;
   private final List<Stamp> all = new ArrayList<>();
   private final Map<ChannelName, Stamp> newest = new HashMap<>();
   private final long[] positions = new long[2];
 
   @BeforeEach
   void open() throws IOException {
-    history = History.open(folder, LANES, any -> true, channel -> Limits.HISTORY);
+    history = HistoryStore.open(folder, PARTITIONS, any -> true, channel -> RelayLimits.HISTORY);
   }
 
   @AfterEach
@@ -59,17 +61,18 @@ class ReplayTest {
       cursors.add(Cursor.of(positions));
       addSome(random);
       Cursor cursor = cursors.get(Math.max(0, round - random.nextInt(8)));
-      for (Selection selection : List.of(BY_NAME, BY_PATTERN)) {
+      for (ChannelSelection selection : List.of(BY_NAME, BY_PATTERN)) {
         List<Stamp> owed =
             all.stream()
-                .filter(s -> selection.contains(s.channel()) && s.position() > cursor.at(s.lane()))
+                .filter(
+                    s -> selection.contains(s.channel()) && s.position() > cursor.at(s.partition()))
                 .toList();
-        Replay replay = Replay.after(cursor, history.view(), selection);
+        Replay replay = Replay.after(cursor, history.snapshot(), selection);
         assertThat(ImmutableList.copyOf(replay.gaps()))
             .containsExactlyInAnyOrderElementsOf(
-                owed.stream().filter(s -> !isHeld(s)).map(this::gapAfter).distinct().toList());
+                owed.stream().filter(s -> !isStored(s)).map(this::gapAfter).distinct().toList());
         assertThat(ImmutableList.copyOf(replay.stamps()))
-            .isEqualTo(owed.stream().filter(this::isHeld).toList());
+            .isEqualTo(owed.stream().filter(this::isStored).toList());
       }
     }
   }
@@ -80,11 +83,11 @@ class ReplayTest {
     for (int round = 0; round < 100; round++) {
       addSome(random);
       int count = random.nextInt(14);
-      List<Stamp> held =
-          all.stream().filter(s -> BY_PATTERN.contains(s.channel()) && isHeld(s)).toList();
-      Replay replay = Replay.last(count, history.view(), BY_PATTERN, Optional.empty());
+      List<Stamp> stored =
+          all.stream().filter(s -> BY_PATTERN.contains(s.channel()) && isStored(s)).toList();
+      Replay replay = Replay.last(count, history.snapshot(), BY_PATTERN, Optional.empty());
       assertThat(ImmutableList.copyOf(replay.stamps()))
-          .isEqualTo(held.subList(Math.max(0, held.size() - count), held.size()));
+          .isEqualTo(stored.subList(Math.max(0, stored.size() - count), stored.size()));
     }
   }
 
@@ -92,25 +95,25 @@ class ReplayTest {
   void aChannelThatExpiredAfterTheCursorIsAGap() {
     apply(List.of(next("a0")));
     Cursor upToDate = Cursor.of(positions);
-    apply(List.of(new Change.Expired(ChannelName.of("a0"), 0, 1, 1)));
+    apply(List.of(new HistoryChange.Expired(ChannelName.of("a0"), 0, 1, 1)));
 
-    assertThat(history.view().channel(ChannelName.of("a0"))).isEmpty();
-    assertThat(Replay.after(Cursor.of(0, 0), history.view(), BY_NAME).gaps())
+    assertThat(history.snapshot().channel(ChannelName.of("a0"))).isEmpty();
+    assertThat(Replay.after(Cursor.of(0, 0), history.snapshot(), BY_NAME).gaps())
         .toIterable()
         .containsExactly(new Gap.Expired());
-    assertThat(Replay.after(upToDate, history.view(), BY_NAME).gaps()).isExhausted();
+    assertThat(Replay.after(upToDate, history.snapshot(), BY_NAME).gaps()).isExhausted();
   }
 
   @Test
   void aRebuildFromACompactedTopicStartsAtTheOldestMessageLeft() {
-    List<Change> log = new ArrayList<>();
+    List<HistoryChange> log = new ArrayList<>();
     for (int i = 0; i < 10; i++) {
       log.add(next("a0"));
     }
     apply(log.subList(0, 1));
     apply(log.subList(6, 10));
-    assertThat(history.view().channel(ChannelName.of("a0")).orElseThrow().first()).isEqualTo(7);
-    assertThat(Replay.after(Cursor.of(0, 0), history.view(), BY_PATTERN).stamps())
+    assertThat(history.snapshot().channel(ChannelName.of("a0")).orElseThrow().first()).isEqualTo(7);
+    assertThat(Replay.after(Cursor.of(0, 0), history.snapshot(), BY_PATTERN).stamps())
         .toIterable()
         .containsExactlyElementsOf(all.subList(6, 10));
   }
@@ -120,39 +123,44 @@ class ReplayTest {
     apply(List.of(next("a0")));
     close();
     open();
-    assertThat(history.progress().head()).isEqualTo(Cursor.of(1, 0));
+    assertThat(history.checkpoint().head()).isEqualTo(Cursor.of(1, 0));
     close();
     Files.writeString(folder.resolve("CURRENT"), "damaged");
     open();
-    assertThat(history.progress().head()).isEqualTo(Cursor.of(0, 0));
+    assertThat(history.checkpoint().head()).isEqualTo(Cursor.of(0, 0));
   }
 
   private void addSome(Random random) {
-    List<Change> changes = new ArrayList<>();
+    List<HistoryChange> changes = new ArrayList<>();
     for (int left = random.nextInt(12); left > 0; left--) {
       changes.add(next((random.nextBoolean() ? "a" : "b") + random.nextInt(3)));
     }
     apply(changes);
   }
 
-  private void apply(List<Change> changes) {
+  private void apply(List<HistoryChange> changes) {
     history.apply(changes, ImmutableLongArray.copyOf(positions), 0);
   }
 
-  private Change next(String name) {
+  private HistoryChange next(String name) {
     ChannelName channel = ChannelName.of(name);
-    int lane = name.charAt(1) % 2;
-    Stamp before = newest.getOrDefault(channel, new Stamp(channel, 0, 0, lane, 0, 0));
+    int partition = name.charAt(1) % 2;
+    Stamp before = newest.getOrDefault(channel, new Stamp(channel, 0, 0, partition, 0, 0));
     Stamp stamp =
         new Stamp(
-            channel, before.seq() + 1, all.size(), lane, ++positions[lane], before.position());
+            channel,
+            before.seq() + 1,
+            all.size(),
+            partition,
+            ++positions[partition],
+            before.position());
     all.add(stamp);
     newest.put(channel, stamp);
-    return new Change.Added(
+    return new HistoryChange.Added(
         new Message(stamp, new byte[] {1}), Math.max(1, stamp.seq() - KEPT + 1));
   }
 
-  private boolean isHeld(Stamp stamp) {
+  private boolean isStored(Stamp stamp) {
     return stamp.seq() > newest.get(stamp.channel()).seq() - KEPT;
   }
 

@@ -67,7 +67,7 @@ class RequestParserTest {
           request != null;
           request = parser.next(in, LONGEST_WORD)) {
         List<String> words = IntStream.range(0, request.size()).mapToObj(request::text).toList();
-        commands.add(request.refusal().map(Refusal::getMessage).orElse(String.join("|", words)));
+        commands.add(request.refusal().map(RespError::getMessage).orElse(String.join("|", words)));
       }
     }
     return commands;

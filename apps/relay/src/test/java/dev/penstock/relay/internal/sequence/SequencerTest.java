@@ -24,11 +24,10 @@ class SequencerTest {
   private static final ChannelFamily<String> ALERTS =
       ChannelFamily.<String>ofJson("alerts.*", text -> text).keeping(7);
 
-  private final Catalog catalog = catalog("short=2");
-  private final ChannelTopics topics =
-      new ChannelTopics(catalog, Duration.ofDays(7), AvroSerdes::of);
+  private final ChannelRules rules = rules("short=2");
+  private final ChannelTopics topics = new ChannelTopics(rules, Duration.ofDays(7), AvroSerdes::of);
   private final PipelineTester tester =
-      PipelineTester.of(Sequencer.pipeline(catalog, topics, Duration.ofDays(3)));
+      PipelineTester.of(Sequencer.pipeline(rules, topics, Duration.ofDays(3)));
 
   @AfterEach
   void close() {
@@ -90,14 +89,15 @@ class SequencerTest {
   @Test
   void theLastMatchingGlobWinsOverAPlainNumberAndThatOverTheFamily() {
     ChannelName fire = ChannelName.of("alerts.fire");
-    assertThat(catalog().kept(ChannelName.of("other"))).isEqualTo(100);
-    assertThat(catalog().kept(fire)).isEqualTo(7);
-    assertThat(catalog("5").kept(fire)).isEqualTo(5);
-    assertThat(catalog("a*=1", "*fire = 2", "b*=3", "4").kept(fire)).isEqualTo(2);
+    assertThat(rules().historySize(ChannelName.of("other"))).isEqualTo(100);
+    assertThat(rules().historySize(fire)).isEqualTo(7);
+    assertThat(rules("5").historySize(fire)).isEqualTo(5);
+    assertThat(rules("a*=1", "*fire = 2", "b*=3", "4").historySize(fire)).isEqualTo(2);
   }
 
-  private static Catalog catalog(String... rules) {
-    return new Catalog(List.of(ALERTS), Stream.of(rules).map(HistoryRule::parse).toList());
+  private static ChannelRules rules(String... historyRules) {
+    return new ChannelRules(
+        List.of(ALERTS), Stream.of(historyRules).map(HistoryRule::parse).toList());
   }
 
   private void publish(String channel, int messages) {
@@ -117,7 +117,7 @@ class SequencerTest {
   }
 
   private static ChannelStamp stamp(Received<?> record) {
-    byte[] header = record.headers().get(Records.STAMP.name());
-    return Records.STAMP.serde().deserializer().deserialize("", header);
+    byte[] header = record.headers().get(ChannelRecords.STAMP.name());
+    return ChannelRecords.STAMP.serde().deserializer().deserialize("", header);
   }
 }

@@ -1,0 +1,32 @@
+package dev.penstock.relay.internal.channel;
+
+import dev.penstock.node.Problem;
+import java.time.Duration;
+
+/** The limits that no setting changes. */
+public final class RelayLimits {
+  /** The longest channel name or pattern. */
+  public static final int NAME_BYTES = 256;
+
+  /** The largest message that a client may publish. */
+  public static final int MESSAGE_BYTES = 512 * 1024;
+
+  /** How many messages a channel keeps unless its family or a setting says otherwise. */
+  public static final int DEFAULT_HISTORY = 100;
+
+  /** The most messages that a channel can be set to keep. */
+  public static final int HISTORY = 100_000;
+
+  /** How long a publish waits for its commit. */
+  public static final Duration PUBLISH_TIME = Duration.ofSeconds(10);
+
+  /** How long an idempotency key is remembered. */
+  public static final Duration IDEMPOTENCY_TIME = Duration.ofDays(1);
+
+  private RelayLimits() {}
+
+  public static Problem nameTooLong() {
+    return new Problem(
+        400, "name-too-long", "A channel name or pattern has at most " + NAME_BYTES + " bytes.");
+  }
+}

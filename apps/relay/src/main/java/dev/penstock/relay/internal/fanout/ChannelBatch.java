@@ -1,0 +1,115 @@
+package dev.penstock.relay.internal.fanout;
+
+import com.google.common.base.Suppliers;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.channel.MessageContent;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/**
+ * Consecutive new messages of one channel. They are encoded once for each {@link Encoding}, into
+ * one buffer that all its subscribers are sent. Thread-safe.
+ */
+public final class ChannelBatch {
+  /** Room for what a protocol puts around a message. */
+  private static final int FRAMING_BYTES = 192;
+
+  /** A run on the wire. */
+  record Encoded(ByteBuf bytes, int deliveries) {}
+
+  private final Cursor before;
+  private final List<Message> messages;
+  private final Supplier<List<MessageContent>> contents;
+  private final Map<Encoding, Optional<Encoded>> encoded = new ConcurrentHashMap<>(2);
+  private final AtomicInteger receivers = new AtomicInteger();
+
+  private ChannelBatch(Cursor before, List<Message> messages) {
+    this.before = before;
+    this.messages = messages;
+    this.contents =
+        Suppliers.memoize(
+            () -> messages.stream().map(each -> new MessageContent(each.data())).toList());
+  }
+
+  /** Cuts messages into runs, for a reader that was at {@code from} before the first. */
+  public static List<ChannelBatch> split(Cursor from, List<Message> messages) {
+    List<ChannelBatch> batches = new ArrayList<>();
+    Cursor cursor = from;
+    for (int start = 0, end = 0; start < messages.size(); start = end) {
+      ChannelName channel = messages.get(start).stamp().channel();
+      while (end < messages.size() && messages.get(end).stamp().channel().equals(channel)) {
+        end++;
+      }
+      batches.add(new ChannelBatch(cursor, messages.subList(start, end)));
+      cursor = cursor.past(messages.get(end - 1).stamp());
+    }
+    return batches;
+  }
+
+  public ChannelName channel() {
+    return messages.get(0).stamp().channel();
+  }
+
+  /** Returns the cursor of a reader that has had everything before this run. */
+  public Cursor before() {
+    return before;
+  }
+
+  public List<Message> messages() {
+    return messages;
+  }
+
+  /** Returns the content of each message. */
+  public List<MessageContent> contents() {
+    return contents.get();
+  }
+
+  /** Returns how many times this relay has delivered each message. */
+  public int receivers() {
+    return receivers.get();
+  }
+
+  void addReceivers(int count) {
+    receivers.addAndGet(count);
+  }
+
+  /** Returns the run's own frames, or nothing if there is no room for them. */
+  Optional<Encoded> frames(Encoding encoding, SendBuffers buffers) {
+    Optional<Encoded> known = encoded.get(encoding);
+    return known != null ? known : encoded.computeIfAbsent(encoding, key -> encode(key, buffers));
+  }
+
+  void release() {
+    encoded.values().forEach(frames -> frames.ifPresent(each -> each.bytes().release()));
+  }
+
+  private Optional<Encoded> encode(Encoding encoding, SendBuffers buffers) {
+    if (buffers.isExhausted()) {
+      return Optional.empty();
+    }
+    long expected = (long) messages.size() * (FRAMING_BYTES + channel().bytes().length);
+    for (Message message : messages) {
+      expected += message.data().length;
+    }
+    ByteBuf out = buffers.allocate(expected);
+    try {
+      int deliveries = encoding.write(this, out);
+      if (out.writerIndex() < out.capacity() / 2) {
+        out.capacity(out.writerIndex()); // A stalled subscriber must pin no more than it is owed.
+      }
+      return Optional.of(new Encoded(out.retain(), deliveries));
+    } catch (IndexOutOfBoundsException overCapacity) {
+      return Optional.empty();
+    } finally {
+      out.release();
+    }
+  }
+}

@@ -1,0 +1,218 @@
+package dev.penstock.relay.internal.fanout;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.pipe.UnavailableException;
+import dev.penstock.relay.internal.history.HistorySnapshot;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.util.concurrent.Future;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What is written to one connection, in order. Confined to its event loop.
+ *
+ * <p>It writes to the Netty channel, because Vert.x would copy a shared buffer for each connection.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
+public final class ConnectionWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(ConnectionWriter.class);
+  private static final int CHUNK_BYTES = 64 << 10;
+
+  /** How long a reader may leave a slice of history, or its last bytes, untaken. */
+  private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(60);
+
+  private final ChannelHandlerContext context;
+  private final Executor readers;
+  private boolean ended;
+
+  // What was queued while history is being written; null at other times.
+  private @Nullable List<ByteBuf> deferred;
+  private long deferredBytes;
+  private long unflushedBytes;
+
+  ConnectionWriter(ChannelHandlerContext context, Executor readers) {
+    this.context = context;
+    this.readers = readers;
+  }
+
+  public boolean isOpen() {
+    return !ended && context.channel().isActive();
+  }
+
+  public boolean isStreaming() {
+    return deferred != null;
+  }
+
+  /** Returns about how many bytes the peer has been offered and has not taken. */
+  long backlogBytes() {
+    return deferredBytes + Math.max(0, context.channel().bytesBeforeWritable() - unflushedBytes);
+  }
+
+  /** Adds bytes, which it releases, after all that came before. */
+  public void queue(ByteBuf bytes) {
+    if (ended) {
+      bytes.release();
+    } else if (deferred != null) {
+      deferred.add(bytes);
+      deferredBytes += bytes.readableBytes();
+    } else {
+      unflushedBytes += bytes.readableBytes();
+      context.write(bytes);
+    }
+  }
+
+  public void queue(byte[] bytes) {
+    queue(Unpooled.wrappedBuffer(bytes));
+    if (unflushedBytes > CHUNK_BYTES) {
+      flush();
+    }
+  }
+
+  public void flush() {
+    unflushedBytes = 0;
+    context.flush();
+  }
+
+  public void send(byte[] bytes) {
+    queue(bytes);
+    flush();
+  }
+
+  /**
+   * Writes what {@code pieces} reads from a view, on another thread and no faster than the peer
+   * takes it. Whatever is queued meanwhile follows it. One call must end before the next begins.
+   *
+   * @param snapshot retained for as long as it is needed
+   * @param then run on the event loop afterwards, also if the connection has closed
+   */
+  public void stream(
+      HistorySnapshot snapshot, Function<HistorySnapshot, Iterator<byte[]>> pieces, Runnable then) {
+    deferred = new ArrayList<>();
+    new HistoryTransfer(snapshot.retain(), pieces, then).next();
+  }
+
+  /** Sends these last bytes, unless history is half written, and closes the connection. */
+  public void end(byte[] last) {
+    if (deferred != null || ended) {
+      abort();
+      return;
+    }
+    ended = true;
+    whenWritten(context.writeAndFlush(Unpooled.wrappedBuffer(last)), this::abort);
+  }
+
+  /** Closes the connection, in a later turn of the loop, and drops what it has not been sent. */
+  public void abort() {
+    ended = true;
+    context.executor().execute(context::close);
+  }
+
+  /** Runs {@code action} in the turn of the loop after the connection has closed. */
+  public void onClose(Runnable action) {
+    context.channel().closeFuture().addListener(closed -> context.executor().execute(action));
+  }
+
+  /** Runs {@code action} on the event loop after a delay, unless it is cancelled. */
+  public Future<?> after(Duration delay, Runnable action) {
+    return context.executor().schedule(action, delay.toMillis(), MILLISECONDS);
+  }
+
+  /** As {@link #after}, over and over. */
+  public Future<?> every(Duration period, Runnable action) {
+    long millis = period.toMillis();
+    return context.executor().scheduleWithFixedDelay(action, millis, millis, MILLISECONDS);
+  }
+
+  public Executor loop() {
+    return context.executor();
+  }
+
+  @Override
+  public String toString() {
+    return String.valueOf(context.channel().remoteAddress());
+  }
+
+  private void whenWritten(Future<?> write, Runnable then) {
+    Future<?> deadline = after(WRITE_TIMEOUT, this::abort);
+    write.addListener(
+        done -> {
+          deadline.cancel(false);
+          if (!done.isSuccess()) {
+            abort();
+          }
+          then.run();
+        });
+  }
+
+  private record Chunk(ByteBuf bytes, boolean last) {}
+
+  /** Takes turns between a reader thread, which fills a slice, and the loop, which writes it. */
+  private final class HistoryTransfer {
+    private final HistorySnapshot snapshot;
+    private final Function<HistorySnapshot, Iterator<byte[]>> source;
+    private final Runnable then;
+    private @Nullable Iterator<byte[]> pieces;
+
+    HistoryTransfer(
+        HistorySnapshot snapshot,
+        Function<HistorySnapshot, Iterator<byte[]>> source,
+        Runnable then) {
+      this.snapshot = snapshot;
+      this.source = source;
+      this.then = then;
+    }
+
+    void next() {
+      if (isOpen()) {
+        CompletableFuture.supplyAsync(this::read, readers).whenCompleteAsync(this::write, loop());
+      } else {
+        loop().execute(this::finish);
+      }
+    }
+
+    private Chunk read() {
+      if (pieces == null) {
+        pieces = source.apply(snapshot);
+      }
+      ByteArrayOutputStream chunk = new ByteArrayOutputStream();
+      while (chunk.size() < CHUNK_BYTES && pieces.hasNext()) {
+        chunk.writeBytes(pieces.next());
+      }
+      return new Chunk(Unpooled.wrappedBuffer(chunk.toByteArray()), !pieces.hasNext());
+    }
+
+    private void write(@Nullable Chunk chunk, @Nullable Throwable failure) {
+      if (chunk == null) {
+        if (failure != null && !(failure.getCause() instanceof UnavailableException)) {
+          LOG.error("Cannot read the history", failure);
+        }
+        abort();
+        finish();
+      } else {
+        whenWritten(context.writeAndFlush(chunk.bytes()), chunk.last() ? this::finish : this::next);
+      }
+    }
+
+    private void finish() {
+      snapshot.release();
+      List<ByteBuf> following = deferred == null ? List.of() : deferred;
+      deferred = null;
+      deferredBytes = 0;
+      following.forEach(ConnectionWriter.this::queue);
+      flush();
+      then.run();
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.penstock.relay.internal.history;
+
+import com.google.common.primitives.ImmutableLongArray;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.channel.Stamp;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The layout of the history on disk. Numbers are big-endian, so keys sort by them.
+ *
+ * <pre>
+ * c name              -> stamp, first     a channel, with its newest message's stamp
+ * m length name seq   -> stamp, data      a message
+ * l lane position     -> stamp, name      the same messages in the order of their lane
+ * p                   -> progress
+ * s                   -> the signature of this layout and of the lanes
+ * </pre>
+ */
+final class HistoryLayout {
+  /** Changing the layout changes this, and every relay then rebuilds its history from Kafka. */
+  static final String FORMAT = "1";
+
+  static final int STAMP_BYTES = 4 * Long.BYTES + Integer.BYTES;
+
+  private HistoryLayout() {}
+
+  static byte[] signatureKey() {
+    return new byte[] {'s'};
+  }
+
+  static byte[] checkpointKey() {
+    return new byte[] {'p'};
+  }
+
+  static byte[] channelKey(byte[] name) {
+    return ByteBuffer.allocate(1 + name.length).put((byte) 'c').put(name).array();
+  }
+
+  static byte[] messageKey(ChannelName channel, long seq) {
+    byte[] name = channel.bytes();
+    ByteBuffer key = ByteBuffer.allocate(1 + Integer.BYTES + name.length + Long.BYTES);
+    return key.put((byte) 'm').putInt(name.length).put(name).putLong(seq).array();
+  }
+
+  static byte[] positionPrefix(int partition) {
+    return ByteBuffer.allocate(1 + Integer.BYTES).put((byte) 'l').putInt(partition).array();
+  }
+
+  static byte[] positionKey(int partition, long position) {
+    byte[] prefix = positionPrefix(partition);
+    return ByteBuffer.allocate(prefix.length + Long.BYTES).put(prefix).putLong(position).array();
+  }
+
+  static byte[] channelValue(StoredRange stored) {
+    return stamped(stored.newest(), Long.BYTES).putLong(stored.first()).array();
+  }
+
+  static StoredRange channel(byte[] key, byte[] value) {
+    ChannelName name = ChannelName.of(Arrays.copyOfRange(key, 1, key.length));
+    return new StoredRange(ByteBuffer.wrap(value).getLong(STAMP_BYTES), stamp(name, value));
+  }
+
+  static byte[] messageValue(Message message) {
+    return stamped(message.stamp(), message.data().length).put(message.data()).array();
+  }
+
+  static Message message(ChannelName channel, byte[] value) {
+    return new Message(stamp(channel, value), afterStamp(value));
+  }
+
+  static byte[] positionValue(Stamp stamp) {
+    byte[] name = stamp.channel().bytes();
+    return stamped(stamp, name.length).put(name).array();
+  }
+
+  static Stamp positionEntry(byte[] value) {
+    return stamp(ChannelName.of(afterStamp(value)), value);
+  }
+
+  static Stamp stamp(ChannelName channel, byte[] value) {
+    ByteBuffer in = ByteBuffer.wrap(value);
+    return new Stamp(channel, in.getLong(), in.getLong(), in.getInt(), in.getLong(), in.getLong());
+  }
+
+  static byte[] checkpointValue(Checkpoint checkpoint) {
+    int partitions = checkpoint.head().size();
+    ByteBuffer out =
+        ByteBuffer.allocate(Long.BYTES * (1 + 3 * partitions)).putLong(checkpoint.time());
+    for (int partition = 0; partition < partitions; partition++) {
+      out.putLong(checkpoint.offsets().get(partition));
+      out.putLong(checkpoint.head().at(partition));
+      out.putLong(checkpoint.expired().at(partition));
+    }
+    return out.array();
+  }
+
+  static Checkpoint checkpoint(byte[] value) {
+    ByteBuffer in = ByteBuffer.wrap(value);
+    long time = in.getLong();
+    int partitions = in.remaining() / (3 * Long.BYTES);
+    long[] offsets = new long[partitions];
+    long[] head = new long[partitions];
+    long[] expired = new long[partitions];
+    for (int partition = 0; partition < partitions; partition++) {
+      offsets[partition] = in.getLong();
+      head[partition] = in.getLong();
+      expired[partition] = in.getLong();
+    }
+    return new Checkpoint(
+        ImmutableLongArray.copyOf(offsets), Cursor.of(head), Cursor.of(expired), time);
+  }
+
+  private static ByteBuffer stamped(Stamp stamp, int moreBytes) {
+    return ByteBuffer.allocate(STAMP_BYTES + moreBytes)
+        .putLong(stamp.seq())
+        .putLong(stamp.time())
+        .putInt(stamp.partition())
+        .putLong(stamp.position())
+        .putLong(stamp.previous());
+  }
+
+  private static byte[] afterStamp(byte[] value) {
+    return Arrays.copyOfRange(value, STAMP_BYTES, value.length);
+  }
+}

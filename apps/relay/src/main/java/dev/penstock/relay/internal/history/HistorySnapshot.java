@@ -1,0 +1,176 @@
+package dev.penstock.relay.internal.history;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.channel.Glob;
+import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.channel.Stamp;
+import io.netty.util.AbstractReferenceCounted;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.Snapshot;
+
+/**
+ * The history at one moment. It never changes, and any thread that holds a reference may read it.
+ * Reads block on the disk; its iterators are lazy and need no closing.
+ */
+public final class HistorySnapshot extends AbstractReferenceCounted {
+  private static final int ROWS_PER_SEEK = 128;
+
+  private final HistoryDb database;
+  private final Checkpoint checkpoint;
+  private final ToIntFunction<ChannelName> visibleSize;
+  private final Snapshot dbSnapshot;
+  private final ReadOptions options;
+
+  HistorySnapshot(
+      HistoryDb database, Checkpoint checkpoint, ToIntFunction<ChannelName> visibleSize) {
+    this.database = database;
+    this.checkpoint = checkpoint;
+    this.visibleSize = visibleSize;
+    this.dbSnapshot = database.newSnapshot();
+    this.options = new ReadOptions().setSnapshot(dbSnapshot);
+  }
+
+  /** Returns the cursor of a reader that has everything in this view. Does not block. */
+  public Cursor head() {
+    return checkpoint.head();
+  }
+
+  public Optional<StoredRange> channel(ChannelName name) {
+    byte[] key = HistoryLayout.channelKey(name.bytes());
+    return database
+        .use(db -> Optional.ofNullable(db.get(options, key)))
+        .map(value -> visibleRange(key, value));
+  }
+
+  /** Returns the channels that match {@code pattern} and follow {@code after}, in name order. */
+  public Iterator<StoredRange> channels(Glob pattern, @Nullable ChannelName after) {
+    byte[] prefix = HistoryLayout.channelKey(pattern.prefix());
+    byte[] from = after == null ? prefix : successor(HistoryLayout.channelKey(after.bytes()));
+    return Iterators.filter(
+        new Scan<>(
+            prefix, Arrays.compareUnsigned(from, prefix) > 0 ? from : prefix, this::visibleRange),
+        range -> pattern.matches(range.channel()));
+  }
+
+  /** Returns a message that this view holds. */
+  public Message message(ChannelName channel, long seq) {
+    return database.use(
+        db ->
+            HistoryLayout.message(
+                channel, db.get(options, HistoryLayout.messageKey(channel, seq))));
+  }
+
+  /** Returns the stamp of a message that this view holds, without copying its data. */
+  Stamp stamp(ChannelName channel, long seq) {
+    byte[] start = new byte[HistoryLayout.STAMP_BYTES];
+    database.use(db -> db.get(options, HistoryLayout.messageKey(channel, seq), start));
+    return HistoryLayout.stamp(channel, start);
+  }
+
+  /** Returns what is held of a lane past {@code position}, in order. */
+  Iterator<Stamp> stampsAfter(int partition, long position) {
+    return new Scan<>(
+        HistoryLayout.positionPrefix(partition),
+        HistoryLayout.positionKey(partition, position + 1),
+        (key, value) -> HistoryLayout.positionEntry(value));
+  }
+
+  boolean holds(int partition, long position) {
+    return database.use(
+        db -> db.get(options, HistoryLayout.positionKey(partition, position)) != null);
+  }
+
+  /** Returns the highest position in each lane that went with an expired channel. */
+  Cursor expired() {
+    return checkpoint.expired();
+  }
+
+  @Override
+  public HistorySnapshot retain() {
+    super.retain();
+    return this;
+  }
+
+  @Override
+  public HistorySnapshot touch(Object hint) {
+    return this;
+  }
+
+  @Override
+  protected void deallocate() {
+    options.close();
+    database.release(dbSnapshot);
+  }
+
+  private StoredRange visibleRange(byte[] key, byte[] value) {
+    StoredRange all = HistoryLayout.channel(key, value);
+    return all.from(all.last() - visibleSize.applyAsInt(all.channel()) + 1);
+  }
+
+  private static byte[] successor(byte[] key) {
+    return Arrays.copyOf(key, key.length + 1);
+  }
+
+  /** Returns the least key that is above all that start with {@code prefix}. */
+  private static byte[] endOf(byte[] prefix) {
+    int length = prefix.length;
+    while (prefix[length - 1] == (byte) 0xff) {
+      length--;
+    }
+    byte[] end = Arrays.copyOf(prefix, length);
+    end[length - 1]++;
+    return end;
+  }
+
+  /** Reads rows a few at a time, so that no native iterator outlives a call. */
+  private final class Scan<T> extends AbstractIterator<T> {
+    private final byte[] end;
+    private final BiFunction<byte[], byte[], T> decode;
+    private final Deque<T> rows = new ArrayDeque<>();
+    private byte[] from;
+    private boolean more = true;
+
+    Scan(byte[] prefix, byte[] from, BiFunction<byte[], byte[], T> decode) {
+      this.end = endOf(prefix);
+      this.from = from;
+      this.decode = decode;
+    }
+
+    @Override
+    protected @Nullable T computeNext() {
+      if (rows.isEmpty() && more) {
+        more = database.use(this::fill);
+      }
+      return rows.isEmpty() ? endOfData() : rows.remove();
+    }
+
+    private boolean fill(RocksDB db) throws RocksDBException {
+      try (Slice bound = new Slice(end);
+          ReadOptions bounded = new ReadOptions(options).setIterateUpperBound(bound);
+          RocksIterator row = db.newIterator(bounded)) {
+        for (row.seek(from); row.isValid() && rows.size() < ROWS_PER_SEEK; row.next()) {
+          byte[] key = row.key();
+          rows.add(decode.apply(key, row.value()));
+          from = successor(key);
+        }
+        row.status();
+        return row.isValid();
+      }
+    }
+  }
+}

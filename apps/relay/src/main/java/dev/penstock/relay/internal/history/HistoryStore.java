@@ -1,0 +1,163 @@
+package dev.penstock.relay.internal.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.primitives.ImmutableLongArray;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.channel.Stamp;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A copy on local disk of what the channel topics keep. One thread writes it, and any thread reads
+ * it through a {@link HistorySnapshot}. Messages are stored atomically with the offsets that they
+ * came from, so a crash loses only work that is then done again.
+ */
+public final class HistoryStore implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(HistoryStore.class);
+
+  private final HistoryDb database;
+  private final ToIntFunction<ChannelName> visibleSize;
+  private Checkpoint checkpoint; // Owned by the writing thread.
+
+  private HistoryStore(
+      HistoryDb database, ToIntFunction<ChannelName> visibleSize, Checkpoint checkpoint) {
+    this.database = database;
+    this.visibleSize = visibleSize;
+    this.checkpoint = checkpoint;
+  }
+
+  /**
+   * Opens the history in {@code folder}, or starts an empty one if that is damaged, belongs to
+   * other lanes, or is not {@code usable}.
+   *
+   * @param visibleSize the most messages of a channel that a view shows, however many are stored
+   */
+  public static HistoryStore open(
+      Path folder,
+      ChannelPartitions partitions,
+      Predicate<Checkpoint> usable,
+      ToIntFunction<ChannelName> visibleSize)
+      throws IOException {
+    byte[] signature = (HistoryLayout.FORMAT + " " + partitions.signature()).getBytes(UTF_8);
+    if (Files.exists(folder)) {
+      HistoryDb database = null;
+      try {
+        database = HistoryDb.open(folder);
+        if (database.use(db -> Arrays.equals(signature, db.get(HistoryLayout.signatureKey())))) {
+          Checkpoint checkpoint =
+              database.use(db -> HistoryLayout.checkpoint(db.get(HistoryLayout.checkpointKey())));
+          if (usable.test(checkpoint)) {
+            return new HistoryStore(database, visibleSize, checkpoint);
+          }
+        }
+      } catch (IOException | UncheckedIOException e) {
+        LOG.warn("Rebuilding the channel history from Kafka, because: {}", e.getMessage());
+      }
+      if (database != null) {
+        database.close();
+      }
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+    return create(
+        HistoryDb.open(folder), signature, Checkpoint.none(partitions.count()), visibleSize);
+  }
+
+  private static HistoryStore create(
+      HistoryDb database,
+      byte[] signature,
+      Checkpoint none,
+      ToIntFunction<ChannelName> visibleSize) {
+    return database.use(
+        db -> {
+          db.put(HistoryLayout.checkpointKey(), HistoryLayout.checkpointValue(none));
+          db.put(HistoryLayout.signatureKey(), signature);
+          return new HistoryStore(database, visibleSize, none);
+        });
+  }
+
+  public Checkpoint checkpoint() {
+    return checkpoint;
+  }
+
+  /** Returns the history as it is now, which the caller releases. For the writing thread. */
+  public HistorySnapshot snapshot() {
+    return new HistorySnapshot(database, checkpoint, visibleSize);
+  }
+
+  /** Stores {@code changes}, which are all that the lanes have before {@code offsets}. */
+  public void apply(List<HistoryChange> changes, ImmutableLongArray offsets, long now) {
+    Checkpoint next = advanced(changes, offsets, now);
+    checkpoint = database.use(db -> write(db, changes, next));
+  }
+
+  private Checkpoint advanced(List<HistoryChange> changes, ImmutableLongArray offsets, long now) {
+    long[] head = new long[offsets.length()];
+    Arrays.setAll(head, checkpoint.head()::at);
+    Cursor expired = checkpoint.expired();
+    for (HistoryChange change : changes) {
+      if (change instanceof HistoryChange.Added added) {
+        Stamp stamp = added.message().stamp();
+        head[stamp.partition()] = stamp.position();
+      } else if (change instanceof HistoryChange.Expired gone) {
+        head[gone.partition()] = gone.head();
+        expired = expired.with(gone.partition(), gone.expired());
+      }
+    }
+    return new Checkpoint(offsets, Cursor.of(head), expired, now);
+  }
+
+  private static Checkpoint write(RocksDB db, List<HistoryChange> changes, Checkpoint next)
+      throws RocksDBException {
+    try (WriteBatch batch = new WriteBatch();
+        WriteOptions options = new WriteOptions()) {
+      Map<ChannelName, ChannelEdit> edits = new HashMap<>();
+      for (HistoryChange change : changes) {
+        ChannelEdit edit = edits.get(change.channel());
+        if (edit == null) {
+          edit = new ChannelEdit(db, batch, change.channel());
+          edits.put(change.channel(), edit);
+        }
+        edit.apply(change);
+      }
+      for (ChannelEdit edit : edits.values()) {
+        edit.finish();
+      }
+      batch.put(HistoryLayout.checkpointKey(), HistoryLayout.checkpointValue(next));
+      db.write(options, batch);
+      return next;
+    }
+  }
+
+  /** Makes the next {@link #open} start afresh. */
+  public void discard() {
+    database.use(
+        db -> {
+          db.delete(HistoryLayout.signatureKey());
+          return db;
+        });
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.penstock.relay.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.penstock.node.Json;
+import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.channel.MessageContent;
+import dev.penstock.relay.internal.channel.Stamp;
+import io.netty.buffer.ByteBuf;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Base64;
+
+/** A message as JSON, always on one line. Data that is JSON is passed on, not written anew. */
+final class MessageJson {
+  private static final DateTimeFormatter MILLISECONDS =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter();
+
+  private MessageJson() {}
+
+  static String time(long epochMillis) {
+    return MILLISECONDS.format(Instant.ofEpochMilli(epochMillis));
+  }
+
+  /** Writes the fields {@code channel, seq, time, data} with no braces around them. */
+  static void writeFields(
+      Message message, MessageContent content, MessageFilter filter, ByteBuf out) {
+    Stamp stamp = message.stamp();
+    out.writeCharSequence("\"channel\":", UTF_8);
+    writeString(stamp.channel().toString(), out);
+    out.writeCharSequence(
+        ",\"seq\":" + stamp.seq() + ",\"time\":\"" + time(stamp.time()) + "\",\"data\":", UTF_8);
+    switch (content.kind()) {
+      case JSON ->
+          out.writeBytes(
+              filter
+                  .trim(content)
+                  .map(part -> Json.write(part).getBytes(UTF_8))
+                  .orElseGet(() -> onOneLine(message.data())));
+      case TEXT -> {
+        writeString(new String(message.data(), UTF_8), out);
+        out.writeCharSequence(",\"encoding\":\"text\"", UTF_8);
+      }
+      case BINARY -> {
+        out.writeByte('"').writeBytes(Base64.getEncoder().encode(message.data()));
+        out.writeCharSequence("\",\"encoding\":\"base64\"", UTF_8);
+      }
+    }
+  }
+
+  private static void writeString(String text, ByteBuf out) {
+    out.writeByte('"').writeBytes(JsonStringEncoder.getInstance().quoteAsUTF8(text)).writeByte('"');
+  }
+
+  /** In valid JSON a line break can only be white space. */
+  private static byte[] onOneLine(byte[] json) {
+    byte[] line = json;
+    for (int at = 0; at < json.length; at++) {
+      if (json[at] == '\n' || json[at] == '\r') {
+        line = line == json ? json.clone() : line;
+        line[at] = ' ';
+      }
+    }
+    return line;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.penstock.relay.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.penstock.node.Audience;
+import dev.penstock.node.Call;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Routes;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.fanout.Protocol;
+import dev.penstock.relay.internal.fanout.Subscriber;
+import dev.penstock.relay.internal.sequence.ChannelRules;
+import io.micrometer.core.instrument.Counter;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.ServerWebSocket;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The routes that stay open, {@code /events} and {@code /ws}, and the script that reads one. */
+public final class SubscribeRoutes {
+  private static final String EVENT_STREAM = "text/event-stream";
+  private static final String RETRY = "retry: 1000\n\n";
+  private static final short TRY_AGAIN_LATER = 1013;
+
+  private final Fanout fanout;
+  private final ChannelPartitions partitions;
+  private final ChannelRules rules;
+  private final Duration heartbeat;
+  private final Counter gaps;
+
+  public SubscribeRoutes(
+      Fanout fanout, ChannelPartitions partitions, ChannelRules rules, Duration heartbeat) {
+    this.fanout = fanout;
+    this.partitions = partitions;
+    this.rules = rules;
+    this.heartbeat = heartbeat;
+    gaps =
+        Counter.builder("penstock.relay.gaps")
+            .description("Losses announced to readers that resumed too late")
+            .register(fanout.meters());
+  }
+
+  public void addTo(Routes routes) {
+    String script = script();
+    routes.add(HttpMethod.GET, "/events", Audience.SCOPED, this::events);
+    routes.add(HttpMethod.GET, "/ws", Audience.SCOPED, this::webSocket);
+    routes.add(
+        HttpMethod.GET,
+        "/penstock.js",
+        Audience.PUBLIC,
+        call ->
+            call.context()
+                .response()
+                .putHeader("Content-Type", "text/javascript; charset=utf-8")
+                .putHeader("Cache-Control", "no-cache")
+                .end(script));
+  }
+
+  private void events(Call call) {
+    Subscription wanted = checked(call);
+    JsonEncoding encoding =
+        new JsonEncoding(SseFraming.INSTANCE, MessageFilter.of(call, rules), partitions);
+    if (wanted.size() == 0) {
+      throw Problem.badRequest("Say what to follow: /events?channel=NAME or /events?pattern=GLOB.");
+    }
+    String accepted = String.valueOf(call.context().request().getHeader("Accept"));
+    if (!fanout.isOpen() && accepted.contains(EVENT_STREAM)) {
+      // An EventSource tries again after an empty stream, but gives up for good on an error.
+      call.context().response().putHeader("Content-Type", EVENT_STREAM).end(RETRY);
+      return;
+    }
+    ChannelRoutes.checkOpen(fanout);
+    Subscriber subscriber =
+        fanout.admit(NettyAccess.of(call), Protocol.SSE).orElseThrow(this::tooManyConnections);
+    NettyAccess.beginBody(call, EVENT_STREAM)
+        .onSuccess(
+            sent -> {
+              subscriber.writer().queue(RETRY.getBytes(UTF_8));
+              new HttpSubscriber(subscriber, call.caller(), encoding, heartbeat, gaps)
+                  .subscribe(wanted, () -> {});
+            });
+  }
+
+  private void webSocket(Call call) {
+    Subscription wanted = checked(call);
+    JsonEncoding encoding =
+        new JsonEncoding(WebSocketFraming.INSTANCE, MessageFilter.of(call, rules), partitions);
+    if (call.caller().subscribe().isEmpty()) {
+      throw call.caller().mayNot("read channels");
+    }
+    if (!call.context().request().canUpgradeToWebSocket()) {
+      throw Problem.badRequest("This route is for WebSocket clients. Others can read /events.");
+    }
+    ChannelRoutes.checkOpen(fanout);
+    call.context()
+        .request()
+        .toWebSocket()
+        .onSuccess(socket -> serveWebSocket(socket, call, wanted, encoding))
+        .onFailure(cause -> call.fail(Problem.badRequest("The WebSocket handshake is not valid.")));
+  }
+
+  private void serveWebSocket(
+      ServerWebSocket socket, Call call, Subscription first, JsonEncoding encoding) {
+    Optional<Subscriber> admitted = fanout.admit(NettyAccess.upgraded(call), Protocol.WEBSOCKET);
+    if (admitted.isEmpty()) {
+      socket.close(TRY_AGAIN_LATER, tooManyConnections().detail());
+      return;
+    }
+    HttpSubscriber httpSubscriber =
+        new HttpSubscriber(admitted.get(), call.caller(), encoding, heartbeat, gaps);
+    new WebSocketHandler(
+            socket, admitted.get(), httpSubscriber, call.caller(), partitions, fanout.limits())
+        .begin(first);
+  }
+
+  private Subscription checked(Call call) {
+    Subscription wanted = Subscription.inUrl(call, partitions);
+    Subscription.checkTotal(wanted.size(), fanout.limits().subscriptions());
+    wanted.checkReadableBy(call.caller());
+    return wanted;
+  }
+
+  private Problem tooManyConnections() {
+    String detail =
+        "This relay has its limit of %d connections.".formatted(fanout.limits().connections());
+    return new Problem(503, "too-many-connections", detail).withRetryAfter(Duration.ofSeconds(5));
+  }
+
+  private static String script() {
+    try {
+      return Resources.toString(Resources.getResource(SubscribeRoutes.class, "penstock.js"), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.penstock.relay.internal.http;
+
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
+import dev.penstock.node.Caller;
+import dev.penstock.node.Json;
+import dev.penstock.node.Problem;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.channel.RelayLimits;
+import dev.penstock.relay.internal.fanout.ConnectionLimits;
+import dev.penstock.relay.internal.fanout.Subscriber;
+import io.vertx.core.http.ServerWebSocket;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the frames that a WebSocket client sends, one at a time. On its event loop. */
+final class WebSocketHandler {
+  private static final String EXAMPLE =
+      "A frame is JSON text such as {\"type\":\"subscribe\",\"channels\":[\"orders\"]}, with the type"
+          + " subscribe or unsubscribe and optionally patterns, last and cursor.";
+  private static final ObjectReader FRAMES =
+      Json.mapper()
+          .readerFor(Frame.class)
+          .with(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY);
+
+  record Frame(
+      @Nullable String type,
+      @JsonAlias("channel") @Nullable List<String> channels,
+      @JsonAlias("pattern") @Nullable List<String> patterns,
+      @Nullable Long last,
+      Optional<String> cursor) {}
+
+  private final ServerWebSocket socket;
+  private final Subscriber subscriber;
+  private final HttpSubscriber httpSubscriber;
+  private final Caller caller;
+  private final ChannelPartitions partitions;
+  private final ConnectionLimits limits;
+
+  WebSocketHandler(
+      ServerWebSocket socket,
+      Subscriber subscriber,
+      HttpSubscriber httpSubscriber,
+      Caller caller,
+      ChannelPartitions partitions,
+      ConnectionLimits limits) {
+    this.socket = socket;
+    this.subscriber = subscriber;
+    this.httpSubscriber = httpSubscriber;
+    this.caller = caller;
+    this.partitions = partitions;
+    this.limits = limits;
+  }
+
+  void begin(Subscription inUrl) {
+    socket.textMessageHandler(this::answer);
+    socket.binaryMessageHandler(bytes -> sendError(Problem.badRequest(EXAMPLE)));
+    socket.exceptionHandler(failure -> subscriber.writer().abort());
+    if (inUrl.size() > 0) {
+      subscribe(inUrl);
+    }
+  }
+
+  private void answer(String text) {
+    try {
+      Frame frame = FRAMES.readValue(text);
+      switch (frame == null ? "" : String.valueOf(frame.type())) {
+        case "subscribe" -> subscribe(checked(subscription(frame)));
+        case "unsubscribe" -> unsubscribe(subscription(frame));
+        default -> sendError(Problem.badRequest(EXAMPLE));
+      }
+    } catch (JsonProcessingException e) {
+      sendError(Problem.badRequest(EXAMPLE));
+    } catch (Problem problem) {
+      sendError(problem);
+    }
+  }
+
+  private Subscription subscription(Frame frame) {
+    long last = frame.last() == null ? 0 : frame.last();
+    if (last < 0) {
+      throw Problem.badRequest("The field last is a number of messages, not " + last + ".");
+    }
+    return Subscription.of(
+        names(frame.channels()),
+        names(frame.patterns()),
+        (int) Math.min(last, RelayLimits.HISTORY),
+        frame.cursor(),
+        partitions);
+  }
+
+  private Subscription checked(Subscription wanted) {
+    if (wanted.size() == 0) {
+      throw Problem.badRequest("A subscribe frame needs channels or patterns.");
+    }
+    wanted.checkReadableBy(caller);
+    Subscription.checkTotal(
+        subscriber.countWith(wanted.channels(), wanted.patterns()), limits.subscriptions());
+    return wanted;
+  }
+
+  private void subscribe(Subscription wanted) {
+    socket.pause();
+    httpSubscriber.subscribe(wanted, socket::resume);
+  }
+
+  private void unsubscribe(Subscription unwanted) {
+    if (unwanted.size() == 0) {
+      subscriber.clear();
+    }
+    unwanted.channels().forEach(subscriber::remove);
+    unwanted.patterns().forEach(subscriber::remove);
+    subscriber.send(
+        WebSocketFraming.INSTANCE.notice(
+            "unsubscribed", Json.mapper().createObjectNode().put("count", subscriber.count())));
+  }
+
+  private void sendError(Problem problem) {
+    subscriber.send(WebSocketFraming.INSTANCE.error(HttpSubscriber.document(problem)));
+  }
+
+  private static List<String> names(@Nullable List<String> given) {
+    if (given != null && given.contains(null)) {
+      throw Problem.badRequest(EXAMPLE);
+    }
+    return given == null ? List.of() : given;
+  }
+}

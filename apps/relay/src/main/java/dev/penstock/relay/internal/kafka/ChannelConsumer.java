@@ -1,0 +1,256 @@
+package dev.penstock.relay.internal.kafka;
+
+import com.google.common.base.Throwables;
+import com.google.common.primitives.ImmutableLongArray;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.penstock.node.Failure;
+import dev.penstock.node.NodeContext;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.history.Checkpoint;
+import dev.penstock.relay.internal.history.HistoryStore;
+import dev.penstock.relay.internal.sequence.ChannelTopic;
+import dev.penstock.relay.internal.sequence.ChannelTopics;
+import io.micrometer.core.instrument.Gauge;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the channel topics into the history, on a thread of its own. Once it has all that was
+ * committed when it started, it opens the relay, and from then on passes each batch to subscribers.
+ */
+public final class ChannelConsumer implements AutoCloseable {
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  /** How often an idle history records that it is still current. */
+  private static final Duration CHECKPOINT_INTERVAL = Duration.ofMinutes(10);
+
+  private final NodeContext node;
+  private final ChannelPartitions partitions;
+  private final ChannelTopics topics;
+  private final Dispatcher dispatcher;
+  private final List<TopicPartition> topicPartitions;
+  private final Consumer<byte[], byte[]> consumer;
+  private @Nullable Thread thread;
+  private volatile boolean closing;
+  private volatile long lag;
+
+  public ChannelConsumer(
+      NodeContext node,
+      ChannelPartitions partitions,
+      ChannelTopics topics,
+      Fanout fanout,
+      Publisher publisher) {
+    this.node = node;
+    this.partitions = partitions;
+    this.topics = topics;
+    dispatcher = new Dispatcher(fanout, publisher, partitions);
+    topicPartitions =
+        IntStream.range(0, partitions.count())
+            .mapToObj(
+                partition ->
+                    new TopicPartition(
+                        topics
+                            .named(partitions.topic(partition))
+                            .target()
+                            .topicIn(node.namespace()),
+                        partitions.numberInTopic(partition)))
+            .toList();
+    consumer =
+        new KafkaConsumer<>(config(node), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    Gauge.builder("penstock.relay.lag", () -> lag)
+        .description("Records on the channel topics that this relay has not read")
+        .register(node.meters());
+  }
+
+  /**
+   * Starts following into {@code folder}. See {@link HistoryStore#open} for {@code visibleSize}.
+   */
+  public void start(Path folder, ToIntFunction<ChannelName> visibleSize) {
+    thread = new Thread(() -> run(folder, visibleSize), "relay-follower");
+    thread.setUncaughtExceptionHandler((dead, cause) -> node.fail(stopped(cause)));
+    thread.start();
+  }
+
+  @Override
+  public void close() {
+    closing = true;
+    consumer.wakeup();
+    if (thread != null) {
+      thread.interrupt();
+      Uninterruptibles.joinUninterruptibly(thread);
+    }
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private void run(Path folder, ToIntFunction<ChannelName> visibleSize) {
+    try {
+      consumer.assign(topicPartitions);
+      long[] ends = endOffsets();
+      try (HistoryStore history =
+          HistoryStore.open(folder, partitions, saved -> isUsable(saved, ends), visibleSize)) {
+        follow(history, ends);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      node.fail(
+          new Failure(
+              "Cannot write the channel history in %s: %s. Make room there, and start again."
+                  .formatted(folder, Throwables.getRootCause(e).getMessage()),
+              e));
+    } catch (RuntimeException e) {
+      if (!closing) {
+        node.fail(e instanceof Failure failure ? failure : stopped(e));
+      }
+    }
+  }
+
+  /** One older than the retention may lack the notice that a channel has expired. */
+  private boolean isUsable(Checkpoint saved, long[] ends) {
+    return System.currentTimeMillis() - saved.time() < topics.retention().toMillis()
+        && IntStream.range(0, ends.length)
+            .allMatch(partition -> saved.offsets().get(partition) <= ends[partition]);
+  }
+
+  private void follow(HistoryStore history, long[] ends) {
+    long[] offsets = history.checkpoint().offsets().toArray();
+    for (int partition = 0; partition < offsets.length; partition++) {
+      consumer.seek(topicPartitions.get(partition), offsets[partition]);
+    }
+    while (IntStream.range(0, ends.length)
+        .anyMatch(partition -> offsets[partition] < ends[partition])) {
+      store(poll(history, offsets), history, offsets);
+    }
+    dispatcher.dispatch(new PolledRecords(), history.checkpoint().head(), history.snapshot());
+    while (!closing) {
+      Cursor before = history.checkpoint().head();
+      PolledRecords polled = poll(history, offsets);
+      store(polled, history, offsets);
+      if (!polled.changes().isEmpty() || !polled.repeats().isEmpty()) {
+        dispatcher.dispatch(polled, before, history.snapshot());
+      }
+    }
+  }
+
+  private static void store(PolledRecords polled, HistoryStore history, long[] offsets) {
+    long now = System.currentTimeMillis();
+    if (!polled.changes().isEmpty()
+        || now - history.checkpoint().time() > CHECKPOINT_INTERVAL.toMillis()) {
+      history.apply(polled.changes(), ImmutableLongArray.copyOf(offsets), now);
+    }
+  }
+
+  /** Reads what has come, and moves {@code offsets} past it. */
+  private PolledRecords poll(HistoryStore history, long[] offsets) {
+    PolledRecords polled = new PolledRecords();
+    ConsumerRecords<byte[], byte[]> records;
+    try {
+      records = consumer.poll(POLL);
+    } catch (OffsetOutOfRangeException e) {
+      skipToStart(e.offsetOutOfRangePartitions(), history, offsets);
+      return polled;
+    }
+    long behind = 0;
+    for (int partition = 0; partition < offsets.length; partition++) {
+      TopicPartition topicPartition = topicPartitions.get(partition);
+      decode(records.records(topicPartition), partition, polled);
+      var next = records.nextOffsets().get(topicPartition);
+      if (next != null) {
+        offsets[partition] = next.offset();
+      }
+      behind += consumer.currentLag(topicPartition).orElse(0);
+    }
+    lag = behind;
+    return polled;
+  }
+
+  private void decode(
+      List<ConsumerRecord<byte[], byte[]>> records, int partition, PolledRecords polled) {
+    ChannelTopic<?> topic = topics.named(partitions.topic(partition));
+    records.forEach(record -> retryDuringOutage(() -> polled.add(record, partition, topic)));
+  }
+
+  /** Compaction can move a partition's start past an offset; nothing may move its end back. */
+  private void skipToStart(
+      Map<TopicPartition, Long> missing, HistoryStore history, long[] offsets) {
+    consumer
+        .beginningOffsets(missing.keySet())
+        .forEach(
+            (topicPartition, start) -> {
+              int partition = topicPartitions.indexOf(topicPartition);
+              if (start <= offsets[partition]) {
+                history.discard();
+                throw new Failure(
+                    "Kafka has lost the end of %s. Start again to rebuild the history from the rest."
+                        .formatted(topicPartition));
+              }
+              consumer.seek(topicPartition, start);
+              offsets[partition] = start;
+            });
+  }
+
+  private long[] endOffsets() {
+    Map<TopicPartition, Long> ends = new HashMap<>();
+    retryDuringOutage(() -> ends.putAll(consumer.endOffsets(topicPartitions)));
+    return topicPartitions.stream()
+        .mapToLong(each -> Objects.requireNonNull(ends.get(each)))
+        .toArray();
+  }
+
+  /** Waits out an outage of Kafka or of the schema registry. */
+  private static void retryDuringOutage(Runnable work) {
+    while (true) {
+      try {
+        work.run();
+        return;
+      } catch (RetriableException outage) {
+        try {
+          Thread.sleep(POLL.toMillis());
+        } catch (InterruptedException e) {
+          throw new InterruptException(e);
+        }
+      }
+    }
+  }
+
+  private static Failure stopped(Throwable cause) {
+    return new Failure(
+        "The relay cannot follow the channel topics: " + Throwables.getRootCause(cause), cause);
+  }
+
+  private static Map<String, Object> config(NodeContext node) {
+    Map<String, Object> config = new HashMap<>();
+    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
+    config.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
+    config.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+    config.putAll(node.kafkaConfig());
+    config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+    config.put(ConsumerConfig.CLIENT_ID_CONFIG, node.namespace() + ".relay." + node.nodeId());
+    config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+    config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+    config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    return config;
+  }
+}

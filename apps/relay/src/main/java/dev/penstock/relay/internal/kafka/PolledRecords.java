@@ -1,0 +1,74 @@
+package dev.penstock.relay.internal.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Message;
+import dev.penstock.relay.internal.channel.Stamp;
+import dev.penstock.relay.internal.history.HistoryChange;
+import dev.penstock.relay.internal.sequence.ChannelRecords;
+import dev.penstock.relay.internal.sequence.ChannelTopic;
+import dev.penstock.schemas.relay.ChannelStamp;
+import dev.penstock.schemas.relay.LaneHead;
+import dev.penstock.schemas.relay.RepeatedPublish;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/**
+ * What one poll of the channel topics brought.
+ *
+ * @param headers the header of each of {@code messages}
+ */
+record PolledRecords(
+    List<HistoryChange> changes,
+    List<Message> messages,
+    List<ChannelStamp> headers,
+    List<RepeatedPublish> repeats) {
+
+  PolledRecords() {
+    this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  }
+
+  /** Adds a record. One that the sequencer did not write has no place in a channel, and is left. */
+  void add(ConsumerRecord<byte[], byte[]> record, int partition, ChannelTopic<?> topic) {
+    if (record.value() == null) {
+      ChannelRecords.REPEAT.in(record.headers()).ifPresent(repeats::add);
+      return;
+    }
+    Optional<ChannelStamp> stamp = ChannelRecords.STAMP.in(record.headers());
+    if (stamp.isPresent()) {
+      add(record, partition, topic, stamp.get());
+      return;
+    }
+    Optional<LaneHead> expiry = ChannelRecords.EXPIRED.in(record.headers());
+    if (expiry.isPresent()) {
+      ChannelName channel =
+          ChannelName.of(new String(topic.read(record.topic(), record.value()), UTF_8));
+      changes.add(
+          new HistoryChange.Expired(
+              channel, partition, expiry.get().getPosition(), expiry.get().getExpired()));
+    }
+  }
+
+  private void add(
+      ConsumerRecord<byte[], byte[]> record,
+      int partition,
+      ChannelTopic<?> topic,
+      ChannelStamp header) {
+    String key = new String(record.key(), UTF_8);
+    Stamp stamp =
+        new Stamp(
+            ChannelRecords.channel(key),
+            ChannelRecords.seq(key),
+            header.getTime(),
+            partition,
+            header.getPosition(),
+            header.getPrevious());
+    Message message = new Message(stamp, topic.read(record.topic(), record.value()));
+    changes.add(new HistoryChange.Added(message, header.getOldest()));
+    messages.add(message);
+    headers.add(header);
+  }
+}

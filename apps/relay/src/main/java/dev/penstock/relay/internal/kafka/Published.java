@@ -1,9 +1,0 @@
-package dev.penstock.relay.internal.kafka;
-
-/**
- * The last message of a publish, once it is committed.
- *
- * @param time epoch milliseconds
- * @param receivers how many times this relay delivered it
- */
-public record Published(long seq, long time, int receivers) {}

@@ -1,0 +1,121 @@
+package dev.penstock.relay.internal.resp;
+
+import dev.penstock.node.Problem;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.fanout.ConnectionWriter;
+import dev.penstock.relay.internal.kafka.PublishResult;
+import dev.penstock.relay.internal.kafka.Publisher;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's publishes that await their commit. Those that arrive together for one channel go
+ * to Kafka as one record. Confined to its event loop.
+ */
+final class PendingPublishes {
+  private static final long UNCONFIRMED_BYTES = 8 << 20;
+  private static final int REPLY_WEIGHT = 512;
+
+  /** Commands that will all get the same reply. */
+  private static final class Group {
+    List<byte[]> messages = new ArrayList<>();
+    int weight;
+    byte @Nullable [] reply;
+  }
+
+  private final Publisher publisher;
+  private final ConnectionWriter writer;
+  private final Runnable onReady;
+  private final Map<ChannelName, Group> unsent = new LinkedHashMap<>();
+  private final Deque<Group> unanswered = new ArrayDeque<>(1); // An entry for each command.
+  private long weight;
+
+  PendingPublishes(Publisher publisher, ConnectionWriter writer, Runnable onReady) {
+    this.publisher = publisher;
+    this.writer = writer;
+    this.onReady = onReady;
+  }
+
+  boolean isEmpty() {
+    return unanswered.isEmpty();
+  }
+
+  boolean isFull() {
+    return weight >= UNCONFIRMED_BYTES;
+  }
+
+  void add(ChannelName channel, byte[] message) {
+    Group group = unsent.get(channel);
+    if (group == null) {
+      Optional<Problem> refusal = publisher.refusal(channel);
+      if (refusal.isPresent()) {
+        throw new RespError("NOPERM " + refusal.get().detail());
+      }
+    } else if (group.weight + Publisher.weight(message) > Publisher.CALL_BYTES) {
+      send(channel, group);
+      group = null;
+    }
+    if (group == null) {
+      group = new Group();
+      unsent.put(channel, group);
+    }
+    group.messages.add(message);
+    group.weight += Publisher.weight(message);
+    weight += Publisher.weight(message);
+    unanswered.add(group);
+  }
+
+  /** Sends a reply that is already known, after those of the publishes before it. */
+  void addReply(byte[] reply) {
+    if (isEmpty()) {
+      writer.queue(reply);
+      return;
+    }
+    Group group = new Group();
+    group.reply = reply;
+    group.weight = REPLY_WEIGHT;
+    weight += REPLY_WEIGHT;
+    unanswered.add(group);
+  }
+
+  void send() {
+    unsent.forEach(this::send);
+    unsent.clear();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure becomes the reply.
+  private void send(ChannelName channel, Group group) {
+    publisher
+        .publish(channel, group.messages, null)
+        .whenCompleteAsync(
+            (published, failure) -> complete(group, published, failure), writer.loop());
+    group.messages = List.of();
+  }
+
+  private void complete(Group group, PublishResult published, @Nullable Throwable failure) {
+    group.reply =
+        failure == null
+            ? new Reply(2).integer(published.receivers()).bytes()
+            : new RespError("ERR " + failure.getMessage()).reply();
+    ByteArrayOutputStream replies = new ByteArrayOutputStream();
+    for (Group first = unanswered.peek();
+        first != null && first.reply != null;
+        first = unanswered.peek()) {
+      replies.writeBytes(first.reply);
+      weight -= first.weight;
+      first.weight = 0;
+      unanswered.remove();
+    }
+    if (replies.size() > 0) {
+      writer.queue(replies.toByteArray());
+      onReady.run();
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.penstock.relay.internal.resp;
+
+import com.google.common.collect.Iterators;
+import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.history.HistorySnapshot;
+import java.util.Iterator;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+
+/** The messages of a channel with a {@code seq} from {@code first} to {@code last}; maybe none. */
+record SeqRange(long first, long last) {
+  /** Returns what a view holds of a channel. */
+  static SeqRange stored(HistorySnapshot snapshot, ChannelName channel) {
+    return snapshot
+        .channel(channel)
+        .map(stored -> new SeqRange(stored.first(), stored.last()))
+        .orElse(new SeqRange(1, 0));
+  }
+
+  long count() {
+    return last < first ? 0 : last - first + 1;
+  }
+
+  SeqRange within(long from, long to) {
+    return new SeqRange(Math.max(first, from), Math.min(last, to));
+  }
+
+  /** Returns an array of the oldest {@code limit}, piece by piece. */
+  Iterator<byte[]> oldestFirst(long limit, LongFunction<byte[]> element) {
+    return array(Math.min(limit, count()), index -> element.apply(first + index));
+  }
+
+  /** Returns an array of the newest {@code limit}, piece by piece. */
+  Iterator<byte[]> newestFirst(long limit, LongFunction<byte[]> element) {
+    return array(Math.min(limit, count()), index -> element.apply(last - index));
+  }
+
+  static Iterator<byte[]> only(Reply reply) {
+    return Iterators.singletonIterator(reply.bytes());
+  }
+
+  private static Iterator<byte[]> array(long size, LongFunction<byte[]> element) {
+    return Iterators.concat(
+        only(new Reply(2).array(size)),
+        Iterators.transform(LongStream.range(0, size).iterator(), element::apply));
+  }
+}

@@ -1,8 +1,0 @@
-package dev.penstock.relay.internal.resp;
-
-import dev.penstock.node.Access;
-import dev.penstock.relay.internal.fanout.Fanout;
-import dev.penstock.relay.internal.kafka.Publisher;
-
-/** What all Redis connections share. */
-record Services(Fanout fanout, Publisher publisher, Access access, String version) {}
