@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A real process that a test can kill, freeze and thaw. Its output goes to a file. */
 public final class ChildProcess implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final Process process;
   private final Path log;
@@ -89,13 +89,13 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Waits until the process has printed {@code text} or exited, and says whether it printed it. */
   public boolean printsBeforeExit(String text) {
-    await(text + " in " + log).atMost(PATIENCE).until(() -> !isAlive() || output().contains(text));
+    await(text + " in " + log).atMost(TIMEOUT).until(() -> !isAlive() || output().contains(text));
     return output().contains(text);
   }
 
   /** Waits for the process to end, and returns its exit status. */
   public int awaitExit() {
-    return process.onExit().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join().exitValue();
+    return process.onExit().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).join().exitValue();
   }
 
   /** Sends SIGTERM and returns the exit status. */

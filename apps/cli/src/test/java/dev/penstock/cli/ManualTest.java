@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.node.Setting;
-import dev.penstock.node.internal.hosting.Invocation;
-import dev.penstock.node.internal.process.Commands;
+import dev.penstock.node.internal.hosting.CommandContext;
+import dev.penstock.node.internal.process.RootCommand;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.testing.SharedData;
 import java.io.IOException;
@@ -27,8 +27,8 @@ class ManualTest {
       "<!-- The rest is generated from the code; see CONTRIBUTING.md. -->\n";
   private static final Set<String> OF_EVERY_CLIENT = Set.of("--server", "--token", "--tls-ca");
 
-  private final Invocation invocation = Invocation.of(new String[0], Map.of());
-  private final CommandLine root = Commands.assemble(invocation);
+  private final CommandContext context = CommandContext.of(new String[0], Map.of());
+  private final CommandLine root = RootCommand.assemble(context);
 
   @Test
   void everyCommandsHelpHasExamples() {
@@ -41,7 +41,7 @@ class ManualTest {
   @Test
   void theSettingsPageListsEverySetting() throws IOException {
     String ofApplications =
-        invocation.catalog().installed().stream()
+        context.applications().installed().stream()
             .filter(application -> !application.settings().isEmpty())
             .map(application -> table("`" + application.name() + "`", application.settings()))
             .collect(joining());
@@ -127,7 +127,8 @@ class ManualTest {
     String flag = option.longestName();
     boolean isSetting =
         command.findOption("--kafka-wait") != null
-            && invocation.catalog().settings().stream().anyMatch(s -> flag.equals("--" + s.name()));
+            && context.applications().settings().stream()
+                .anyMatch(s -> flag.equals("--" + s.name()));
     boolean isClients =
         command.findOption("--server") != null
             && (OF_EVERY_CLIENT.contains(flag) || flag.equals("--json"));

@@ -28,7 +28,7 @@ import javax.net.ssl.SSLException;
  */
 public final class ApiClient {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
-  private static final int LONGEST_PROBLEM = 64 * 1024;
+  private static final int MAX_PROBLEM_BYTES = 64 * 1024;
 
   private final HttpClient http;
   private final String server;
@@ -124,7 +124,7 @@ public final class ApiClient {
       if (!response.headers().firstValue("Content-Type").orElse("").contains("problem+json")) {
         return new Problem(status, "unknown", server + " answered with HTTP " + status + ".");
       }
-      JsonNode document = Json.mapper().readTree(body.readNBytes(LONGEST_PROBLEM));
+      JsonNode document = Json.mapper().readTree(body.readNBytes(MAX_PROBLEM_BYTES));
       String kind = document.path("type").asText().replace(Problem.TYPE_PREFIX, "");
       return new Problem(status, kind, document.path("detail").asText());
     }

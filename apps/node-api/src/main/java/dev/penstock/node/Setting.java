@@ -35,7 +35,7 @@ public final class Setting<T> {
   private final String defaultText;
   private final Function<String, T> parser;
   private final String description;
-  private final boolean qualified;
+  private final boolean allowsOverrides;
 
   private Setting(
       String name,
@@ -44,7 +44,7 @@ public final class Setting<T> {
       String defaultText,
       Function<String, T> parser,
       String description,
-      boolean qualified) {
+      boolean allowsOverrides) {
     if (!name.matches("[a-z][a-z0-9-]*")) {
       throw new IllegalArgumentException("A setting's name is like min-interval, not " + name);
     }
@@ -54,7 +54,7 @@ public final class Setting<T> {
     this.defaultText = defaultText;
     this.parser = parser;
     this.description = description;
-    this.qualified = qualified;
+    this.allowsOverrides = allowsOverrides;
   }
 
   /**
@@ -165,7 +165,7 @@ public final class Setting<T> {
   }
 
   public boolean allowsOverrides() {
-    return qualified;
+    return allowsOverrides;
   }
 
   /** Reads a value, or throws an {@code IllegalArgumentException} that says what is wrong. */

@@ -1,8 +1,8 @@
 package dev.penstock.node;
 
-import dev.penstock.node.internal.settings.Given;
 import dev.penstock.node.internal.settings.NodeSettings;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.SettingSources;
+import dev.penstock.node.internal.settings.UsageFailure;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
@@ -24,11 +24,11 @@ public final class JwtSecretOptions {
   public String secret() {
     Map<String, String> flags =
         Map.of(NodeSettings.JWT_SECRET.name(), secret, NodeSettings.CONFIG.name(), config);
-    return Given.of(flags, System.getenv())
+    return SettingSources.of(flags, System.getenv())
         .get(NodeSettings.JWT_SECRET)
         .orElseThrow(
             () ->
-                new WrongUsage(
+                new UsageFailure(
                     "Give the node's secret with --jwt-secret, PENSTOCK_JWT_SECRET or --config."));
   }
 }

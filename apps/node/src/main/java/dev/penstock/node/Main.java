@@ -2,8 +2,8 @@ package dev.penstock.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.node.internal.process.Commands;
 import dev.penstock.node.internal.process.Logs;
+import dev.penstock.node.internal.process.RootCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -26,7 +26,7 @@ public final class Main {
 
   /** Runs one command in this process, and returns its exit status. */
   public static int run(String[] arguments, Writer out, Writer err) {
-    return Commands.execute(
+    return RootCommand.execute(
         arguments, System.getenv(), new PrintWriter(out, true), new PrintWriter(err, true));
   }
 }

@@ -1,8 +1,8 @@
 package dev.penstock.node;
 
-import dev.penstock.node.internal.hosting.Catalog;
+import dev.penstock.node.internal.hosting.InstalledApplications;
 import dev.penstock.node.internal.hosting.RunningNode;
-import dev.penstock.node.internal.settings.Given;
+import dev.penstock.node.internal.settings.SettingSources;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -34,9 +34,11 @@ public interface Node extends AutoCloseable {
    * installed ones of the same name, and are the default of {@code apps}.
    */
   static Node start(Map<String, String> settings, List<? extends Application> own) {
-    Given given = Given.of(settings, Map.of());
+    SettingSources sources = SettingSources.of(settings, Map.of());
     return RunningNode.start(
-        Catalog.load(given, own).choose(given), List.of(), new CompletableFuture<>());
+        InstalledApplications.load(sources, own).configure(sources),
+        List.of(),
+        new CompletableFuture<>());
   }
 
   /** Returns the address of its HTTP API, with no path. */

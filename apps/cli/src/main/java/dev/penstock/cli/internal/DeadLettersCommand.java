@@ -66,9 +66,9 @@ public final class DeadLettersCommand implements Subcommand, Runnable {
   public void run() {
     switch (action) {
       case "list" -> list();
-      case "replay" -> order("Replaying");
-      case "discard" -> order("Discarded");
-      default -> throw wrong("The action is list, replay or discard, not '" + action + "'");
+      case "replay" -> replayOrDiscard("Replaying");
+      case "discard" -> replayOrDiscard("Discarded");
+      default -> throw usageError("The action is list, replay or discard, not '" + action + "'");
     }
   }
 
@@ -76,24 +76,26 @@ public final class DeadLettersCommand implements Subcommand, Runnable {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     ids.forEach(id -> query.add("id=" + ApiClient.encode(id)));
     filters().forEach((name, value) -> query.add(name + "=" + ApiClient.encode(value)));
-    Listing letters =
-        new Listing(
+    ListPrinter letters =
+        new ListPrinter(
             spec,
             options.json(),
             List.of("ID", "TIME", "PIPELINE", "PIPE", "KEY", "ATTEMPTS", "CAUSE"),
             item ->
-                Listing.fields(item, "id", "time", "pipeline", "pipe", "key", "attempts", "cause"));
+                ListPrinter.fields(
+                    item, "id", "time", "pipeline", "pipe", "key", "attempts", "cause"));
     options.client().forEach("/api/dead-letters" + query, letters);
     letters.finish("No dead letters.");
   }
 
-  private void order(String verb) {
+  private void replayOrDiscard(String verb) {
     Map<String, Object> selection = new HashMap<>(filters());
     if (!ids.isEmpty()) {
       selection.put("ids", ids);
     }
     if (selection.isEmpty() && !all) {
-      throw wrong("Say which letters to " + action + ": ids, --pipe, --since, --until or --all");
+      throw usageError(
+          "Say which letters to " + action + ": ids, --pipe, --since, --until or --all");
     }
     selection.put("all", all);
     JsonNode reply = options.client().send("POST", "/api/dead-letters/" + action, selection);
@@ -120,11 +122,12 @@ public final class DeadLettersCommand implements Subcommand, Runnable {
     try {
       return text.contains(":") ? Instant.parse(text) : Instant.now().minus(Durations.parse(text));
     } catch (DateTimeParseException | IllegalArgumentException e) {
-      throw wrong("'" + text + "' is neither a time like 2026-01-31T09:00:00Z nor an age like 2h");
+      throw usageError(
+          "'" + text + "' is neither a time like 2026-01-31T09:00:00Z nor an age like 2h");
     }
   }
 
-  private ParameterException wrong(String message) {
+  private ParameterException usageError(String message) {
     return new ParameterException(spec.commandLine(), message);
   }
 }

@@ -54,23 +54,23 @@ public final class StoresCommand implements Subcommand, Runnable {
   }
 
   private void listStores() {
-    Listing stores =
-        new Listing(
+    ListPrinter stores =
+        new ListPrinter(
             spec,
             options.json(),
             List.of("STORE", "SET", "KIND"),
-            item -> Listing.fields(item, "name", "set", "kind"));
+            item -> ListPrinter.fields(item, "name", "set", "kind"));
     options.client().forEach("/api/stores", stores);
     stores.finish("This node's pipelines have no stores.");
   }
 
   private void listEntries(String name) {
-    Listing entries =
-        new Listing(
+    ListPrinter entries =
+        new ListPrinter(
             spec,
             options.json(),
             List.of("KEY", "MAP KEY", "VALUE"),
-            item -> Listing.fields(item, "key", "mapKey", "value"));
+            item -> ListPrinter.fields(item, "key", "mapKey", "value"));
     options.client().forEach("/api/stores/" + encode(name) + "?prefix=" + encode(prefix), entries);
     entries.finish(prefix.isEmpty() ? name + " is empty." : "No key starts with " + prefix + ".");
   }

@@ -41,7 +41,7 @@ public final class SubmitCommand implements Subcommand, Runnable {
   private static final String WAIT = "?wait=10s";
 
   /** A node that has taken the job may be away for this long, as it is during a restart. */
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration MAX_RETRY_TIME = Duration.ofMinutes(1);
 
   @Spec private CommandSpec spec;
   @Mixin private ClientOptions options;
@@ -59,21 +59,21 @@ public final class SubmitCommand implements Subcommand, Runnable {
   private @Nullable String key;
 
   @Option(names = "--no-wait", description = "Prints the job's id once it is durable.")
-  private boolean leave;
+  private boolean noWait;
 
   @Override
   public void run() {
     ApiClient client = options.client();
     String jobs = "/api/pipelines/" + ApiClient.encode(pipeline) + "/jobs";
     HttpRequest submission = submission(client, jobs);
-    JsonNode job = patiently(() -> client.json(submission), false);
+    JsonNode job = withRetries(() -> client.json(submission), false);
     String id = job.path("id").asText();
-    if (leave) {
+    if (noWait) {
       print(options.json() ? job : job.path("id"));
       return;
     }
     while (job.path("status").asText().equals("running")) {
-      job = patiently(() -> client.get(jobs + "/" + ApiClient.encode(id) + WAIT), true);
+      job = withRetries(() -> client.get(jobs + "/" + ApiClient.encode(id) + WAIT), true);
     }
     if (options.json()) {
       print(job);
@@ -116,19 +116,19 @@ public final class SubmitCommand implements Subcommand, Runnable {
   }
 
   /** Repeats a request while the node says to, or while one that has the job is out of reach. */
-  private static JsonNode patiently(Supplier<JsonNode> request, boolean hasJob) {
+  private static JsonNode withRetries(Supplier<JsonNode> request, boolean hasJob) {
     Stopwatch trying = Stopwatch.createStarted();
     while (true) {
       try {
         return request.get();
       } catch (Failure e) {
-        boolean passing = e instanceof Problem problem ? problem.status() == 503 : hasJob;
-        if (!passing) {
+        boolean temporary = e instanceof Problem problem ? problem.status() == 503 : hasJob;
+        if (!temporary) {
           throw e;
         }
-        if (trying.elapsed().compareTo(PATIENCE) > 0) {
+        if (trying.elapsed().compareTo(MAX_RETRY_TIME) > 0) {
           throw new Failure(
-              "Gave up after " + Durations.format(PATIENCE) + ": " + e.getMessage(), e);
+              "Gave up after " + Durations.format(MAX_RETRY_TIME) + ": " + e.getMessage(), e);
         }
         Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
       }

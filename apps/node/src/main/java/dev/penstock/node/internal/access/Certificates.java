@@ -4,7 +4,7 @@ import dev.penstock.node.Failure;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.folder.FileErrors;
 import dev.penstock.node.internal.settings.NodeSettings;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.UsageFailure;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.KeyCertOptions;
@@ -35,7 +35,7 @@ public final class Certificates {
       return Optional.empty();
     }
     if (chain.isEmpty() || key.isEmpty()) {
-      throw new WrongUsage("TLS needs both --tls-cert and --tls-key.");
+      throw new UsageFailure("TLS needs both --tls-cert and --tls-key.");
     }
     PemKeyCertOptions options =
         new PemKeyCertOptions()

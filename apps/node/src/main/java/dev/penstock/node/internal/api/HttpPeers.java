@@ -25,8 +25,8 @@ import java.util.function.Supplier;
 /** Carries the pipe library's queries between nodes, which share one admin token. */
 public final class HttpPeers implements Peers {
   private static final String PATH = "/api/peer-queries";
-  private static final String BYTES = "application/octet-stream";
-  private static final int LONGEST_QUERY = 4 << 20;
+  private static final String OCTET_STREAM = "application/octet-stream";
+  private static final int MAX_QUERY_BYTES = 4 << 20;
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final Supplier<HttpClient> http;
@@ -52,7 +52,7 @@ public final class HttpPeers implements Peers {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(address + PATH))
             .timeout(TIMEOUT)
-            .header("Content-Type", BYTES)
+            .header("Content-Type", OCTET_STREAM)
             .POST(BodyPublishers.ofByteArray(query));
     token.ifPresent(bearer -> request.header("Authorization", "Bearer " + bearer));
     return http.get()
@@ -71,7 +71,7 @@ public final class HttpPeers implements Peers {
   }
 
   private static void answer(NodeContext node, Call call) {
-    call.body(LONGEST_QUERY)
+    call.body(MAX_QUERY_BYTES)
         .compose(
             query ->
                 node.vertx().executeBlocking(() -> node.pipes().answer(query.getBytes()), false))
@@ -79,7 +79,7 @@ public final class HttpPeers implements Peers {
             reply ->
                 call.context()
                     .response()
-                    .putHeader("Content-Type", BYTES)
+                    .putHeader("Content-Type", OCTET_STREAM)
                     .end(Buffer.buffer(reply)))
         .onFailure(call::fail);
   }

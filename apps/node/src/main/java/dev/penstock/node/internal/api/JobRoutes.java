@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Submits jobs and gives their results. */
 public final class JobRoutes {
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
-  private static final int LONGEST_KEY = 256;
+  private static final Duration MAX_WAIT = Duration.ofMinutes(10);
+  private static final int MAX_KEY_LENGTH = 256;
 
-  private record View(
+  private record JobJson(
       String id, String status, @Nullable JsonNode result, @Nullable String error, long missing) {
-    static View of(Job<JsonNode> job) {
-      return new View(
+    static JobJson of(Job<JsonNode> job) {
+      return new JobJson(
           job.id(),
           job.status().name().toLowerCase(Locale.ROOT),
           job.result().orElse(null),
@@ -63,8 +63,8 @@ public final class JobRoutes {
     Jobs<JsonNode, JsonNode> jobs = jobsOf(call);
     Duration wait = waitOf(call);
     String key = call.context().request().getHeader("Idempotency-Key");
-    if (key != null && (key.isBlank() || key.length() > LONGEST_KEY)) {
-      throw Problem.badRequest("An Idempotency-Key has 1 to " + LONGEST_KEY + " characters.");
+    if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
+      throw Problem.badRequest("An Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters.");
     }
     call.json(JsonNode.class)
         .compose(
@@ -77,7 +77,7 @@ public final class JobRoutes {
               call.context()
                   .response()
                   .putHeader("Location", jobsPath + ApiClient.encode(job.id()));
-              call.reply(job.status() == Job.Status.RUNNING ? 202 : 200, View.of(job));
+              call.reply(job.status() == Job.Status.RUNNING ? 202 : 200, JobJson.of(job));
             })
         .onFailure(call::fail);
   }
@@ -95,7 +95,7 @@ public final class JobRoutes {
                     job.status() == Job.Status.RUNNING
                         ? endedOrRunning(call, jobs, id, wait)
                         : Future.succeededFuture(job))
-            .map(View::of));
+            .map(JobJson::of));
   }
 
   /** The job is durable by now, so a wait that fails is no reason to withhold its id. */
@@ -129,9 +129,9 @@ public final class JobRoutes {
 
   private static Duration waitOf(Call call) {
     Duration wait = call.query("wait", Durations::parse).orElse(Duration.ZERO);
-    if (wait.compareTo(LONGEST_WAIT) > 0) {
+    if (wait.compareTo(MAX_WAIT) > 0) {
       throw Problem.badRequest(
-          "A request waits for " + Durations.format(LONGEST_WAIT) + " at most. Ask again by id.");
+          "A request waits for " + Durations.format(MAX_WAIT) + " at most. Ask again by id.");
     }
     return wait;
   }

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 
 /** What a node says of itself. These routes answer while it is still starting. */
 public final class NodeRoutes {
-  private record About(
+  private record NodeJson(
       String id, String version, String namespace, List<String> apps, boolean ready) {}
 
   private final Setup setup;
@@ -79,8 +79,8 @@ public final class NodeRoutes {
         .onFailure(call::fail);
   }
 
-  private About about() {
+  private NodeJson about() {
     List<String> names = hosted.stream().map(Application::name).toList();
-    return new About(nodeId, setup.version(), setup.namespace(), names, ready.getAsBoolean());
+    return new NodeJson(nodeId, setup.version(), setup.namespace(), names, ready.getAsBoolean());
   }
 }

@@ -4,7 +4,7 @@ import dev.penstock.node.Application;
 import dev.penstock.node.Settings;
 import dev.penstock.node.Setup;
 import dev.penstock.node.internal.settings.NodeSettings;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.UsageFailure;
 import dev.penstock.pipe.HostOptions;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.SetShape;
@@ -27,15 +27,15 @@ import org.apache.kafka.common.serialization.Serde;
 
 /** The part of a node that needs no Kafka, no port and no folder. */
 public final class NodeSetup implements Setup, AutoCloseable {
-  private final Choice choice;
+  private final NodeConfig config;
   private final Optional<SchemaRegistry> registry;
   private final PrometheusMeterRegistry meters =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Vertx vertx;
 
-  public NodeSetup(Choice choice) {
-    this.choice = choice;
-    registry = choice.settings().get(NodeSettings.SCHEMA_REGISTRY).map(SchemaRegistry::at);
+  public NodeSetup(NodeConfig config) {
+    this.config = config;
+    registry = config.settings().get(NodeSettings.SCHEMA_REGISTRY).map(SchemaRegistry::at);
     // With these two on, Vert.x makes a folder in /tmp that a killed node would leave behind.
     FileSystemOptions noCache =
         new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
@@ -44,7 +44,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
 
   /** Has every hosted application build its pipelines. */
   public List<Pipeline> buildPipelines() {
-    return choice.hosted().stream()
+    return config.hosted().stream()
         .flatMap(application -> application.pipelines(this).stream())
         .map(Pipeline::build)
         .toList();
@@ -76,7 +76,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
 
   @Override
   public Settings settings() {
-    return choice.settings();
+    return config.settings();
   }
 
   @Override
@@ -111,7 +111,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
 
   @Override
   public <T> List<T> installed(Class<T> type) {
-    return choice.installed().stream().filter(type::isInstance).map(type::cast).toList();
+    return config.installed().stream().filter(type::isInstance).map(type::cast).toList();
   }
 
   @Override
@@ -123,7 +123,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
   private static void requireAmong(List<SetShape> known, String name) {
     List<String> full = known.stream().map(set -> set.pipeline() + "." + set.name()).toList();
     if (!full.contains(name) && known.stream().noneMatch(set -> set.name().equals(name))) {
-      throw new WrongUsage(
+      throw new UsageFailure(
           "The hosted applications have no pipe set named '%s'. --sets takes all, none, or some of %s."
               .formatted(name, String.join(", ", full)));
     }

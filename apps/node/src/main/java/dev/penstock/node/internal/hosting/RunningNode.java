@@ -7,21 +7,21 @@ import dev.penstock.node.Node;
 import dev.penstock.node.NodeContext;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.access.Certificates;
-import dev.penstock.node.internal.access.Guard;
-import dev.penstock.node.internal.access.Tokens;
+import dev.penstock.node.internal.access.RequestAuthorizer;
+import dev.penstock.node.internal.access.TokenAuthenticator;
 import dev.penstock.node.internal.api.DeadLetterRoutes;
 import dev.penstock.node.internal.api.HttpPeers;
 import dev.penstock.node.internal.api.JobRoutes;
 import dev.penstock.node.internal.api.NodeRoutes;
 import dev.penstock.node.internal.api.SetRoutes;
 import dev.penstock.node.internal.api.StoreRoutes;
-import dev.penstock.node.internal.cluster.Cluster;
-import dev.penstock.node.internal.cluster.ClusterWatch;
+import dev.penstock.node.internal.cluster.KafkaConnection;
+import dev.penstock.node.internal.cluster.KafkaMonitor;
 import dev.penstock.node.internal.folder.DataFolder;
 import dev.penstock.node.internal.http.HttpApi;
 import dev.penstock.node.internal.metrics.NodeMeters;
 import dev.penstock.node.internal.settings.NodeSettings;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.UsageFailure;
 import dev.penstock.pipe.HostOptions;
 import dev.penstock.pipe.PipeHost;
 import dev.penstock.pipe.Pipeline;
@@ -41,34 +41,39 @@ import org.apache.kafka.common.errors.AuthorizationException;
 public final class RunningNode implements Node {
   private static final long DISK_CHECK_MILLIS = 1000;
 
-  private final Choice choice;
-  private final Lifetime lifetime;
+  private final NodeConfig config;
+  private final NodeLifecycle lifecycle;
   private final DataFolder folder;
   private final HttpApi http;
-  private final Context context;
+  private final RunningNodeContext context;
 
-  private RunningNode(Choice choice, List<Path> files, Lifetime lifetime) {
-    this.choice = choice;
-    this.lifetime = lifetime;
-    Settings settings = choice.settings();
-    Addresses addresses = new Addresses(settings);
-    List<Runnable> imports = read(choice, files);
-    NodeSetup setup = lifetime.own(new NodeSetup(choice));
+  private RunningNode(NodeConfig config, List<Path> files, NodeLifecycle lifecycle) {
+    this.config = config;
+    this.lifecycle = lifecycle;
+    Settings settings = config.settings();
+    NodeAddresses addresses = new NodeAddresses(settings);
+    List<Runnable> imports = read(config, files);
+    NodeSetup setup = lifecycle.closeOnStop(new NodeSetup(config));
     Optional<KeyCertOptions> tls = Certificates.served(setup.vertx(), settings);
 
-    folder = lifetime.own(DataFolder.open(settings.get(NodeSettings.DATA)));
-    setup.vertx().setPeriodic(DISK_CHECK_MILLIS, id -> folder.fullDisk().ifPresent(lifetime::fail));
+    folder = lifecycle.closeOnStop(DataFolder.open(settings.get(NodeSettings.DATA)));
+    setup
+        .vertx()
+        .setPeriodic(DISK_CHECK_MILLIS, id -> folder.fullDisk().ifPresent(lifecycle::fail));
     String nodeId = settings.get(NodeSettings.NODE_ID).orElse(folder.nodeId());
     AtomicBoolean ready = new AtomicBoolean();
-    lifetime.own(new NodeMeters(setup.meters(), ready::get, folder::freeBytes));
+    lifecycle.closeOnStop(new NodeMeters(setup.meters(), ready::get, folder::freeBytes));
 
-    Tokens tokens = new Tokens(setup.vertx(), settings);
-    http = new HttpApi(setup, new Guard(tokens, settings.get(NodeSettings.CORS_ORIGINS)));
-    new NodeRoutes(setup, nodeId, choice.hosted(), ready::get, setup::scrape).addTo(http);
+    TokenAuthenticator tokens = new TokenAuthenticator(setup.vertx(), settings);
+    http =
+        new HttpApi(setup, new RequestAuthorizer(tokens, settings.get(NodeSettings.CORS_ORIGINS)));
+    new NodeRoutes(setup, nodeId, config.hosted(), ready::get, setup::scrape).addTo(http);
     int port = http.listen(addresses.bind(), settings.get(NodeSettings.HTTP_PORT), tls);
 
-    Cluster cluster = lifetime.own(Cluster.open(settings, folder::broker, lifetime::requireAlive));
-    lifetime.own(new ClusterWatch(cluster, setup));
+    KafkaConnection cluster =
+        lifecycle.closeOnStop(
+            KafkaConnection.open(settings, folder::broker, lifecycle::throwIfStopping));
+    lifecycle.closeOnStop(new KafkaMonitor(cluster, setup));
     List<Pipeline> pipelines = setup.buildPipelines();
     HostOptions options =
         setup
@@ -76,12 +81,12 @@ public final class RunningNode implements Node {
             .instanceId(nodeId)
             .stateFolder(folder.state(cluster.id()))
             .peers(addresses.advertised(port).toString(), new HttpPeers(settings));
-    lifetime.requireAlive();
-    PipeHost pipes = lifetime.own(PipeHost.start(options, pipelines));
-    lifetime.dependOn(pipes.stopped());
+    lifecycle.throwIfStopping();
+    PipeHost pipes = lifecycle.closeOnStop(PipeHost.start(options, pipelines));
+    lifecycle.stopIfFails(pipes.stopped());
 
     context =
-        new Context(
+        new RunningNodeContext(
             setup,
             pipes,
             cluster.clientConfig(),
@@ -91,16 +96,16 @@ public final class RunningNode implements Node {
             addresses.bind(),
             tls,
             addresses.local(port),
-            lifetime::fail);
+            lifecycle::fail);
     addPipeRoutes(context, pipelines);
-    choice.hosted().forEach(application -> lifetime.own(application).start(context));
-    http.complete();
-    lifetime.own(() -> ready.set(false));
+    config.hosted().forEach(application -> lifecycle.closeOnStop(application).start(context));
+    http.markRoutesComplete();
+    lifecycle.closeOnStop(() -> ready.set(false));
 
     CompletableFuture<Void> setsReady = pipes.ready();
-    lifetime.dependOn(setsReady);
-    lifetime.await(() -> setsReady.isDone() && !setsReady.isCompletedExceptionally());
-    choice.hosted().forEach(application -> lifetime.await(application::isReady));
+    lifecycle.stopIfFails(setsReady);
+    lifecycle.await(() -> setsReady.isDone() && !setsReady.isCompletedExceptionally());
+    config.hosted().forEach(application -> lifecycle.await(application::isReady));
     imports.forEach(Runnable::run);
     ready.set(true);
   }
@@ -112,16 +117,17 @@ public final class RunningNode implements Node {
    * @param end the caller completes it to give up the start
    * @throws CancellationException if the start was given up
    */
-  public static RunningNode start(Choice choice, List<Path> files, CompletableFuture<Void> end) {
+  public static RunningNode start(
+      NodeConfig config, List<Path> files, CompletableFuture<Void> end) {
     // Kafka finds login plugins through this loader, which the threads made below inherit.
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(choice.loader());
-    Lifetime lifetime = new Lifetime(end);
+    thread.setContextClassLoader(config.loader());
+    NodeLifecycle lifecycle = new NodeLifecycle(end);
     try {
-      return new RunningNode(choice, files, lifetime);
+      return new RunningNode(config, files, lifecycle);
     } catch (RuntimeException | Error e) {
-      lifetime.close();
+      lifecycle.close();
       throw explained(e);
     } finally {
       thread.setContextClassLoader(before);
@@ -130,7 +136,7 @@ public final class RunningNode implements Node {
 
   /** Sets every application's demonstration going. */
   public void demo() {
-    choice.hosted().forEach(application -> application.demo(context));
+    config.hosted().forEach(application -> application.demo(context));
   }
 
   /** Returns the routes that the node answers. */
@@ -139,9 +145,9 @@ public final class RunningNode implements Node {
   }
 
   /** Blocks until the node is asked to stop, or throws the reason why it cannot go on. */
-  public void awaitEnd() {
+  public void awaitStop() {
     try {
-      lifetime.ended().join();
+      lifecycle.stopped().join();
     } catch (CompletionException e) {
       throw folder.fullDisk().map(RuntimeException.class::cast).orElseGet(() -> explained(e));
     }
@@ -154,7 +160,7 @@ public final class RunningNode implements Node {
 
   @Override
   public ApiClient client() {
-    Settings settings = choice.settings();
+    Settings settings = config.settings();
     return new ApiClient(
         Certificates.client(settings.get(NodeSettings.TLS_CA)),
         url(),
@@ -168,7 +174,7 @@ public final class RunningNode implements Node {
 
   @Override
   public <T> T application(Class<T> type) {
-    return choice.hosted().stream()
+    return config.hosted().stream()
         .filter(type::isInstance)
         .map(type::cast)
         .findFirst()
@@ -177,22 +183,22 @@ public final class RunningNode implements Node {
 
   @Override
   public CompletableFuture<Void> stopped() {
-    return lifetime.ended();
+    return lifecycle.stopped();
   }
 
   @Override
   public void close() {
-    lifetime.close();
+    lifecycle.close();
   }
 
-  private static List<Runnable> read(Choice choice, List<Path> files) {
+  private static List<Runnable> read(NodeConfig config, List<Path> files) {
     if (files.isEmpty()) {
       return List.of();
     }
     List<Runnable> imports =
-        choice.hosted().stream().flatMap(application -> application.read(files).stream()).toList();
+        config.hosted().stream().flatMap(application -> application.read(files).stream()).toList();
     if (imports.isEmpty()) {
-      throw new WrongUsage(
+      throw new UsageFailure(
           "None of the hosted applications reads files such as %s. Check --apps."
               .formatted(files.get(0)));
     }

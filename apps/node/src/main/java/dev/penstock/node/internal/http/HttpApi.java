@@ -6,7 +6,7 @@ import dev.penstock.node.Failure;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
 import dev.penstock.node.Setup;
-import dev.penstock.node.internal.access.Guard;
+import dev.penstock.node.internal.access.RequestAuthorizer;
 import dev.penstock.node.internal.metrics.RouteTimer;
 import dev.penstock.node.internal.settings.NodeSettings;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -36,29 +36,30 @@ import org.slf4j.LoggerFactory;
  */
 public final class HttpApi implements Routes {
   private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
-  private static final String EVENTS = "text/event-stream";
-  private static final int LONGEST_HEAD = 64 * 1024;
-  private static final int LONGEST_WEB_SOCKET_MESSAGE = 2 << 20;
+  private static final String EVENT_STREAM = "text/event-stream";
+  private static final int MAX_HEADER_BYTES = 64 * 1024;
+  private static final int MAX_WEB_SOCKET_MESSAGE_BYTES = 2 << 20;
 
   /** A route, with its path as OpenAPI writes it. */
   public record Operation(HttpMethod method, String path) {}
 
   private final Vertx vertx;
   private final MeterRegistry meters;
-  private final Guard guard;
+  private final RequestAuthorizer authorizer;
   private final Router router;
   private final List<Operation> operations = new CopyOnWriteArrayList<>();
-  private volatile boolean complete;
+  private volatile boolean routesComplete;
 
-  public HttpApi(Setup setup, Guard guard) {
+  public HttpApi(Setup setup, RequestAuthorizer authorizer) {
     vertx = setup.vertx();
     meters = setup.meters();
-    this.guard = guard;
+    this.authorizer = authorizer;
     router = Router.router(vertx);
     router.route().handler(HttpApi::addCommonHeaders);
-    router.route().handler(guard::crossOrigin);
-    router.route().failureHandler(this::failed);
-    List.of(400, 404, 405).forEach(status -> router.errorHandler(status, c -> refuse(c, status)));
+    router.route().handler(authorizer::handleCors);
+    router.route().failureHandler(this::onFailure);
+    List.of(400, 404, 405)
+        .forEach(status -> router.errorHandler(status, c -> sendRouterError(c, status)));
   }
 
   /** Listens with one event loop a core, and returns the port. */
@@ -67,10 +68,10 @@ public final class HttpApi implements Routes {
         new HttpServerOptions()
             .setHttp2ClearTextEnabled(false)
             .setHandle100ContinueAutomatically(true)
-            .setMaxInitialLineLength(LONGEST_HEAD)
-            .setMaxHeaderSize(LONGEST_HEAD)
-            .setMaxWebSocketFrameSize(LONGEST_WEB_SOCKET_MESSAGE)
-            .setMaxWebSocketMessageSize(LONGEST_WEB_SOCKET_MESSAGE)
+            .setMaxInitialLineLength(MAX_HEADER_BYTES)
+            .setMaxHeaderSize(MAX_HEADER_BYTES)
+            .setMaxWebSocketFrameSize(MAX_WEB_SOCKET_MESSAGE_BYTES)
+            .setMaxWebSocketMessageSize(MAX_WEB_SOCKET_MESSAGE_BYTES)
             .setPerFrameWebSocketCompressionSupported(false)
             .setPerMessageWebSocketCompressionSupported(false)
             .setIdleTimeout(15)
@@ -113,13 +114,13 @@ public final class HttpApi implements Routes {
         .handler(
             context -> {
               timer.start(context);
-              handler.handle(new RoutedCall(context, guard.admit(context, audience)));
+              handler.handle(new RoutedCall(context, authorizer.authorize(context, audience)));
             });
   }
 
   /** Says that every route has been added: from now on an unknown path is a 404, not a 503. */
-  public void complete() {
-    complete = true;
+  public void markRoutesComplete() {
+    routesComplete = true;
   }
 
   public List<Operation> operations() {
@@ -131,30 +132,30 @@ public final class HttpApi implements Routes {
     context.next();
   }
 
-  private void failed(RoutingContext context) {
+  private void onFailure(RoutingContext context) {
     Throwable cause = context.failure();
     if (cause instanceof Problem || (cause != null && context.statusCode() >= 500)) {
-      Problems.send(context, cause);
+      ProblemReplies.send(context, cause);
     } else {
-      refuse(context, context.statusCode());
+      sendRouterError(context, context.statusCode());
     }
   }
 
   private static boolean wantsEvents(RoutingContext context) {
-    return String.valueOf(context.request().getHeader("Accept")).contains(EVENTS);
+    return String.valueOf(context.request().getHeader("Accept")).contains(EVENT_STREAM);
   }
 
   /** Answers for the router itself. */
-  private void refuse(RoutingContext context, int status) {
+  private void sendRouterError(RoutingContext context, int status) {
     String request = context.request().method() + " " + context.request().path();
     Problem problem;
     if (status != 404 && status != 405) {
       problem = Problem.badRequest("The request's URL or Host header is malformed.");
-    } else if (!complete && wantsEvents(context)) {
+    } else if (!routesComplete && wantsEvents(context)) {
       // A browser's EventSource gives up for good on an error, but reopens a stream that has ended.
-      context.response().putHeader("Content-Type", EVENTS).end("retry: 500\n\n");
+      context.response().putHeader("Content-Type", EVENT_STREAM).end("retry: 500\n\n");
       return;
-    } else if (!complete) {
+    } else if (!routesComplete) {
       problem = Problem.unavailable("The node is still starting.");
     } else {
       problem =
@@ -163,6 +164,6 @@ public final class HttpApi implements Routes {
               status == 404 ? "unknown-route" : "method-not-allowed",
               "This node has no " + request + ". Its routes are in /api/openapi.json.");
     }
-    Problems.send(context, problem);
+    ProblemReplies.send(context, problem);
   }
 }

@@ -19,7 +19,7 @@ import java.util.function.Function;
 
 /** A {@link Call} on a Vert.x request. Made on the request's event loop. */
 final class RoutedCall implements Call {
-  private static final int LONGEST_JSON = 1 << 20;
+  private static final int MAX_JSON_BYTES = 1 << 20;
 
   private final RoutingContext context;
   private final Caller caller;
@@ -92,7 +92,7 @@ final class RoutedCall implements Call {
 
   @Override
   public <T> Future<T> json(Class<T> type) {
-    return body(LONGEST_JSON).map(body -> JsonBodies.read(body.getBytes(), type));
+    return body(MAX_JSON_BYTES).map(body -> JsonBodies.read(body.getBytes(), type));
   }
 
   @Override
@@ -128,7 +128,7 @@ final class RoutedCall implements Call {
 
   @Override
   public void fail(Throwable cause) {
-    Problems.send(context, cause);
+    ProblemReplies.send(context, cause);
   }
 
   private static Problem tooLarge(int maxBytes) {

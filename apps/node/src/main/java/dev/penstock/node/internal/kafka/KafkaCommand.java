@@ -1,7 +1,7 @@
 package dev.penstock.node.internal.kafka;
 
 import dev.penstock.node.Setting;
-import dev.penstock.node.internal.hosting.Invocation;
+import dev.penstock.node.internal.hosting.CommandContext;
 import dev.penstock.node.internal.settings.NodeSettings;
 import java.util.List;
 import picocli.CommandLine;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
       "  penstock kafka reset --bootstrap-servers kafka:9092 --dry-run"
     })
 public final class KafkaCommand {
-  private static final List<Setting<?>> OF_RESET =
+  private static final List<Setting<?>> RESET_SETTINGS =
       List.of(
           NodeSettings.CONFIG,
           NodeSettings.NAMESPACE,
@@ -30,10 +30,10 @@ public final class KafkaCommand {
 
   private KafkaCommand() {}
 
-  public static CommandLine create(Invocation invocation) {
+  public static CommandLine create(CommandContext context) {
     return new CommandLine(new KafkaCommand())
         .addSubcommand(
-            Invocation.withFlags(new PlanCommand(invocation), invocation.catalog().settings()))
-        .addSubcommand(Invocation.withFlags(new ResetCommand(invocation), OF_RESET));
+            CommandContext.withFlags(new PlanCommand(context), context.applications().settings()))
+        .addSubcommand(CommandContext.withFlags(new ResetCommand(context), RESET_SETTINGS));
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.node.internal.kafka;
 
 import dev.penstock.node.Json;
-import dev.penstock.node.internal.hosting.Invocation;
+import dev.penstock.node.internal.hosting.CommandContext;
 import dev.penstock.node.internal.hosting.NodeSetup;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.pipe.KafkaPlan;
@@ -26,9 +26,9 @@ import picocli.CommandLine.Spec;
       "  penstock kafka plan --config penstock.properties --json"
     })
 final class PlanCommand implements Runnable {
-  private static final int USUAL_REPLICATION = 3;
+  private static final int DEFAULT_REPLICATION = 3;
 
-  private final Invocation invocation;
+  private final CommandContext context;
 
   @Spec private CommandSpec spec;
 
@@ -42,28 +42,28 @@ final class PlanCommand implements Runnable {
   @Option(names = "--json", description = "Prints the plan as JSON.")
   private boolean json;
 
-  PlanCommand(Invocation invocation) {
-    this.invocation = invocation;
+  PlanCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public void run() {
-    Needs needs = needs();
+    NamespacePlan plan = plan();
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
-      out.println(Json.write(needs));
+      out.println(Json.write(plan));
     } else {
-      needs.script().forEach(out::println);
+      plan.script().forEach(out::println);
     }
   }
 
-  private Needs needs() {
-    try (NodeSetup setup = new NodeSetup(invocation.choice(spec))) {
+  private NamespacePlan plan() {
+    try (NodeSetup setup = new NodeSetup(context.nodeConfig(spec))) {
       List<Pipeline> pipelines = setup.buildPipelines();
-      return Needs.of(
+      return NamespacePlan.of(
           setup.namespace(),
           principal.contains(":") ? principal : "User:" + principal,
-          setup.settings().get(NodeSettings.REPLICATION).orElse(USUAL_REPLICATION),
+          setup.settings().get(NodeSettings.REPLICATION).orElse(DEFAULT_REPLICATION),
           KafkaPlan.of(setup.hostOptions(Map.of(), pipelines), pipelines));
     }
   }

@@ -6,12 +6,12 @@ import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Settings;
-import dev.penstock.node.internal.cluster.Cluster;
+import dev.penstock.node.internal.cluster.KafkaConnection;
 import dev.penstock.node.internal.folder.DataFolder;
-import dev.penstock.node.internal.hosting.Choice;
-import dev.penstock.node.internal.hosting.Invocation;
-import dev.penstock.node.internal.settings.Given;
+import dev.penstock.node.internal.hosting.CommandContext;
+import dev.penstock.node.internal.hosting.NodeConfig;
 import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.SettingSources;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -41,9 +41,9 @@ import picocli.CommandLine.Spec;
     })
 final class ResetCommand implements Callable<Integer> {
   /** A stopped node stays in its groups until its session ends. */
-  private static final int SECONDS_FOR_SESSIONS = 20;
+  private static final int MAX_WAIT_SECONDS = 20;
 
-  private final Invocation invocation;
+  private final CommandContext context;
 
   @Spec private CommandSpec spec;
 
@@ -53,21 +53,23 @@ final class ResetCommand implements Callable<Integer> {
   @Option(names = "--yes", description = "Does not ask.")
   private boolean confirmed;
 
-  ResetCommand(Invocation invocation) {
-    this.invocation = invocation;
+  ResetCommand(CommandContext context) {
+    this.context = context;
   }
 
   @Override
   public Integer call() throws IOException {
-    Map<String, String> flags = new HashMap<>(invocation.flags(spec));
+    Map<String, String> flags = new HashMap<>(context.flags(spec));
     flags.put(NodeSettings.KAFKA_PORT.name(), "0");
     // No application is hosted, so none has to be installed.
     flags.put(NodeSettings.APPS.name(), ",");
-    Choice choice = invocation.catalog().choose(Given.of(flags, invocation.variables()));
-    Settings settings = choice.settings();
-    Thread.currentThread().setContextClassLoader(choice.loader());
+    NodeConfig config =
+        context.applications().configure(SettingSources.of(flags, context.variables()));
+    Settings settings = config.settings();
+    Thread.currentThread().setContextClassLoader(config.loader());
     try (Closer folder = Closer.create();
-        Cluster cluster = Cluster.open(settings, () -> brokerFolder(settings, folder), () -> {})) {
+        KafkaConnection cluster =
+            KafkaConnection.open(settings, () -> brokerFolder(settings, folder), () -> {})) {
       reset(cluster.admin(), settings.get(NodeSettings.NAMESPACE));
     }
     return ExitCode.OK;
@@ -76,7 +78,7 @@ final class ResetCommand implements Callable<Integer> {
   private void reset(Admin admin, String name) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
-    Namespace found = Namespace.find(admin, name);
+    NamespaceContents found = NamespaceContents.find(admin, name);
     if (found.isEmpty()) {
       err.println("The namespace " + name + " has nothing in this cluster.");
       return;
@@ -101,14 +103,14 @@ final class ResetCommand implements Callable<Integer> {
 
   private static void awaitNoMembers(Admin admin, String name) {
     for (int waited = 0; ; waited++) {
-      Namespace now = Namespace.find(admin, name);
-      if (now.busyGroups().isEmpty()) {
+      NamespaceContents now = NamespaceContents.find(admin, name);
+      if (now.activeGroups().isEmpty()) {
         return;
       }
-      if (waited == SECONDS_FOR_SESSIONS) {
+      if (waited == MAX_WAIT_SECONDS) {
         throw new Failure(
             "Nothing was deleted: a node still runs %s. Stop every node of the namespace first."
-                .formatted(now.busyGroups().get(0)));
+                .formatted(now.activeGroups().get(0)));
       }
       Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
     }

@@ -6,11 +6,11 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.penstock.node.Application;
 import dev.penstock.node.Setting;
-import dev.penstock.node.internal.hosting.Choice;
-import dev.penstock.node.internal.hosting.Invocation;
+import dev.penstock.node.internal.hosting.CommandContext;
+import dev.penstock.node.internal.hosting.NodeConfig;
 import dev.penstock.node.internal.hosting.RunningNode;
-import dev.penstock.node.internal.settings.Given;
 import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.SettingSources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,10 +35,10 @@ import picocli.CommandLine.Spec;
     footerHeading = "%nExamples:%n",
     footer = {"  penstock demo", "  penstock demo --http-port 8080 --resp-port 0 --kafka-port 0"})
 final class DemoCommand implements Callable<Integer> {
-  private static final Set<String> SHOWN = Set.of("news", "relay", "factorial");
+  private static final Set<String> DEMO_APPS = Set.of("news", "relay", "factorial");
 
   /** A demonstration must not touch real data, whatever the environment says. */
-  private static final List<Setting<?>> WITHHELD =
+  private static final List<Setting<?>> IGNORED_SETTINGS =
       List.of(
           NodeSettings.CONFIG,
           NodeSettings.DATA,
@@ -47,44 +47,46 @@ final class DemoCommand implements Callable<Integer> {
           NodeSettings.KAFKA_CONFIG,
           NodeSettings.EMBEDDED_BROKER);
 
-  private final Invocation invocation;
+  private final CommandContext context;
 
   @Spec private CommandSpec spec;
 
-  private DemoCommand(Invocation invocation) {
-    this.invocation = invocation;
+  private DemoCommand(CommandContext context) {
+    this.context = context;
   }
 
-  static CommandLine create(Invocation invocation) {
-    List<Setting<?>> offered = new ArrayList<>(invocation.catalog().settings());
-    offered.removeAll(WITHHELD);
-    return Invocation.withFlags(new DemoCommand(invocation), offered);
+  static CommandLine create(CommandContext context) {
+    List<Setting<?>> offered = new ArrayList<>(context.applications().settings());
+    offered.removeAll(IGNORED_SETTINGS);
+    return CommandContext.withFlags(new DemoCommand(context), offered);
   }
 
   @Override
   public Integer call() throws IOException {
     Path folder = Files.createTempDirectory("penstock-demo");
     try {
-      Foreground.run(choice(folder), List.of(), RunningNode::demo, spec.commandLine().getOut());
+      ForegroundNode.run(config(folder), List.of(), RunningNode::demo, spec.commandLine().getOut());
     } finally {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
     return ExitCode.OK;
   }
 
-  private Choice choice(Path folder) {
-    List<Application> shown =
-        invocation.catalog().installed().stream().filter(a -> SHOWN.contains(a.name())).toList();
+  private NodeConfig config(Path folder) {
+    List<Application> hosted =
+        context.applications().installed().stream()
+            .filter(a -> DEMO_APPS.contains(a.name()))
+            .toList();
     Map<String, String> defaults = new HashMap<>();
     defaults.put(NodeSettings.DATA.name(), folder.toString());
     defaults.put(NodeSettings.FSYNC.name(), "off");
     defaults.put(
-        NodeSettings.APPS.name(), shown.stream().map(Application::name).collect(joining(",")));
-    shown.forEach(application -> defaults.putAll(application.demoSettings()));
-    Map<String, String> variables = new HashMap<>(invocation.variables());
-    WITHHELD.forEach(setting -> variables.remove(setting.variable()));
-    return invocation
-        .catalog()
-        .choose(Given.of(invocation.flags(spec), variables).withDefaults(defaults));
+        NodeSettings.APPS.name(), hosted.stream().map(Application::name).collect(joining(",")));
+    hosted.forEach(application -> defaults.putAll(application.demoSettings()));
+    Map<String, String> variables = new HashMap<>(context.variables());
+    IGNORED_SETTINGS.forEach(setting -> variables.remove(setting.variable()));
+    return context
+        .applications()
+        .configure(SettingSources.of(context.flags(spec), variables).withDefaults(defaults));
   }
 }

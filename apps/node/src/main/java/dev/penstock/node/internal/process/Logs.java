@@ -12,21 +12,21 @@ import org.slf4j.LoggerFactory;
 
 /** Sends the log to standard error, unless {@code -Dlogback.configurationFile} says otherwise. */
 public final class Logs {
-  private static final List<String> CHATTY =
+  private static final List<String> OTHER_LIBRARIES =
       List.of("io.netty", "io.vertx", "io.micrometer", "org.apache.pdfbox", "org.apache.fontbox");
 
   private Logs() {}
 
   public static void configure() {
-    install(Level.ERROR, new LogLines(LogLines.Detail.QUIET));
+    install(Level.ERROR, new LogLayout(LogLayout.Detail.QUIET));
   }
 
   /** Adds the messages of Kafka and the other libraries, and every stack trace. */
   static void beVerbose() {
-    install(Level.INFO, new LogLines(LogLines.Detail.VERBOSE));
+    install(Level.INFO, new LogLayout(LogLayout.Detail.VERBOSE));
   }
 
-  private static void install(Level libraries, LogLines layout) {
+  private static void install(Level libraries, LogLayout layout) {
     if (System.getProperty("logback.configurationFile") != null
         || !(LoggerFactory.getILoggerFactory() instanceof LoggerContext context)) {
       return;
@@ -43,7 +43,7 @@ public final class Logs {
     appender.start();
     context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
     context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
-    LogLines.KAFKA.forEach(name -> context.getLogger(name).setLevel(libraries));
-    CHATTY.forEach(name -> context.getLogger(name).setLevel(libraries));
+    LogLayout.KAFKA.forEach(name -> context.getLogger(name).setLevel(libraries));
+    OTHER_LIBRARIES.forEach(name -> context.getLogger(name).setLevel(libraries));
   }
 }

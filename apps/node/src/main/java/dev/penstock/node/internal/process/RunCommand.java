@@ -1,6 +1,6 @@
 package dev.penstock.node.internal.process;
 
-import dev.penstock.node.internal.hosting.Invocation;
+import dev.penstock.node.internal.hosting.CommandContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,23 +25,23 @@ import picocli.CommandLine.Spec;
       "  penstock run --app-jar orders.jar"
     })
 final class RunCommand implements Runnable {
-  private final Invocation invocation;
+  private final CommandContext context;
 
   @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "FILE", description = "Feeds to add: OPML files or lists of URLs.")
   private List<Path> files = new ArrayList<>();
 
-  private RunCommand(Invocation invocation) {
-    this.invocation = invocation;
+  private RunCommand(CommandContext context) {
+    this.context = context;
   }
 
-  static CommandLine create(Invocation invocation) {
-    return Invocation.withFlags(new RunCommand(invocation), invocation.catalog().settings());
+  static CommandLine create(CommandContext context) {
+    return CommandContext.withFlags(new RunCommand(context), context.applications().settings());
   }
 
   @Override
   public void run() {
-    Foreground.run(invocation.choice(spec), files, node -> {}, spec.commandLine().getOut());
+    ForegroundNode.run(context.nodeConfig(spec), files, node -> {}, spec.commandLine().getOut());
   }
 }

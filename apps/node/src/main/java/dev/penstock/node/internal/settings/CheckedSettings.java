@@ -8,19 +8,19 @@ import java.util.TreeMap;
 
 /** Settings whose every value parses, and among which there is no unknown name. */
 public final class CheckedSettings implements Settings {
-  private final Given given;
+  private final SettingSources given;
 
   /** Checks what was given against the settings that exist. */
-  public CheckedSettings(Given given, List<Setting<?>> declared) {
+  public CheckedSettings(SettingSources given, List<Setting<?>> declared) {
     this.given = given;
     for (String name : given.flags().keySet()) {
       if (declared.stream().noneMatch(setting -> setting.name().equals(name))) {
-        throw new WrongUsage("There is no setting named " + name + ".");
+        throw new UsageFailure("There is no setting named " + name + ".");
       }
     }
     for (String key : given.file().keySet()) {
       if (declared.stream().noneMatch(s -> s.name().equals(key) || isOverride(key, s))) {
-        throw new WrongUsage(
+        throw new UsageFailure(
             "The config file has the unknown key '%s'. Keys are the flags of 'penstock run --help', without the dashes."
                 .formatted(key));
       }

@@ -96,6 +96,6 @@ class SettingsTest {
     List<Setting<?>> declared = new ArrayList<>(NodeSettings.ALL);
     declared.add(DELAY);
     return new CheckedSettings(
-        Given.of(SettingFlags.peek(arguments, declared), variables), declared);
+        SettingSources.of(SettingFlags.peek(arguments, declared), variables), declared);
   }
 }

@@ -1,9 +1,9 @@
 package dev.penstock.node.internal.hosting;
 
 import dev.penstock.node.Setting;
-import dev.penstock.node.internal.settings.Given;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.node.internal.settings.SettingFlags;
+import dev.penstock.node.internal.settings.SettingSources;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,18 +11,18 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** What is known before a command line is parsed: the applications, which decide its flags. */
-public record Invocation(Catalog catalog, Map<String, String> variables) {
-  private static final Set<String> TAKE_JARS = Set.of("run", "kafka");
+public record CommandContext(InstalledApplications applications, Map<String, String> variables) {
+  private static final Set<String> COMMANDS_WITH_APP_JAR = Set.of("run", "kafka");
 
   /** Loads the applications, looking ahead in the arguments for {@code --app-jar}. */
-  public static Invocation of(String[] arguments, Map<String, String> variables) {
-    Given early =
-        arguments.length > 0 && TAKE_JARS.contains(arguments[0])
-            ? Given.of(
+  public static CommandContext of(String[] arguments, Map<String, String> variables) {
+    SettingSources early =
+        arguments.length > 0 && COMMANDS_WITH_APP_JAR.contains(arguments[0])
+            ? SettingSources.of(
                 SettingFlags.peek(arguments, List.of(NodeSettings.CONFIG, NodeSettings.APP_JAR)),
                 variables)
-            : Given.of(Map.of(), Map.of());
-    return new Invocation(Catalog.load(early, List.of()), variables);
+            : SettingSources.of(Map.of(), Map.of());
+    return new CommandContext(InstalledApplications.load(early, List.of()), variables);
   }
 
   /** Returns a picocli command that has a flag for each of {@code settings} beside its own. */
@@ -35,11 +35,11 @@ public record Invocation(Catalog catalog, Map<String, String> variables) {
 
   /** Returns the flags that a command was given, by setting name. */
   public Map<String, String> flags(CommandSpec command) {
-    return SettingFlags.read(command.commandLine().getParseResult(), catalog.settings());
+    return SettingFlags.read(command.commandLine().getParseResult(), applications.settings());
   }
 
   /** Returns what a command's flags, the variables and the config file ask for. */
-  public Choice choice(CommandSpec command) {
-    return catalog.choose(Given.of(flags(command), variables));
+  public NodeConfig nodeConfig(CommandSpec command) {
+    return applications.configure(SettingSources.of(flags(command), variables));
   }
 }

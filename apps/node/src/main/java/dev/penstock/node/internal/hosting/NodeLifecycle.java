@@ -11,62 +11,62 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a node has opened, and the news that it must stop. Thread-safe. */
-final class Lifetime implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Lifetime.class);
-  private static final long GLANCE_MILLIS = 20;
+final class NodeLifecycle implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeLifecycle.class);
+  private static final long POLL_MILLIS = 20;
 
-  private final CompletableFuture<Void> end;
+  private final CompletableFuture<Void> stop;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
   /** Takes the future that asks the node to stop; a failure of the node fails it. */
-  Lifetime(CompletableFuture<Void> end) {
-    this.end = end;
+  NodeLifecycle(CompletableFuture<Void> stop) {
+    this.stop = stop;
   }
 
   /** Closes {@code part} when the node stops, before all that was opened earlier. */
-  synchronized <T extends AutoCloseable> T own(T part) {
+  synchronized <T extends AutoCloseable> T closeOnStop(T part) {
     opened.push(part);
     return part;
   }
 
   void fail(Throwable cause) {
-    end.completeExceptionally(cause);
+    stop.completeExceptionally(cause);
   }
 
-  /** Stops the node if {@code vital} fails. */
-  void dependOn(CompletableFuture<?> vital) {
+  /** Stops the node if {@code work} fails. */
+  void stopIfFails(CompletableFuture<?> work) {
     var unused =
-        vital.exceptionally(
+        work.exceptionally(
             cause -> {
               fail(cause);
               return null;
             });
   }
 
-  CompletableFuture<Void> ended() {
-    return end.copy();
+  CompletableFuture<Void> stopped() {
+    return stop.copy();
   }
 
   /** Throws the node's failure, or a {@link CancellationException} if it was asked to stop. */
-  void requireAlive() {
-    if (end.isDone()) {
-      end.join();
+  void throwIfStopping() {
+    if (stop.isDone()) {
+      stop.join();
       throw new CancellationException();
     }
   }
 
-  /** Waits for a condition, or throws as {@link #requireAlive} does. */
+  /** Waits for a condition, or throws as {@link #throwIfStopping} does. */
   void await(BooleanSupplier condition) {
     while (!condition.getAsBoolean()) {
-      requireAlive();
-      Uninterruptibles.sleepUninterruptibly(GLANCE_MILLIS, TimeUnit.MILLISECONDS);
+      throwIfStopping();
+      Uninterruptibles.sleepUninterruptibly(POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
-    requireAlive();
+    throwIfStopping();
   }
 
   @Override
   public synchronized void close() {
-    end.complete(null);
+    stop.complete(null);
     for (AutoCloseable part = opened.poll(); part != null; part = opened.poll()) {
       try {
         part.close();

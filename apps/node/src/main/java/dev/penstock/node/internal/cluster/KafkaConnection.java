@@ -11,7 +11,7 @@ import dev.penstock.node.Failure;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.node.internal.settings.PropertiesFile;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.UsageFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,8 +28,8 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.RetriableException;
 
 /** A Kafka cluster that has answered: the one that the settings name, or an embedded broker. */
-public final class Cluster implements AutoCloseable {
-  private static final Duration ONE_TRY = Duration.ofSeconds(5);
+public final class KafkaConnection implements AutoCloseable {
+  private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(5);
 
   private record Answer(Admin admin, String clusterId) {}
 
@@ -37,7 +37,8 @@ public final class Cluster implements AutoCloseable {
   private final Map<String, Object> clientConfig;
   private final Answer answer;
 
-  private Cluster(Optional<EmbeddedBroker> embedded, Map<String, Object> config, Answer answer) {
+  private KafkaConnection(
+      Optional<EmbeddedBroker> embedded, Map<String, Object> config, Answer answer) {
     this.embedded = embedded;
     this.clientConfig = Map.copyOf(config);
     this.answer = answer;
@@ -49,7 +50,7 @@ public final class Cluster implements AutoCloseable {
    * @param brokerFolder asked only if the broker is embedded
    * @param betweenTries may throw, to give up the wait
    */
-  public static Cluster open(
+  public static KafkaConnection open(
       Settings settings, Supplier<Path> brokerFolder, Runnable betweenTries) {
     Map<String, Object> config = new HashMap<>();
     settings
@@ -64,8 +65,8 @@ public final class Cluster implements AutoCloseable {
             : Optional.of(startBroker(settings, brokerFolder));
     embedded.ifPresent(broker -> config.put(BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers()));
     try {
-      Duration patience = settings.get(NodeSettings.KAFKA_WAIT);
-      return new Cluster(embedded, config, connect(config, patience, betweenTries));
+      Duration maxWait = settings.get(NodeSettings.KAFKA_WAIT);
+      return new KafkaConnection(embedded, config, connect(config, maxWait, betweenTries));
     } catch (RuntimeException e) {
       embedded.ifPresent(EmbeddedBroker::close);
       throw e;
@@ -91,7 +92,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Completes if a broker answers within a few seconds, and fails otherwise. */
   CompletableFuture<String> ping() {
-    return clusterId(answer.admin, ONE_TRY);
+    return clusterId(answer.admin, REQUEST_TIMEOUT);
   }
 
   @Override
@@ -102,7 +103,7 @@ public final class Cluster implements AutoCloseable {
 
   private static EmbeddedBroker startBroker(Settings settings, Supplier<Path> brokerFolder) {
     if (!settings.get(NodeSettings.EMBEDDED_BROKER)) {
-      throw new WrongUsage(
+      throw new UsageFailure(
           "No Kafka cluster is named. Give --bootstrap-servers (or PENSTOCK_BOOTSTRAP_SERVERS), or allow --embedded-broker.");
     }
     Path folder = brokerFolder.get();
@@ -125,13 +126,13 @@ public final class Cluster implements AutoCloseable {
   }
 
   private static Answer connect(
-      Map<String, Object> config, Duration patience, Runnable betweenTries) {
+      Map<String, Object> config, Duration maxWait, Runnable betweenTries) {
     Object servers = config.get(BOOTSTRAP_SERVERS_CONFIG);
     Stopwatch waited = Stopwatch.createStarted();
     while (true) {
       try {
-        Duration left = patience.minus(waited.elapsed());
-        return tryOnce(config, left.compareTo(ONE_TRY) < 0 ? left : ONE_TRY);
+        Duration left = maxWait.minus(waited.elapsed());
+        return tryOnce(config, left.compareTo(REQUEST_TIMEOUT) < 0 ? left : REQUEST_TIMEOUT);
       } catch (KafkaException | CompletionException e) {
         if (causedBy(e, AuthenticationException.class)) {
           throw new Failure(
@@ -146,9 +147,9 @@ public final class Cluster implements AutoCloseable {
               "Cannot make a Kafka client: " + reason(e) + ". Check --kafka-config.", e);
         }
         Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
-        if (waited.elapsed().compareTo(patience) >= 0) {
+        if (waited.elapsed().compareTo(maxWait) >= 0) {
           String problem =
-              unknownName ? "has no address" : "did not answer in " + Durations.format(patience);
+              unknownName ? "has no address" : "did not answer in " + Durations.format(maxWait);
           throw new Failure(
               "Kafka at %s %s. Check --bootstrap-servers, and --kafka-config if it needs TLS or SASL."
                   .formatted(servers, problem),

@@ -6,9 +6,9 @@ import dev.penstock.node.Setting;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.folder.FileErrors;
 import dev.penstock.node.internal.settings.CheckedSettings;
-import dev.penstock.node.internal.settings.Given;
 import dev.penstock.node.internal.settings.NodeSettings;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.SettingSources;
+import dev.penstock.node.internal.settings.UsageFailure;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -27,32 +27,37 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The installed applications: those on the class path, and those in {@code --app-jar}. */
-public final class Catalog {
-  private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+public final class InstalledApplications {
+  private static final Logger LOG = LoggerFactory.getLogger(InstalledApplications.class);
 
   /** Hosted on every node where it is installed. */
   private static final String CONSOLE = "console";
 
   private final ClassLoader loader;
   private final Map<String, Application> installed = new TreeMap<>();
-  private final List<String> usersOwn = new ArrayList<>();
+  private final List<String> suppliedByUser = new ArrayList<>();
 
-  private Catalog(ClassLoader loader) {
+  private InstalledApplications(ClassLoader loader) {
     this.loader = loader;
   }
 
   /** Makes a new instance of every application. */
-  public static Catalog load(Given given, List<? extends Application> own) {
-    ClassLoader parent = Catalog.class.getClassLoader();
-    URL[] jars = given.get(NodeSettings.APP_JAR).stream().map(Catalog::jar).toArray(URL[]::new);
-    Catalog catalog = new Catalog(jars.length == 0 ? parent : new URLClassLoader(jars, parent));
+  public static InstalledApplications load(
+      SettingSources sources, List<? extends Application> own) {
+    ClassLoader parent = InstalledApplications.class.getClassLoader();
+    URL[] jars =
+        sources.get(NodeSettings.APP_JAR).stream()
+            .map(InstalledApplications::jar)
+            .toArray(URL[]::new);
+    InstalledApplications applications =
+        new InstalledApplications(jars.length == 0 ? parent : new URLClassLoader(jars, parent));
     try {
-      for (Application found : ServiceLoader.load(Application.class, catalog.loader)) {
-        if (catalog.installed.put(found.name(), found) != null) {
+      for (Application found : ServiceLoader.load(Application.class, applications.loader)) {
+        if (applications.installed.put(found.name(), found) != null) {
           throw new Failure("Two applications are named " + found.name() + ". Rename one.");
         }
         if (found.getClass().getClassLoader() != parent) {
-          catalog.usersOwn.add(found.name());
+          applications.suppliedByUser.add(found.name());
         }
       }
     } catch (ServiceConfigurationError | LinkageError e) {
@@ -60,16 +65,16 @@ public final class Catalog {
       throw new Failure(
           "Cannot load an application: " + e.getMessage() + cause + ". Check --app-jar.", e);
     }
-    if (jars.length > 0 && catalog.usersOwn.isEmpty()) {
+    if (jars.length > 0 && applications.suppliedByUser.isEmpty()) {
       LOG.info(
           "No --app-jar names an application in META-INF/services/{}.",
           Application.class.getName());
     }
     for (Application application : own) {
-      catalog.installed.put(application.name(), application);
-      catalog.usersOwn.add(application.name());
+      applications.installed.put(application.name(), application);
+      applications.suppliedByUser.add(application.name());
     }
-    return catalog;
+    return applications;
   }
 
   /** Returns the applications by name. */
@@ -94,32 +99,32 @@ public final class Catalog {
   }
 
   /** Checks every setting, and picks the applications that they ask for. */
-  public Choice choose(Given given) {
-    Settings settings = new CheckedSettings(given, settings());
+  public NodeConfig configure(SettingSources sources) {
+    Settings settings = new CheckedSettings(sources, settings());
     List<String> names =
         new ArrayList<>(
-            given.has(NodeSettings.APPS) || usersOwn.isEmpty()
+            sources.has(NodeSettings.APPS) || suppliedByUser.isEmpty()
                 ? settings.get(NodeSettings.APPS)
-                : usersOwn);
+                : suppliedByUser);
     if (installed.containsKey(CONSOLE)) {
       names.add(CONSOLE);
     }
     List<Application> hosted = new ArrayList<>();
     Set<String> seen = new HashSet<>();
-    names.forEach(name -> addAfterItsNeeds(name, seen, hosted));
-    return new Choice(settings, List.copyOf(hosted), installed(), loader);
+    names.forEach(name -> addWithRequirements(name, seen, hosted));
+    return new NodeConfig(settings, List.copyOf(hosted), installed(), loader);
   }
 
-  private void addAfterItsNeeds(String name, Set<String> seen, List<Application> hosted) {
+  private void addWithRequirements(String name, Set<String> seen, List<Application> hosted) {
     Application application = installed.get(name);
     if (application == null) {
       String known = String.join(", ", installed.keySet());
-      throw new WrongUsage(
+      throw new UsageFailure(
           "There is no application named '%s'. --apps takes %s; --app-jar adds your own."
               .formatted(name, known));
     }
     if (seen.add(name)) {
-      application.requires().forEach(needed -> addAfterItsNeeds(needed, seen, hosted));
+      application.requires().forEach(required -> addWithRequirements(required, seen, hosted));
       hosted.add(application);
     }
   }

@@ -9,8 +9,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Says once when Kafka stops answering, and once when it is back; its clients say it endlessly. */
-public final class ClusterWatch implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(ClusterWatch.class);
+public final class KafkaMonitor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaMonitor.class);
   private static final long PERIOD_MILLIS = 10_000;
 
   private final AtomicBoolean reachable = new AtomicBoolean(true);
@@ -18,7 +18,7 @@ public final class ClusterWatch implements AutoCloseable {
   private final long timer;
   private volatile boolean closed;
 
-  public ClusterWatch(Cluster cluster, Setup setup) {
+  public KafkaMonitor(KafkaConnection kafka, Setup setup) {
     vertx = setup.vertx();
     Gauge.builder("penstock.kafka.reachable", () -> reachable.get() ? 1 : 0)
         .description("Whether a broker answered the last check")
@@ -27,8 +27,8 @@ public final class ClusterWatch implements AutoCloseable {
         vertx.setPeriodic(
             PERIOD_MILLIS,
             id ->
-                Future.fromCompletionStage(cluster.ping())
-                    .onComplete(answer -> note(cluster, answer.succeeded())));
+                Future.fromCompletionStage(kafka.ping())
+                    .onComplete(answer -> logChange(kafka, answer.succeeded())));
   }
 
   @Override
@@ -37,14 +37,14 @@ public final class ClusterWatch implements AutoCloseable {
     vertx.cancelTimer(timer);
   }
 
-  private void note(Cluster cluster, boolean answered) {
+  private void logChange(KafkaConnection kafka, boolean answered) {
     if (closed || reachable.getAndSet(answered) == answered) {
       return;
     }
     if (answered) {
-      LOG.info("Kafka at {} answers again.", cluster.address());
+      LOG.info("Kafka at {} answers again.", kafka.address());
     } else {
-      LOG.warn("Kafka at {} does not answer. Work waits until it is back.", cluster.address());
+      LOG.warn("Kafka at {} does not answer. Work waits until it is back.", kafka.address());
     }
   }
 }

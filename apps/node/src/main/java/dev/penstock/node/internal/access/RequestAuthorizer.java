@@ -13,19 +13,19 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Decides whether an HTTP request may reach a route, and as whom. */
-public final class Guard {
+public final class RequestAuthorizer {
   private static final String BEARER = "Bearer ";
 
-  private final Tokens tokens;
+  private final TokenAuthenticator tokens;
   private final List<String> listedOrigins;
 
-  public Guard(Tokens tokens, List<String> listedOrigins) {
+  public RequestAuthorizer(TokenAuthenticator tokens, List<String> listedOrigins) {
     this.tokens = tokens;
     this.listedOrigins = listedOrigins;
   }
 
   /** Lets the pages of listed origins see replies, and answers browsers' preflight requests. */
-  public void crossOrigin(RoutingContext context) {
+  public void handleCors(RoutingContext context) {
     HttpServerRequest request = context.request();
     Optional<String> origin = otherOrigin(request);
     if (!listedOrigins.isEmpty()) {
@@ -54,19 +54,19 @@ public final class Guard {
   }
 
   /** Returns who is calling, or throws the {@link Problem} that turns them away. */
-  public Caller admit(RoutingContext context, Audience audience) {
+  public Caller authorize(RoutingContext context, Audience audience) {
     if (audience == Audience.PUBLIC) {
       return tokens.anonymous();
     }
-    if (tokens.isOpen()) {
+    if (tokens.hasNoAdminToken()) {
       requireLocalHost(context.request());
     }
     Optional<String> origin = otherOrigin(context.request());
     origin.ifPresent(this::requireListed);
     Caller caller = tokenOf(context).map(tokens::withToken).orElseGet(tokens::withoutToken);
     // With no admin token, being an admin means being a local program, which a web page is not.
-    if (origin.isPresent() && tokens.isOpen() && caller.isAdmin()) {
-      caller = tokens.pageWithoutToken();
+    if (origin.isPresent() && tokens.hasNoAdminToken() && caller.isAdmin()) {
+      caller = tokens.webPageWithoutToken();
     }
     if (audience == Audience.ADMIN && !caller.isAdmin()) {
       throw new Problem(

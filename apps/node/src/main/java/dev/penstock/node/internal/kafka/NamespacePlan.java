@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** The topics and rights that a namespace needs. */
-record Needs(
+record NamespacePlan(
     String namespace,
     String principal,
     int replication,
@@ -20,7 +20,7 @@ record Needs(
   /** Operations to allow on a resource, in the words of {@code kafka-acls.sh}. */
   record Acl(String resource, String name, String pattern, List<String> operations) {}
 
-  static Needs of(String namespace, String principal, int replication, KafkaPlan plan) {
+  static NamespacePlan of(String namespace, String principal, int replication, KafkaPlan plan) {
     String prefix = namespace + ".";
     List<Acl> acls = new ArrayList<>();
     // Delete is what lets a set purge the records that it has consumed.
@@ -35,16 +35,16 @@ record Needs(
     for (String topic : plan.existingWrites()) {
       acls.add(new Acl("topic", topic, "literal", List.of("Describe", "DescribeConfigs", "Write")));
     }
-    return new Needs(
+    return new NamespacePlan(
         namespace,
         principal,
         replication,
-        plan.topics().stream().map(topic -> replicated(topic, replication)).toList(),
+        plan.topics().stream().map(topic -> withMinInSyncReplicas(topic, replication)).toList(),
         acls);
   }
 
   /** Adds what the library adds to a topic that it makes with three replicas or more. */
-  private static PlannedTopic replicated(PlannedTopic topic, int replication) {
+  private static PlannedTopic withMinInSyncReplicas(PlannedTopic topic, int replication) {
     Map<String, String> settings = new TreeMap<>(topic.settings());
     if (replication >= 3) {
       settings.putIfAbsent("min.insync.replicas", "2");
@@ -76,23 +76,23 @@ record Needs(
             : "\"${INPUT_PARTITIONS:?the partition count of the topic that this set reads}\"";
     String settings =
         topic.settings().entrySet().stream()
-            .map(setting -> " --config " + word(setting.getKey() + "=" + setting.getValue()))
+            .map(setting -> " --config " + shellQuote(setting.getKey() + "=" + setting.getValue()))
             .collect(joining());
     return "kafka-topics.sh \"$@\" --create --if-not-exists --topic %s --partitions %s --replication-factor %d%s"
-        .formatted(word(topic.name()), partitions, replication, settings);
+        .formatted(shellQuote(topic.name()), partitions, replication, settings);
   }
 
   private String command(Acl acl) {
     return "kafka-acls.sh \"$@\" --add --allow-principal %s --%s %s --resource-pattern-type %s%s"
         .formatted(
-            word(principal),
+            shellQuote(principal),
             acl.resource(),
-            word(acl.name()),
+            shellQuote(acl.name()),
             acl.pattern(),
             acl.operations().stream().map(name -> " --operation " + name).collect(joining()));
   }
 
-  private static String word(String text) {
+  private static String shellQuote(String text) {
     return text.matches("[\\w.,:=-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 }

@@ -5,10 +5,10 @@ import dev.penstock.node.Durations;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Subcommand;
 import dev.penstock.node.Terminal;
-import dev.penstock.node.internal.hosting.Invocation;
+import dev.penstock.node.internal.hosting.CommandContext;
 import dev.penstock.node.internal.hosting.Version;
 import dev.penstock.node.internal.kafka.KafkaCommand;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.UsageFailure;
 import dev.penstock.pipe.PipelineException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -37,7 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  penstock tail 'news.*'        Follow them from another terminal",
       "  penstock run --help           Every command has help and examples"
     })
-public final class Commands {
+public final class RootCommand {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -51,13 +51,13 @@ public final class Commands {
       description = "Shows the version.")
   boolean version;
 
-  private Commands() {}
+  private RootCommand() {}
 
   /** Runs a command line, and returns its exit status. */
   public static int execute(
       String[] arguments, Map<String, String> variables, PrintWriter out, PrintWriter err) {
     try {
-      return assemble(Invocation.of(arguments, variables))
+      return assemble(CommandContext.of(arguments, variables))
           .setOut(out)
           .setErr(err)
           .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
@@ -70,22 +70,22 @@ public final class Commands {
   }
 
   /** Returns the whole tree of commands. */
-  public static CommandLine assemble(Invocation invocation) {
-    CommandLine root = new CommandLine(new Commands());
+  public static CommandLine assemble(CommandContext context) {
+    CommandLine root = new CommandLine(new RootCommand());
     root.getCommandSpec().version("penstock " + Version.CURRENT);
-    root.addSubcommand(RunCommand.create(invocation));
-    root.addSubcommand(DemoCommand.create(invocation));
+    root.addSubcommand(RunCommand.create(context));
+    root.addSubcommand(DemoCommand.create(context));
     ServiceLoader.load(Subcommand.class).stream()
         .map(provider -> new CommandLine(provider.get()))
         .sorted(Comparator.comparing(CommandLine::getCommandName))
         .forEach(root::addSubcommand);
-    root.addSubcommand(KafkaCommand.create(invocation));
+    root.addSubcommand(KafkaCommand.create(context));
     root.addSubcommand(new CompletionCommand());
-    return root.registerConverter(Duration.class, Commands::duration)
+    return root.registerConverter(Duration.class, RootCommand::duration)
         .setExpandAtFiles(false)
         .setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(30)
-        .setParameterExceptionHandler(Commands::wrongUsage)
+        .setParameterExceptionHandler(RootCommand::wrongUsage)
         .setExecutionExceptionHandler((error, command, parsed) -> report(error, command.getErr()));
   }
 
@@ -127,6 +127,6 @@ public final class Commands {
       return ExitCode.SOFTWARE;
     }
     err.println("penstock: " + Terminal.line(String.valueOf(explained.get().getMessage())));
-    return explained.get() instanceof WrongUsage ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    return explained.get() instanceof UsageFailure ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 }

@@ -4,28 +4,28 @@ import com.google.common.net.HostAndPort;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.settings.NodeSettings;
-import dev.penstock.node.internal.settings.WrongUsage;
+import dev.penstock.node.internal.settings.UsageFailure;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.util.Optional;
 
 /** Where a node listens, and how it is reached there. */
-final class Addresses {
+final class NodeAddresses {
   private final InetAddress bound;
   private final String name;
   private final String scheme;
   private final Optional<HostAndPort> advertised;
 
-  Addresses(Settings settings) {
+  NodeAddresses(Settings settings) {
     name = settings.get(NodeSettings.BIND);
     try {
       bound = InetAddress.getByName(name);
     } catch (UnknownHostException e) {
-      throw new WrongUsage("Wrong value for --bind: '" + name + "' is not a known address.");
+      throw new UsageFailure("Wrong value for --bind: '" + name + "' is not a known address.");
     }
     if (!bound.isLoopbackAddress() && settings.get(NodeSettings.ADMIN_TOKEN).isEmpty()) {
-      throw new WrongUsage(
+      throw new UsageFailure(
           "Binding %s opens the node to other machines, so it needs --admin-token (or PENSTOCK_ADMIN_TOKEN)."
               .formatted(name));
     }

@@ -10,5 +10,5 @@ import java.util.List;
  * @param hosted each after those that it requires
  * @param loader sees the class path and {@code --app-jar}
  */
-public record Choice(
+public record NodeConfig(
     Settings settings, List<Application> hosted, List<Application> installed, ClassLoader loader) {}

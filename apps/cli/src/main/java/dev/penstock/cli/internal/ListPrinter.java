@@ -12,7 +12,7 @@ import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Prints items as JSON lines or as a table, holding only a bounded number of rows. */
-final class Listing implements Consumer<JsonNode> {
+final class ListPrinter implements Consumer<JsonNode> {
   private static final int ROWS_PER_HEADER = 500;
   private static final int WIDEST_CELL = 120;
 
@@ -23,7 +23,7 @@ final class Listing implements Consumer<JsonNode> {
   private final List<List<String>> rows = new ArrayList<>();
   private boolean empty = true;
 
-  Listing(
+  ListPrinter(
       CommandSpec command,
       boolean json,
       List<String> header,

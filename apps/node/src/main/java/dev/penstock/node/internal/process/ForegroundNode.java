@@ -1,6 +1,6 @@
 package dev.penstock.node.internal.process;
 
-import dev.penstock.node.internal.hosting.Choice;
+import dev.penstock.node.internal.hosting.NodeConfig;
 import dev.penstock.node.internal.hosting.RunningNode;
 import dev.penstock.node.internal.settings.NodeSettings;
 import java.io.PrintWriter;
@@ -12,16 +12,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a node until a signal or a failure stops it. */
-final class Foreground {
-  private static final Logger LOG = LoggerFactory.getLogger(Foreground.class);
+final class ForegroundNode {
+  private static final Logger LOG = LoggerFactory.getLogger(ForegroundNode.class);
 
-  private Foreground() {}
+  private ForegroundNode() {}
 
-  static void run(Choice choice, List<Path> files, Consumer<RunningNode> onReady, PrintWriter out) {
-    if (choice.settings().get(NodeSettings.VERBOSE)) {
+  static void run(
+      NodeConfig config, List<Path> files, Consumer<RunningNode> onReady, PrintWriter out) {
+    if (config.settings().get(NodeSettings.VERBOSE)) {
       Logs.beVerbose();
     }
-    try (RunningNode node = RunningNode.start(choice, files, StopSignals.listen())) {
+    try (RunningNode node = RunningNode.start(config, files, StopSignals.listen())) {
       onReady.accept(node);
       LOG.info(
           "Node {} uses the namespace {} on Kafka at {}.",
@@ -29,7 +30,7 @@ final class Foreground {
           node.context().namespace(),
           node.context().kafkaConfig().get("bootstrap.servers"));
       out.println("Penstock is ready. The console is at " + node.url() + "/");
-      node.awaitEnd();
+      node.awaitStop();
       LOG.info("Stopping.");
     } catch (CancellationException e) {
       LOG.info("Stopped before it was ready.");

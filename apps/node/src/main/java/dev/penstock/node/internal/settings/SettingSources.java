@@ -14,23 +14,23 @@ import java.util.Optional;
  * @param file the config file's entries
  * @param defaults by setting name; they replace the settings' own
  */
-public record Given(
+public record SettingSources(
     Map<String, String> flags,
     Map<String, String> variables,
     Map<String, String> file,
     Map<String, String> defaults) {
 
   /** Gathers flags and variables, and reads the config file if either names one. */
-  public static Given of(Map<String, String> flags, Map<String, String> variables) {
+  public static SettingSources of(Map<String, String> flags, Map<String, String> variables) {
     Optional<Path> config =
-        new Given(flags, variables, Map.of(), Map.of()).get(NodeSettings.CONFIG);
+        new SettingSources(flags, variables, Map.of(), Map.of()).get(NodeSettings.CONFIG);
     Map<String, String> file =
         config.map(path -> PropertiesFile.read(path, NodeSettings.CONFIG)).orElse(Map.of());
-    return new Given(flags, variables, file, Map.of());
+    return new SettingSources(flags, variables, file, Map.of());
   }
 
-  public Given withDefaults(Map<String, String> replacements) {
-    return new Given(flags, variables, file, replacements);
+  public SettingSources withDefaults(Map<String, String> replacements) {
+    return new SettingSources(flags, variables, file, replacements);
   }
 
   /** Says whether the user gave {@code setting} a value. An empty one counts as none. */
@@ -67,7 +67,7 @@ public record Given(
     try {
       return setting.parse(text);
     } catch (IllegalArgumentException | Failure e) {
-      throw new WrongUsage("Wrong value for " + source + ": " + e.getMessage() + ".");
+      throw new UsageFailure("Wrong value for " + source + ": " + e.getMessage() + ".");
     }
   }
 }

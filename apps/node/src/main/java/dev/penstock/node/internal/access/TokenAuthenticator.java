@@ -24,32 +24,32 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Recognises callers by the admin token or a JWT. */
-public final class Tokens implements Access {
-  private static final List<String> EVERYTHING = List.of("*");
+public final class TokenAuthenticator implements Access {
+  private static final List<String> ALL_CHANNELS = List.of("*");
   private static final Caller ADMIN =
-      new Caller(Caller.Kind.ADMIN, EVERYTHING, EVERYTHING, Optional.empty());
+      new Caller(Caller.Kind.ADMIN, ALL_CHANNELS, ALL_CHANNELS, Optional.empty());
 
   /** A later expiry (the end of the year 9999) is brought forward to this one. */
-  private static final long LAST_SECOND = 253_402_300_799L;
+  private static final long MAX_EPOCH_SECOND = 253_402_300_799L;
 
   private final Optional<byte[]> adminToken;
   private final Optional<JWTAuth> jwts;
   private final List<String> publicChannels;
 
-  public Tokens(Vertx vertx, Settings settings) {
+  public TokenAuthenticator(Vertx vertx, Settings settings) {
     adminToken = settings.get(NodeSettings.ADMIN_TOKEN).map(token -> token.getBytes(UTF_8));
     jwts = settings.get(NodeSettings.JWT_SECRET).map(secret -> verifier(vertx, secret));
     publicChannels = settings.get(NodeSettings.PUBLIC_CHANNELS);
   }
 
   /** Says whether local programs need no token. */
-  boolean isOpen() {
+  boolean hasNoAdminToken() {
     return adminToken.isEmpty();
   }
 
   @Override
   public Caller withoutToken() {
-    return isOpen() ? ADMIN : anonymous();
+    return hasNoAdminToken() ? ADMIN : anonymous();
   }
 
   @Override
@@ -59,9 +59,9 @@ public final class Tokens implements Access {
       return ADMIN;
     }
     if (jwts.isPresent()) {
-      return bearerOf(token, jwts.get());
+      return verifyJwt(token, jwts.get());
     }
-    if (isOpen()) {
+    if (hasNoAdminToken()) {
       return ADMIN;
     }
     throw invalid("This is not the node's admin token.");
@@ -73,12 +73,12 @@ public final class Tokens implements Access {
   }
 
   /** Returns the page of a listed origin, which may read whatever needs no token. */
-  Caller pageWithoutToken() {
+  Caller webPageWithoutToken() {
     return new Caller(
         Caller.Kind.ANONYMOUS, withoutToken().subscribe(), List.of(), Optional.empty());
   }
 
-  private Caller bearerOf(String token, JWTAuth verifier) {
+  private Caller verifyJwt(String token, JWTAuth verifier) {
     // With a shared secret there is no key to fetch, so the future is already complete.
     Future<User> verified = verifier.authenticate(new TokenCredentials(token));
     if (!verified.succeeded()) {
@@ -106,7 +106,7 @@ public final class Tokens implements Access {
     }
     if (value instanceof Number seconds) {
       return Optional.of(
-          Instant.ofEpochSecond(Math.max(0, Math.min(seconds.longValue(), LAST_SECOND))));
+          Instant.ofEpochSecond(Math.max(0, Math.min(seconds.longValue(), MAX_EPOCH_SECOND))));
     }
     throw invalid("The token's " + name + " claim is not a number.");
   }

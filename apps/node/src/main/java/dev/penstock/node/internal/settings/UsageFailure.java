@@ -3,8 +3,8 @@ package dev.penstock.node.internal.settings;
 import dev.penstock.node.Failure;
 
 /** A mistake in the settings themselves, which exits with 2. */
-public final class WrongUsage extends Failure {
-  public WrongUsage(String message) {
+public final class UsageFailure extends Failure {
+  public UsageFailure(String message) {
     super(message);
   }
 }

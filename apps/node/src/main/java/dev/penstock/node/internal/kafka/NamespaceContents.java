@@ -13,18 +13,21 @@ import org.apache.kafka.common.KafkaFuture;
 /**
  * What a cluster holds under one namespace.
  *
- * @param busyGroups those of the groups that still have members
+ * @param activeGroups those of the groups that still have members
  */
-record Namespace(String name, List<String> topics, List<String> groups, List<String> busyGroups) {
-  static Namespace find(Admin admin, String name) {
+record NamespaceContents(
+    String name, List<String> topics, List<String> groups, List<String> activeGroups) {
+  static NamespaceContents find(Admin admin, String name) {
     // A broker that has just started lists no groups until they are loaded, which this waits for.
     result(admin.listConsumerGroupOffsets(name + ".any").all());
     List<GroupListing> groups = List.copyOf(result(admin.listGroups().all()));
-    return new Namespace(
+    return new NamespaceContents(
         name,
         under(name, result(admin.listTopics().names()).stream()),
         under(name, groups.stream().map(GroupListing::groupId)),
-        under(name, groups.stream().filter(Namespace::isBusy).map(GroupListing::groupId)));
+        under(
+            name,
+            groups.stream().filter(NamespaceContents::hasMembers).map(GroupListing::groupId)));
   }
 
   boolean isEmpty() {
@@ -37,7 +40,7 @@ record Namespace(String name, List<String> topics, List<String> groups, List<Str
     result(admin.deleteTopics(topics).all());
   }
 
-  private static boolean isBusy(GroupListing group) {
+  private static boolean hasMembers(GroupListing group) {
     return group
         .groupState()
         .filter(s -> s != GroupState.EMPTY && s != GroupState.DEAD)

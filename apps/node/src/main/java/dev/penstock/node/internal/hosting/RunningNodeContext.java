@@ -22,7 +22,7 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.serialization.Serde;
 
 /** The parts of a running node that its applications may use. */
-record Context(
+record RunningNodeContext(
     Setup setup,
     PipeHost pipes,
     Map<String, Object> kafkaConfig,

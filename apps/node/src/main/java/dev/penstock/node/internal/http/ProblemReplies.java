@@ -14,12 +14,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns whatever went wrong into an RFC 9457 document. */
-final class Problems {
-  private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+final class ProblemReplies {
+  private static final Logger LOG = LoggerFactory.getLogger(ProblemReplies.class);
 
   private record Document(String type, String title, int status, String detail) {}
 
-  private Problems() {}
+  private ProblemReplies() {}
 
   static void send(RoutingContext context, Throwable cause) {
     HttpServerResponse response = context.response();

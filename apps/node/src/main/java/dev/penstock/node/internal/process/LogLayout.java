@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each event as one line, and keeps of Kafka's errors only those that end the process. */
-final class LogLines extends LayoutBase<ILoggingEvent> {
+final class LogLayout extends LayoutBase<ILoggingEvent> {
   /** How much is written. */
   enum Detail {
     QUIET,
@@ -27,9 +27,9 @@ final class LogLines extends LayoutBase<ILoggingEvent> {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
 
   private final Detail detail;
-  private final AtomicBoolean toldOfFullDisk = new AtomicBoolean();
+  private final AtomicBoolean reportedFullDisk = new AtomicBoolean();
 
-  LogLines(Detail detail) {
+  LogLayout(Detail detail) {
     this.detail = detail;
   }
 
@@ -47,7 +47,7 @@ final class LogLines extends LayoutBase<ILoggingEvent> {
     }
     // The embedded broker halts the JVM when it cannot write, which leaves only the log to say why.
     if (cause.contains("No space left on device")) {
-      return toldOfFullDisk.getAndSet(true)
+      return reportedFullDisk.getAndSet(true)
           ? ""
           : line(event, "The disk of the data folder is full. Free some space and start again.");
     }

@@ -8,8 +8,8 @@ import ch.qos.logback.classic.spi.LoggingEvent;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
-class LogLinesTest {
-  private final LogLines quiet = new LogLines(LogLines.Detail.QUIET);
+class LogLayoutTest {
+  private final LogLayout quiet = new LogLayout(LogLayout.Detail.QUIET);
 
   @Test
   void aWarningIsOneLineWithItsRootCause() {
@@ -23,7 +23,7 @@ class LogLinesTest {
   void kafkasErrorsShowOnlyWhenVerbose() {
     LoggingEvent event = event("org.apache.kafka.x", Level.ERROR, "fenced", new IOException("why"));
     assertThat(quiet.doLayout(event)).isEmpty();
-    assertThat(new LogLines(LogLines.Detail.VERBOSE).doLayout(event)).contains("fenced", "\tat ");
+    assertThat(new LogLayout(LogLayout.Detail.VERBOSE).doLayout(event)).contains("fenced", "\tat ");
   }
 
   @Test
