@@ -5,7 +5,7 @@ import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.OffThread;
 import dev.penstock.pipe.internal.graph.Operation;
-import dev.penstock.pipe.internal.graph.Stage;
+import dev.penstock.pipe.internal.graph.PipeNode;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Flow<V> {
   private final Graph graph;
-  private final Stage last;
+  private final PipeNode last;
   private final @Nullable Serde<V> serde;
 
-  Flow(Graph graph, Stage last, @Nullable Serde<V> serde) {
+  Flow(Graph graph, PipeNode last, @Nullable Serde<V> serde) {
     this.graph = graph;
     this.last = last;
     this.serde = serde;
@@ -65,7 +65,7 @@ public final class Flow<V> {
 
   /** Sends each value one of two ways, which may meet again at an exchange. */
   public Branches<V> branch(String name, Predicate<? super V> test) {
-    Stage fork = graph.add(last, name, new Operation.Branch<V>(test));
+    PipeNode fork = graph.add(last, name, new Operation.Branch<V>(test));
     return new Branches<>(
         new Flow<>(graph, graph.addUnnamed(fork, "matching", new Operation.Arm()), serde),
         new Flow<>(graph, graph.addUnnamed(fork, "others", new Operation.Arm()), serde));

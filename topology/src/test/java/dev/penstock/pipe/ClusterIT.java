@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.penstock.pipe.internal.cluster.Purger;
+import dev.penstock.pipe.internal.cluster.TopicPurger;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import java.util.ArrayList;
@@ -183,7 +183,7 @@ class ClusterIT {
     kafka.start(options.onlySets(List.of()), notes()).send(NOTES, "k", "waiting").join();
 
     PipeSet set = Graph.of(List.of(notes())).get(0).sets().iterator().next();
-    new Purger(kafka.admin, kafka.namespace).purge(set, List.of(0));
+    new TopicPurger(kafka.admin, kafka.namespace).purge(set, List.of(0));
 
     TopicPartition input = new TopicPartition(NOTES.topicIn(kafka.namespace), 0);
     Kafka.eventually()

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.pipes.SetContext;
-import dev.penstock.pipe.internal.step.Outgoing;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.task.SetProcessor;
 import dev.penstock.pipe.internal.task.SetTask;
 import dev.penstock.pipe.internal.task.SetTopology;
@@ -66,22 +66,22 @@ final class DrivenSet implements AutoCloseable {
     return inputs.contains(topic);
   }
 
-  void deliver(Outgoing record) {
+  void deliver(OutgoingRecord record) {
     driver
         .createInputTopic(record.topic(), new ByteArraySerializer(), new ByteArraySerializer())
         .pipeInput(new TestRecord<>(record.toProducerRecord()));
   }
 
   /** Returns what the set has written since last asked. It has read its own share already. */
-  List<Outgoing> drain() {
-    List<Outgoing> written = new ArrayList<>();
+  List<OutgoingRecord> drain() {
+    List<OutgoingRecord> written = new ArrayList<>();
     for (String topic : new TreeSet<>(driver.producedTopicNames())) {
       TestOutputTopic<byte[], byte[]> output =
           driver.createOutputTopic(topic, new ByteArrayDeserializer(), new ByteArrayDeserializer());
       for (TestRecord<byte[], byte[]> record : output.readRecordsToList()) {
         if (!topic.endsWith("-changelog")) {
           written.add(
-              new Outgoing(
+              new OutgoingRecord(
                   topic,
                   0,
                   record.key(),

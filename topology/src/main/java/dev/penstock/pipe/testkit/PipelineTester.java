@@ -14,18 +14,18 @@ import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.jobs.JobDesk;
+import dev.penstock.pipe.internal.jobs.JobTracker;
 import dev.penstock.pipe.internal.pipes.SetContext;
-import dev.penstock.pipe.internal.query.Catalog;
-import dev.penstock.pipe.internal.query.ExceptionLog;
-import dev.penstock.pipe.internal.query.Replies;
-import dev.penstock.pipe.internal.query.Space;
-import dev.penstock.pipe.internal.step.Control;
+import dev.penstock.pipe.internal.query.DeadLetterQueries;
+import dev.penstock.pipe.internal.query.StoreCatalog;
+import dev.penstock.pipe.internal.query.StoreQueries;
+import dev.penstock.pipe.internal.query.StoreReplies;
+import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Envelope;
-import dev.penstock.pipe.internal.step.Outgoing;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Router;
-import dev.penstock.pipe.internal.step.TopicFacts;
-import dev.penstock.pipe.internal.step.Trail;
+import dev.penstock.pipe.internal.step.TopicLimits;
 import dev.penstock.schemas.pipe.StoreQuery;
 import dev.penstock.schemas.pipe.StoreReply;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -72,13 +72,13 @@ public final class PipelineTester implements AutoCloseable {
   private final Router router =
       new Router(
           NAMESPACE,
-          topic -> new TopicFacts(1, TopicFacts.MAX_BYTES, false),
+          topic -> new TopicLimits(1, TopicLimits.MAX_BYTES, false),
           topic -> OptionalInt.empty());
   private final Map<String, DrivenSet> sets = new LinkedHashMap<>();
-  private final Map<String, JobDesk> desks = new HashMap<>();
-  private final Map<String, List<Outgoing>> unread = new HashMap<>();
-  private final Space space;
-  private final ExceptionLog letters;
+  private final Map<String, JobTracker> trackers = new HashMap<>();
+  private final Map<String, List<OutgoingRecord>> unread = new HashMap<>();
+  private final StoreQueries space;
+  private final DeadLetterQueries letters;
 
   private PipelineTester(List<Graph> graphs) {
     DoubleSupplier jitter = new Random(0)::nextDouble;
@@ -91,19 +91,21 @@ public final class PipelineTester implements AutoCloseable {
       }
       graph
           .inlet()
-          .map(set -> new JobDesk(set, NAMESPACE, 1, this::deliver, this::answer, workers::now))
-          .ifPresent(desk -> desks.put(graph.name(), desk));
+          .map(set -> new JobTracker(set, NAMESPACE, 1, this::deliver, this::answer, workers::now))
+          .ifPresent(tracker -> trackers.put(graph.name(), tracker));
     }
-    Catalog catalog = new Catalog(NAMESPACE, graphs);
-    this.space = new Space(catalog, this::answer, set -> 1);
+    StoreCatalog catalog = new StoreCatalog(NAMESPACE, graphs);
+    this.space = new StoreQueries(catalog, this::answer, set -> 1);
     this.letters =
-        new ExceptionLog(
+        new DeadLetterQueries(
             graphs,
             catalog,
             this::answer,
             set -> 1,
             (set, partition, order) ->
-                deliver(Control.letterOrder(set.controlTopic(NAMESPACE), 0, order, workers.now())),
+                deliver(
+                    ControlRecords.letterOrder(
+                        set.controlTopic(NAMESPACE), 0, order, workers.now())),
             workers::now);
   }
 
@@ -119,15 +121,17 @@ public final class PipelineTester implements AutoCloseable {
   public <V> void send(Target<V> target, String key, V value, Map<String, byte[]> headers) {
     List<Header> fields = new ArrayList<>();
     headers.forEach((name, bytes) -> fields.add(new Envelope.Field(name, bytes)));
-    Envelope envelope = new Envelope(key.getBytes(UTF_8), workers.now(), fields, Trail.NONE);
-    deliver(router.address(target, value, envelope, Trail.NONE, 0)).join();
+    Envelope envelope =
+        new Envelope(key.getBytes(UTF_8), workers.now(), fields, RecordLineage.NONE);
+    deliver(router.address(target, value, envelope, RecordLineage.NONE, 0)).join();
   }
 
   /** Returns what the pipelines have written to a topic or an exchange since it was last read. */
   public <V> List<Received<V>> read(Target<V> target) {
     String topic = target.topicIn(NAMESPACE);
     List<Received<V>> records = new ArrayList<>();
-    for (Outgoing record : Objects.requireNonNullElse(unread.remove(topic), List.<Outgoing>of())) {
+    for (OutgoingRecord record :
+        Objects.requireNonNullElse(unread.remove(topic), List.<OutgoingRecord>of())) {
       Map<String, byte[]> headers = new LinkedHashMap<>();
       record.headers().forEach(header -> headers.put(header.key(), header.value()));
       byte[] bytes = record.bytes();
@@ -230,7 +234,7 @@ public final class PipelineTester implements AutoCloseable {
           set.work();
           moved = true;
         }
-        for (Outgoing record : set.drain()) {
+        for (OutgoingRecord record : set.drain()) {
           unread.computeIfAbsent(record.topic(), topic -> new ArrayList<>()).add(record);
           sets.values().stream()
               .filter(other -> !other.equals(set) && other.reads(record.topic()))
@@ -247,14 +251,14 @@ public final class PipelineTester implements AutoCloseable {
   }
 
   private <R> Jobs<Object, R> jobs(String pipeline, Class<R> resultType) {
-    JobDesk desk = desks.get(pipeline);
-    if (desk == null) {
+    JobTracker tracker = trackers.get(pipeline);
+    if (tracker == null) {
       throw new IllegalArgumentException("There is no pipeline '" + pipeline + "' that takes jobs");
     }
-    return desk.typed(resultType);
+    return tracker.typed(resultType);
   }
 
-  private CompletableFuture<Void> deliver(Outgoing record) {
+  private CompletableFuture<Void> deliver(OutgoingRecord record) {
     List<DrivenSet> readers =
         sets.values().stream().filter(set -> set.reads(record.topic())).toList();
     if (readers.isEmpty()) {
@@ -267,7 +271,7 @@ public final class PipelineTester implements AutoCloseable {
 
   private CompletableFuture<StoreReply> answer(StoreQuery query) {
     DrivenSet set = requireNonNull(sets.get(query.getPipeline() + "." + query.getPipeSet()));
-    return CompletableFuture.completedFuture(Replies.from(set.store(), query, false));
+    return CompletableFuture.completedFuture(StoreReplies.from(set.store(), query, false));
   }
 
   private static <T> List<T> all(Function<String, CompletableFuture<Page<T>>> pages) {

@@ -25,10 +25,14 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
 
   /** What the attempts of one pipe's partition share. */
   public record Setup<V, R>(
-      OffThread<V, R> pipe, ValueFormat<V> format, Slots slots, Workers workers, Inbox inbox) {}
+      OffThread<V, R> pipe,
+      ValueFormat<V> format,
+      ConcurrencyLimiter limiter,
+      Workers workers,
+      EndedAttempts endedAttempts) {}
 
   private final Setup<V, R> setup;
-  private final Ticket ticket;
+  private final QueuedCall queued;
   private final HeldRecord input;
   private final Envelope envelope;
   private final int number;
@@ -41,18 +45,18 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
   private long pauseMillis;
   private boolean abandoned;
 
-  public Attempt(Setup<V, R> setup, Ticket ticket, HeldRecord input) {
+  public Attempt(Setup<V, R> setup, QueuedCall queued, HeldRecord input) {
     this.setup = setup;
-    this.ticket = ticket;
+    this.queued = queued;
     this.input = input;
     this.envelope = Envelope.of(input);
-    this.number = ticket.failedAttempts + 1;
-    this.pausesKnown = ticket.lane.pausesHandled;
-    setup.inbox().waitingForSlot.incrementAndGet();
+    this.number = queued.failedAttempts + 1;
+    this.pausesKnown = queued.throttle.pausesHandled;
+    setup.endedAttempts().waitingForSlot.incrementAndGet();
   }
 
-  public Ticket ticket() {
-    return ticket;
+  public QueuedCall queued() {
+    return queued;
   }
 
   public HeldRecord input() {
@@ -97,15 +101,15 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
   }
 
   void admitted() {
-    setup.inbox().waitingForSlot.decrementAndGet();
+    setup.endedAttempts().waitingForSlot.decrementAndGet();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback is where the failure is handled.
   void run() {
-    ticket.lane.lastStart = setup.workers().now();
+    queued.throttle.lastStart = setup.workers().now();
     if (!begin()) {
       end(new Outcome.Again());
-      setup.slots().release();
+      setup.limiter().release();
       return;
     }
     long started = System.nanoTime();
@@ -116,7 +120,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     call.whenComplete(
         (result, failure) -> {
           cancelAlarm.run();
-          setup.slots().record(System.nanoTime() - started);
+          setup.limiter().record(System.nanoTime() - started);
           end(judge(result, failure));
           leaveSlot();
         });
@@ -127,7 +131,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
 
   /** An attempt that waited for a slot must not start if its key was paused meanwhile. */
   private synchronized boolean begin() {
-    if (outcome != null || ticket.lane.pausesAsked.get() != pausesKnown) {
+    if (outcome != null || queued.throttle.pausesAsked.get() != pausesKnown) {
       return false;
     }
     thread = Thread.currentThread();
@@ -183,9 +187,9 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     }
     outcome = how;
     if (pauseMillis > 0) {
-      ticket.lane.pausesAsked.incrementAndGet();
+      queued.throttle.pausesAsked.incrementAndGet();
     }
-    setup.inbox().add(this);
+    setup.endedAttempts().add(this);
     return true;
   }
 
@@ -213,12 +217,12 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
 
   private void abandonThread() {
     synchronized (this) {
-      if (thread == null || !setup.slots().abandon()) {
+      if (thread == null || !setup.limiter().abandon()) {
         return;
       }
       abandoned = true;
     }
-    setup.slots().release();
+    setup.limiter().release();
   }
 
   private void leaveSlot() {
@@ -227,9 +231,9 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
       left = abandoned;
     }
     if (left) {
-      setup.slots().abandonedThreadEnded();
+      setup.limiter().abandonedThreadEnded();
     } else {
-      setup.slots().release();
+      setup.limiter().release();
     }
   }
 }

@@ -25,17 +25,17 @@ public final class CallQueue {
   /** The stream thread may be this late without lowering the rate. */
   private static final long RATE_SLACK_MILLIS = 20;
 
-  private record Rest(long until, Lane lane) {}
+  private record Rest(long until, ThrottleQueue throttle) {}
 
   private final double millisBetweenStarts;
-  private final Map<Bytes, Ticket> lastOfKey = new HashMap<>();
-  private final Map<String, Lane> lanes = new HashMap<>();
-  private final Queue<Lane> turns = new ArrayDeque<>();
+  private final Map<Bytes, QueuedCall> lastOfKey = new HashMap<>();
+  private final Map<String, ThrottleQueue> throttles = new HashMap<>();
+  private final Queue<ThrottleQueue> turns = new ArrayDeque<>();
   private final Queue<Rest> resting = new PriorityQueue<>(Comparator.comparingLong(Rest::until));
-  private final Queue<Ticket> backingOff =
+  private final Queue<QueuedCall> backingOff =
       new PriorityQueue<>(
-          Comparator.<Ticket>comparingLong(ticket -> ticket.notBefore)
-              .thenComparingLong(Ticket::sequence));
+          Comparator.<QueuedCall>comparingLong(queued -> queued.notBefore)
+              .thenComparingLong(QueuedCall::sequence));
   private final List<String> endedPauses = new ArrayList<>();
   private double nextStart;
   private int size;
@@ -60,49 +60,49 @@ public final class CallQueue {
 
   public void add(
       long sequence, int storedBytes, @Nullable Bytes orderKey, PendingCall call, Throttle limits) {
-    Lane lane = lane(call.getThrottleKey());
-    lane.limits = limits;
-    lane.members++;
-    Ticket ticket = new Ticket(sequence, storedBytes, orderKey, lane);
-    ticket.failedAttempts = call.getFailedAttempts();
-    ticket.notBefore = call.getNotBefore();
+    ThrottleQueue throttle = throttle(call.getThrottleKey());
+    throttle.limits = limits;
+    throttle.members++;
+    QueuedCall queued = new QueuedCall(sequence, storedBytes, orderKey, throttle);
+    queued.failedAttempts = call.getFailedAttempts();
+    queued.notBefore = call.getNotBefore();
     size++;
     bytes += storedBytes;
-    Ticket ahead = orderKey == null ? null : lastOfKey.put(orderKey, ticket);
+    QueuedCall ahead = orderKey == null ? null : lastOfKey.put(orderKey, queued);
     if (ahead == null) {
-      offer(ticket);
+      offer(queued);
     } else {
-      ahead.follower = ticket;
+      ahead.follower = queued;
     }
   }
 
   /** After a restore: the last owner may have started a call for any key a moment ago. */
   public void assumeStartedAt(long now) {
-    lanes.values().forEach(lane -> lane.lastStart = now);
+    throttles.values().forEach(throttle -> throttle.lastStart = now);
   }
 
   /** Holds back a throttle key, for which the caller has stored the pause. */
   public void pause(String throttleKey, long until) {
-    Lane lane = lane(throttleKey);
-    lane.notBefore = Math.max(lane.notBefore, until);
-    lane.pauseStored = true;
-    schedule(lane);
+    ThrottleQueue throttle = throttle(throttleKey);
+    throttle.notBefore = Math.max(throttle.notBefore, until);
+    throttle.pauseStored = true;
+    schedule(throttle);
   }
 
-  public long pausedUntil(Ticket ticket) {
-    return ticket.lane.notBefore;
+  public long pausedUntil(QueuedCall queued) {
+    return queued.throttle.notBefore;
   }
 
   /** Notes that the pause which an attempt asked for has been applied. */
-  public void pauseHandled(Ticket ticket) {
-    ticket.lane.pausesHandled++;
+  public void pauseHandled(QueuedCall queued) {
+    queued.throttle.pausesHandled++;
   }
 
   /** Returns the throttle keys whose stored pauses are of no more use, once each. */
   public List<String> takeEndedPauses() {
     List<String> ended =
         endedPauses.stream()
-            .filter(key -> !lanes.containsKey(key) || !lanes.get(key).pauseStored)
+            .filter(key -> !throttles.containsKey(key) || !throttles.get(key).pauseStored)
             .toList();
     endedPauses.clear();
     return ended;
@@ -113,20 +113,20 @@ public final class CallQueue {
   }
 
   /** Returns a call that may start now, which then counts as running. */
-  public @Nullable Ticket next(long now) {
+  public @Nullable QueuedCall next(long now) {
     while (!backingOff.isEmpty() && backingOff.element().notBefore <= now) {
-      Ticket ticket = backingOff.remove();
-      ticket.lane.ready.addFirst(ticket);
-      schedule(ticket.lane);
+      QueuedCall queued = backingOff.remove();
+      queued.throttle.ready.addFirst(queued);
+      schedule(queued.throttle);
     }
     while (!resting.isEmpty() && resting.element().until() <= now) {
-      turns.add(resting.remove().lane());
+      turns.add(resting.remove().throttle());
     }
     while (nextStart < now + 1 && !turns.isEmpty()) {
-      Ticket ticket = takeTurn(turns.remove(), now);
-      if (ticket != null) {
+      QueuedCall queued = takeTurn(turns.remove(), now);
+      if (queued != null) {
         nextStart = Math.max(nextStart, (double) (now - RATE_SLACK_MILLIS)) + millisBetweenStarts;
-        return ticket;
+        return queued;
       }
     }
     return null;
@@ -142,71 +142,71 @@ public final class CallQueue {
   }
 
   /** Puts a running call back, to start again no sooner than {@code notBefore}. */
-  public void retry(Ticket ticket, int failedAttempts, long notBefore) {
-    ticket.failedAttempts = failedAttempts;
-    ticket.notBefore = notBefore;
-    ticket.lane.running--;
-    backingOff.add(ticket);
-    schedule(ticket.lane);
+  public void retry(QueuedCall queued, int failedAttempts, long notBefore) {
+    queued.failedAttempts = failedAttempts;
+    queued.notBefore = notBefore;
+    queued.throttle.running--;
+    backingOff.add(queued);
+    schedule(queued.throttle);
   }
 
   /** Removes a running call, and lets the next of its order key through. */
-  public void finish(Ticket ticket) {
+  public void finish(QueuedCall queued) {
     size--;
-    bytes -= ticket.bytes;
-    ticket.lane.running--;
-    ticket.lane.members--;
-    if (ticket.follower != null) {
-      offer(ticket.follower);
-    } else if (ticket.orderKey != null) {
-      lastOfKey.remove(ticket.orderKey);
+    bytes -= queued.bytes;
+    queued.throttle.running--;
+    queued.throttle.members--;
+    if (queued.follower != null) {
+      offer(queued.follower);
+    } else if (queued.orderKey != null) {
+      lastOfKey.remove(queued.orderKey);
     }
-    schedule(ticket.lane);
+    schedule(queued.throttle);
   }
 
-  private @Nullable Ticket takeTurn(Lane lane, long now) {
-    long free = lane.freeAt(now);
+  private @Nullable QueuedCall takeTurn(ThrottleQueue throttle, long now) {
+    long free = throttle.freeAt(now);
     if (free > now) {
-      resting.add(new Rest(free, lane));
+      resting.add(new Rest(free, throttle));
       return null;
     }
-    lane.scheduled = false;
-    if (lane.pauseStored) {
-      lane.pauseStored = false;
-      endedPauses.add(lane.key);
+    throttle.scheduled = false;
+    if (throttle.pauseStored) {
+      throttle.pauseStored = false;
+      endedPauses.add(throttle.key);
     }
-    if (lane.members == 0) {
-      lanes.remove(lane.key);
+    if (throttle.members == 0) {
+      throttles.remove(throttle.key);
     }
-    if (lane.ready.isEmpty() || lane.running >= lane.limits.concurrency()) {
+    if (throttle.ready.isEmpty() || throttle.running >= throttle.limits.concurrency()) {
       return null;
     }
-    lane.running++;
-    lane.lastStart = Lane.STARTING;
-    Ticket ticket = lane.ready.removeFirst();
-    if (!lane.ready.isEmpty()) {
-      schedule(lane);
+    throttle.running++;
+    throttle.lastStart = ThrottleQueue.STARTING;
+    QueuedCall queued = throttle.ready.removeFirst();
+    if (!throttle.ready.isEmpty()) {
+      schedule(throttle);
     }
-    return ticket;
+    return queued;
   }
 
-  private Lane lane(String key) {
-    return lanes.computeIfAbsent(key, unused -> new Lane(key, UNLIMITED));
+  private ThrottleQueue throttle(String key) {
+    return throttles.computeIfAbsent(key, unused -> new ThrottleQueue(key, UNLIMITED));
   }
 
-  private void offer(Ticket ticket) {
-    if (ticket.notBefore > 0) {
-      backingOff.add(ticket);
+  private void offer(QueuedCall queued) {
+    if (queued.notBefore > 0) {
+      backingOff.add(queued);
     } else {
-      ticket.lane.ready.addLast(ticket);
-      schedule(ticket.lane);
+      queued.throttle.ready.addLast(queued);
+      schedule(queued.throttle);
     }
   }
 
-  private void schedule(Lane lane) {
-    if (!lane.scheduled) {
-      lane.scheduled = true;
-      turns.add(lane);
+  private void schedule(ThrottleQueue throttle) {
+    if (!throttle.scheduled) {
+      throttle.scheduled = true;
+      turns.add(throttle);
     }
   }
 }

@@ -25,14 +25,14 @@ final class Manifest {
   private static final String FACT = "fact/";
   private static final String SET = "set/";
 
-  private final Cluster cluster;
+  private final KafkaClients clients;
   private final Producer<byte[], byte[]> writer;
   private final TopicPartition partition;
   private final Map<String, String> facts = new HashMap<>();
   private final Map<String, String> sets = new HashMap<>();
 
-  Manifest(Cluster cluster, Producer<byte[], byte[]> writer, String namespace) {
-    this.cluster = cluster;
+  Manifest(KafkaClients clients, Producer<byte[], byte[]> writer, String namespace) {
+    this.clients = clients;
     this.writer = writer;
     this.partition = new TopicPartition(Names.manifest(namespace), 0);
     read();
@@ -87,11 +87,11 @@ final class Manifest {
                         partition.topic(),
                         key.getBytes(UTF_8),
                         value == null ? null : value.getBytes(UTF_8)))));
-    writes.forEach(write -> cluster.get("write to " + partition.topic(), write));
+    writes.forEach(write -> clients.get("write to " + partition.topic(), write));
   }
 
   private void read() {
-    cluster.read(
+    clients.read(
         List.of(partition),
         Map.of(),
         record -> {

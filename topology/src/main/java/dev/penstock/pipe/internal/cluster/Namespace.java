@@ -7,7 +7,7 @@ import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
-import dev.penstock.pipe.internal.step.TopicFacts;
+import dev.penstock.pipe.internal.step.TopicLimits;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,26 +23,29 @@ import org.apache.kafka.common.Uuid;
  *
  * @param topics all that they read or write
  */
-public record Namespace(String name, UUID epoch, int partitions, Map<String, TopicFacts> topics) {
+public record Namespace(String name, UUID epoch, int partitions, Map<String, TopicLimits> topics) {
   private static final String FORMAT = "1";
   private static final String FORMAT_FACT = "format";
   private static final String PARTITIONS_FACT = "partitions";
 
   /** Checks what Kafka has against the settings and the pipelines, and creates what is missing. */
   public static Namespace open(
-      Cluster cluster, Producer<byte[], byte[]> writer, HostSettings settings, List<Graph> graphs) {
+      KafkaClients clients,
+      Producer<byte[], byte[]> writer,
+      HostSettings settings,
+      List<Graph> graphs) {
     String name = settings.namespace;
-    Topics topics = new Topics(cluster, settings.replication);
+    TopicAdmin topics = new TopicAdmin(clients, settings.replication);
     KafkaPlan outline = TopicPlan.offline(settings, graphs);
     topics.inspect(
         Stream.concat(outline.existingReads().stream(), outline.existingWrites().stream())
             .distinct()
             .toList());
     topics.ensure(List.of(TopicPlan.manifest(name)));
-    Manifest manifest = new Manifest(cluster, writer, name);
+    Manifest manifest = new Manifest(clients, writer, name);
     int partitions = agree(manifest, settings, premadePartitions(topics, name, graphs));
-    new Orphans(cluster, topics, name).check(manifest, graphs);
-    Map<String, TopicFacts> existing = topics.facts();
+    new Orphans(clients, topics, name).check(manifest, graphs);
+    Map<String, TopicLimits> existing = topics.facts();
     topics.ensure(
         TopicPlan.of(
                 name, partitions, graphs, topic -> requireNonNull(existing.get(topic)).partitions())
@@ -52,8 +55,8 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     return new Namespace(name, epoch, partitions, topics.facts());
   }
 
-  public TopicFacts topic(String topic) {
-    TopicFacts facts = topics.get(topic);
+  public TopicLimits topic(String topic) {
+    TopicLimits facts = topics.get(topic);
     if (facts == null) {
       throw new IllegalArgumentException("No pipeline of this host reads or writes " + topic);
     }
@@ -62,7 +65,7 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
 
   /** Returns the partition count of the sets' input topics, if any are there already. */
   private static Optional<Integer> premadePartitions(
-      Topics topics, String name, List<Graph> graphs) {
+      TopicAdmin topics, String name, List<Graph> graphs) {
     List<String> inputs =
         graphs.stream()
             .flatMap(graph -> graph.sets().stream())

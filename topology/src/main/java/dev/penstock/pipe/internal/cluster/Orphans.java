@@ -5,10 +5,10 @@ import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.OffThread;
 import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.graph.Stage;
-import dev.penstock.pipe.internal.state.Shelf;
-import dev.penstock.pipe.internal.state.Shelves;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKinds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,12 +20,12 @@ import org.apache.kafka.common.utils.Bytes;
 
 /** Refuses a deployment that would leave records waiting for a pipe or a set that is gone. */
 final class Orphans {
-  private final Cluster cluster;
-  private final Topics topics;
+  private final KafkaClients clients;
+  private final TopicAdmin topics;
   private final String namespace;
 
-  Orphans(Cluster cluster, Topics topics, String namespace) {
-    this.cluster = cluster;
+  Orphans(KafkaClients clients, TopicAdmin topics, String namespace) {
+    this.clients = clients;
     this.topics = topics;
     this.namespace = namespace;
   }
@@ -57,13 +57,13 @@ final class Orphans {
 
   private static List<String> queues(PipeSet set) {
     List<String> shelves = new ArrayList<>();
-    for (Stage stage : set.stages()) {
-      if (stage.operation() instanceof OffThread) {
-        shelves.add(Shelf.of(stage.name(), Shelves.PENDING).name());
-      } else if (stage.operation() instanceof Operation.Split) {
-        shelves.add(Shelf.of(stage.name(), Shelves.SPLITS).name());
-      } else if (stage.operation() instanceof Operation.Merging) {
-        shelves.add(Shelf.of(stage.name(), Shelves.MERGES).name());
+    for (PipeNode node : set.nodes()) {
+      if (node.operation() instanceof OffThread) {
+        shelves.add(PrefixedStore.of(node.name(), StoreKinds.PENDING).name());
+      } else if (node.operation() instanceof Operation.Split) {
+        shelves.add(PrefixedStore.of(node.name(), StoreKinds.SPLITS).name());
+      } else if (node.operation() instanceof Operation.Merging) {
+        shelves.add(PrefixedStore.of(node.name(), StoreKinds.MERGES).name());
       }
     }
     return shelves;
@@ -71,13 +71,13 @@ final class Orphans {
 
   private void checkShelves(String pipeline, String set, List<String> gone) {
     for (String name : gone) {
-      Shelf shelf = new Shelf(name);
+      PrefixedStore prefixed = new PrefixedStore(name);
       Set<Map.Entry<Integer, Bytes>> waiting = new HashSet<>();
-      cluster.read(
+      clients.read(
           partitions(Names.changelog(namespace, pipeline, set)),
           Map.of(),
           record -> {
-            if (Shelf.hasPrefix(record.key(), shelf.prefix())) {
+            if (PrefixedStore.hasPrefix(record.key(), prefixed.prefix())) {
               Map.Entry<Integer, Bytes> key =
                   Map.entry(record.partition(), Bytes.wrap(record.key()));
               if (record.value() == null) {
@@ -105,17 +105,17 @@ final class Orphans {
     List<TopicPartition> input = partitions(Names.input(namespace, pipeline, set));
     String group = Names.application(namespace, pipeline, set);
     Map<TopicPartition, Long> consumed = new HashMap<>();
-    cluster
+    clients
         .get(
             "read the offsets of " + group,
-            cluster.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+            clients.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
         .forEach(
             (partition, offset) -> {
               if (offset != null && input.contains(partition)) {
                 consumed.put(partition, offset.offset());
               }
             });
-    cluster.read(
+    clients.read(
         input,
         consumed,
         record -> {

@@ -7,8 +7,8 @@ import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.graph.Stage;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -101,12 +101,12 @@ public final class TopicPlan {
     }
     add(set.controlTopic(namespace), count, QUEUE);
     add(set.changelogTopic(namespace), count, CHANGELOG);
-    for (Stage stage : set.stages()) {
-      stage.operation().targets().forEach(target -> addTarget(target, writes));
-      if (stage.operation() instanceof Operation.Outlet) {
+    for (PipeNode node : set.nodes()) {
+      node.operation().targets().forEach(target -> addTarget(target, writes));
+      if (node.operation() instanceof Operation.Outlet) {
         Input.Inlet inlet = (Input.Inlet) set.graph().inlet().orElseThrow().input();
         add(
-            Names.outlet(namespace, set.pipeline(), stage.name()),
+            Names.outlet(namespace, set.pipeline(), node.name()),
             partitions,
             Map.of(CLEANUP, "delete", RETENTION, millis(inlet.retention()), MAX_BYTES, LARGE));
       }

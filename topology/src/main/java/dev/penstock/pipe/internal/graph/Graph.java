@@ -23,7 +23,7 @@ public final class Graph {
 
   private final String name;
   private final Map<String, PipeSet> sets = new LinkedHashMap<>();
-  private final Map<String, Stage> stages = new LinkedHashMap<>();
+  private final Map<String, PipeNode> nodes = new LinkedHashMap<>();
   private boolean sealed;
 
   public Graph(String name) {
@@ -56,12 +56,12 @@ public final class Graph {
     return sets.values();
   }
 
-  public Collection<Stage> stages() {
-    return stages.values();
+  public Collection<PipeNode> nodes() {
+    return nodes.values();
   }
 
-  public Optional<Stage> stage(String stageName) {
-    return Optional.ofNullable(stages.get(stageName));
+  public Optional<PipeNode> node(String stageName) {
+    return Optional.ofNullable(nodes.get(stageName));
   }
 
   public Optional<PipeSet> inlet() {
@@ -77,20 +77,20 @@ public final class Graph {
   }
 
   /** Adds a set, and returns its source. */
-  public Stage begin(String setName, Input input) {
+  public PipeNode begin(String setName, Input input) {
     PipeSet set = new PipeSet(this, Names.check("set", setName), input);
-    Stage source = register(new Stage(setName, set, new Operation.Source(input)));
+    PipeNode source = register(new PipeNode(setName, set, new Operation.Source(input)));
     sets.put(setName, set);
     return source;
   }
 
-  public Stage add(Stage after, String stageName, Operation operation) {
-    return link(after, new Stage(Names.check("pipe", stageName), after.set(), operation));
+  public PipeNode add(PipeNode after, String stageName, Operation operation) {
+    return link(after, new PipeNode(Names.check("pipe", stageName), after.set(), operation));
   }
 
   /** Adds a stage that holds no state, and is known by the one before it. */
-  public Stage addUnnamed(Stage after, String role, Operation operation) {
-    return link(after, new Stage(after.name() + ":" + role, after.set(), operation));
+  public PipeNode addUnnamed(PipeNode after, String role, Operation operation) {
+    return link(after, new PipeNode(after.name() + ":" + role, after.set(), operation));
   }
 
   public synchronized Graph seal() {
@@ -107,43 +107,43 @@ public final class Graph {
   }
 
   /** Returns the stages that a record's job and splits travel to from {@code stage}. */
-  List<Stage> successors(Stage stage) {
-    return stage.operation() instanceof Operation.Send<?> send
+  List<PipeNode> successors(PipeNode node) {
+    return node.operation() instanceof Operation.Send<?> send
         ? readerOf(send.target()).map(PipeSet::source).stream().toList()
-        : stage.next();
+        : node.next();
   }
 
-  private Stage link(Stage after, Stage stage) {
-    after.next().add(register(stage));
-    return stage;
+  private PipeNode link(PipeNode after, PipeNode node) {
+    after.next().add(register(node));
+    return node;
   }
 
-  private Stage register(Stage stage) {
+  private PipeNode register(PipeNode node) {
     if (sealed) {
-      throw mistake(stage.name(), "is added after the pipeline was built");
+      throw mistake(node.name(), "is added after the pipeline was built");
     }
-    if (stages.putIfAbsent(stage.name(), stage) != null) {
-      throw mistake(stage.name(), "is the name of two pipes");
+    if (nodes.putIfAbsent(node.name(), node) != null) {
+      throw mistake(node.name(), "is the name of two pipes");
     }
-    stage.set().stages().add(stage);
-    return stage;
+    node.set().nodes().add(node);
+    return node;
   }
 
   private void measureDistances() {
-    for (Stage stage : stages()) {
-      if (stage.operation() instanceof Operation.Merging
-          || stage.operation() instanceof Operation.Outlet) {
-        stage.distanceToReport = 0;
-        stage.reportsTo = stage;
+    for (PipeNode node : nodes()) {
+      if (node.operation() instanceof Operation.Merging
+          || node.operation() instanceof Operation.Outlet) {
+        node.distanceToReport = 0;
+        node.reportsTo = node;
       }
     }
     for (boolean changed = true; changed; ) {
       changed = false;
-      for (Stage stage : stages()) {
-        for (Stage next : successors(stage)) {
-          if (next.awaited() && next.distanceToReport + 1 < stage.distanceToReport) {
-            stage.distanceToReport = next.distanceToReport + 1;
-            stage.reportsTo = next.reportsTo;
+      for (PipeNode node : nodes()) {
+        for (PipeNode next : successors(node)) {
+          if (next.awaited() && next.distanceToReport + 1 < node.distanceToReport) {
+            node.distanceToReport = next.distanceToReport + 1;
+            node.reportsTo = next.reportsTo;
             changed = true;
           }
         }

@@ -44,8 +44,8 @@ final class GraphChecks {
 
   private void exchangesHaveBothEnds() {
     Set<PipeSet> fed = new HashSet<>();
-    for (Stage stage : graph.stages()) {
-      for (Target<?> target : stage.operation().targets()) {
+    for (PipeNode node : graph.nodes()) {
+      for (Target<?> target : node.operation().targets()) {
         if (target instanceof Exchange<?> exchange && exchange.pipeline().equals(graph.name())) {
           fed.add(
               graph
@@ -55,7 +55,7 @@ final class GraphChecks {
                           graph.mistake(
                               exchange.name(),
                               "is a dangling exchange: '"
-                                  + stage.name()
+                                  + node.name()
                                   + "' sends to it, and nothing reads it")));
         }
       }
@@ -77,16 +77,16 @@ final class GraphChecks {
   private void storesHaveOneHome() {
     Map<String, Store<?>> stores = new HashMap<>();
     Map<String, PipeSet> homes = new HashMap<>();
-    for (Stage stage : graph.stages()) {
-      if (stage.operation() instanceof Operation.Keyed<?, ?> keyed) {
+    for (PipeNode node : graph.nodes()) {
+      if (node.operation() instanceof Operation.Keyed<?, ?> keyed) {
         for (Store<?> store : keyed.stores()) {
           String name = Names.check("store", store.name());
           Names.needSerde(name, store.serde());
           if (!stores.computeIfAbsent(name, unused -> store).equals(store)) {
-            throw graph.mistake(stage.name(), "uses a second store named '" + name + "'");
+            throw graph.mistake(node.name(), "uses a second store named '" + name + "'");
           }
-          if (homes.computeIfAbsent(name, unused -> stage.set()) != stage.set()) {
-            throw graph.mistake(stage.name(), "uses store '" + name + "', which is in another set");
+          if (homes.computeIfAbsent(name, unused -> node.set()) != node.set()) {
+            throw graph.mistake(node.name(), "uses store '" + name + "', which is in another set");
           }
         }
       }
@@ -94,8 +94,8 @@ final class GraphChecks {
   }
 
   private void jobsHaveOneWayInAndOut() {
-    List<Stage> inlets = ofKind("inlet");
-    List<Stage> outlets = ofKind("outlet");
+    List<PipeNode> inlets = ofKind("inlet");
+    List<PipeNode> outlets = ofKind("outlet");
     if (inlets.size() > 1) {
       throw graph.mistake(inlets.get(1).name(), "is a second inlet");
     }
@@ -112,8 +112,8 @@ final class GraphChecks {
     if (!set.gated() || !seen.add(set)) {
       return;
     }
-    for (Stage stage : set.stages()) {
-      for (Target<?> target : stage.operation().targets()) {
+    for (PipeNode node : set.nodes()) {
+      for (Target<?> target : node.operation().targets()) {
         PipeSet reader = graph.readerOf(target).orElse(null);
         if (reader == start) {
           throw graph.mistake(
@@ -127,14 +127,14 @@ final class GraphChecks {
     }
   }
 
-  private void reportsDoNotCircle(Stage start, Stage stage, Set<Stage> seen) {
-    if (!stage.awaited() || stage.distanceToReport == 0 || !seen.add(stage)) {
+  private void reportsDoNotCircle(PipeNode start, PipeNode node, Set<PipeNode> seen) {
+    if (!node.awaited() || node.distanceToReport == 0 || !seen.add(node)) {
       return;
     }
-    for (Stage next :
-        stage.operation() instanceof Operation.Send
-            ? graph.successors(stage)
-            : stage.waysOfReports()) {
+    for (PipeNode next :
+        node.operation() instanceof Operation.Send
+            ? graph.successors(node)
+            : node.waysOfReports()) {
       if (next == start) {
         throw graph.mistake(
             start.name(), "is in a cycle that leads to two merges: let it lead to one");
@@ -148,29 +148,29 @@ final class GraphChecks {
    *
    * @param together whether all parts of its outermost split are in one partition
    */
-  private record Visit(Stage stage, boolean inJob, int splits, boolean together) {}
+  private record Visit(PipeNode node, boolean inJob, int splits, boolean together) {}
 
   private void walk(Visit visit, Set<Visit> seen) {
     if (visit.splits() > DEEPEST_SPLIT || !seen.add(visit)) {
       return;
     }
     Visit after = pass(visit);
-    for (Stage next : graph.successors(visit.stage())) {
+    for (PipeNode next : graph.successors(visit.node())) {
       walk(new Visit(next, after.inJob(), after.splits(), after.together()), seen);
     }
   }
 
   private Visit pass(Visit visit) {
-    Stage stage = visit.stage();
-    Operation operation = stage.operation();
+    PipeNode node = visit.node();
+    Operation operation = node.operation();
     if (operation instanceof Operation.Split) {
       return new Visit(
-          stage, visit.inJob(), visit.splits() + 1, visit.splits() == 0 || visit.together());
+          node, visit.inJob(), visit.splits() + 1, visit.splits() == 0 || visit.together());
     }
     if (operation instanceof Operation.Send<?> send) {
       Route<?> route = send.target().route();
       return new Visit(
-          stage,
+          node,
           visit.inJob(),
           visit.splits(),
           route instanceof Route.ByJob
@@ -181,7 +181,7 @@ final class GraphChecks {
     }
     if (operation instanceof Operation.Outlet && (!visit.inJob() || visit.splits() > 0)) {
       throw graph.mistake(
-          stage.name(),
+          node.name(),
           visit.inJob()
               ? "is an outlet that the parts of a split reach: merge them first"
               : "is an outlet that records of no job reach");
@@ -190,31 +190,30 @@ final class GraphChecks {
   }
 
   private Visit passMerge(Visit visit, MergeRules.Condition<?, ?> condition) {
-    Stage stage = visit.stage();
+    PipeNode node = visit.node();
     if (visit.splits() == 0 && condition instanceof MergeRules.Complete) {
-      throw graph.mistake(stage.name(), "waits for a split to complete, but follows no split");
+      throw graph.mistake(node.name(), "waits for a split to complete, but follows no split");
     }
     if (visit.splits() == 0 || condition instanceof MergeRules.Window) {
-      if (visit.inJob() && !stage.waysOfReports().isEmpty()) {
+      if (visit.inJob() && !node.waysOfReports().isEmpty()) {
         throw graph.mistake(
-            stage.name(), "merges by key on a job's way to its outlet, so the job would never end");
+            node.name(), "merges by key on a job's way to its outlet, so the job would never end");
       }
-      return new Visit(stage, false, 0, true);
+      return new Visit(node, false, 0, true);
     }
     if (!visit.together()) {
       throw graph.mistake(
-          stage.name(),
+          node.name(),
           "merges parts that are spread over partitions: route the exchange before it byJob()");
     }
-    return new Visit(stage, visit.inJob(), visit.splits() - 1, true);
+    return new Visit(node, visit.inJob(), visit.splits() - 1, true);
   }
 
   private boolean fedByFlow(PipeSet set) {
-    return graph.stages().stream()
-        .anyMatch(stage -> graph.successors(stage).contains(set.source()));
+    return graph.nodes().stream().anyMatch(node -> graph.successors(node).contains(set.source()));
   }
 
-  private List<Stage> ofKind(String kind) {
-    return graph.stages().stream().filter(stage -> stage.operation().kind().equals(kind)).toList();
+  private List<PipeNode> ofKind(String kind) {
+    return graph.nodes().stream().filter(node -> node.operation().kind().equals(kind)).toList();
   }
 }

@@ -8,7 +8,7 @@ public final class PipeSet {
   private final Graph graph;
   private final String name;
   private final Input input;
-  private final List<Stage> stages = new ArrayList<>();
+  private final List<PipeNode> nodes = new ArrayList<>();
 
   PipeSet(Graph graph, String name, Input input) {
     this.graph = graph;
@@ -33,12 +33,12 @@ public final class PipeSet {
   }
 
   /** Returns the stages, each after the one that it follows. */
-  public List<Stage> stages() {
-    return stages;
+  public List<PipeNode> nodes() {
+    return nodes;
   }
 
-  public Stage source() {
-    return stages.get(0);
+  public PipeNode source() {
+    return nodes.get(0);
   }
 
   public String applicationId(String namespace) {
@@ -67,9 +67,8 @@ public final class PipeSet {
 
   /** Returns whether a full pipe can pause this set's input. */
   public boolean gated() {
-    return stages.stream()
-        .anyMatch(
-            stage -> stage.operation() instanceof OffThread<?, ?> pipe && pipe.rules().gated());
+    return nodes.stream()
+        .anyMatch(node -> node.operation() instanceof OffThread<?, ?> pipe && pipe.rules().gated());
   }
 
   @Override

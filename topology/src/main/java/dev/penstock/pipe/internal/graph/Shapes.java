@@ -15,21 +15,21 @@ public final class Shapes {
                 new SetShape(
                     graph.name(),
                     set.name(),
-                    set.stages().stream().filter(Stage::named).map(Shapes::of).toList()))
+                    set.nodes().stream().filter(PipeNode::named).map(Shapes::of).toList()))
         .toList();
   }
 
-  private static SetShape.Pipe of(Stage stage) {
+  private static SetShape.Pipe of(PipeNode node) {
     List<String> next = new ArrayList<>();
     List<String> sendsTo = new ArrayList<>();
-    collect(stage, next, sendsTo);
+    collect(node, next, sendsTo);
     return new SetShape.Pipe(
-        stage.name(), stage.operation().kind(), List.copyOf(next), List.copyOf(sendsTo));
+        node.name(), node.operation().kind(), List.copyOf(next), List.copyOf(sendsTo));
   }
 
-  private static void collect(Stage stage, List<String> next, List<String> sendsTo) {
-    stage.operation().targets().forEach(target -> sendsTo.add(target.toString()));
-    for (Stage follower : stage.next()) {
+  private static void collect(PipeNode node, List<String> next, List<String> sendsTo) {
+    node.operation().targets().forEach(target -> sendsTo.add(target.toString()));
+    for (PipeNode follower : node.next()) {
       if (follower.named()) {
         next.add(follower.name());
       } else {

@@ -12,29 +12,29 @@ import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.SetInstance;
 import dev.penstock.pipe.UnavailableException;
 import dev.penstock.pipe.internal.calls.ThreadWorkers;
-import dev.penstock.pipe.internal.cluster.Cluster;
-import dev.penstock.pipe.internal.cluster.Follower;
 import dev.penstock.pipe.internal.cluster.HostSettings;
+import dev.penstock.pipe.internal.cluster.KafkaClients;
 import dev.penstock.pipe.internal.cluster.Namespace;
-import dev.penstock.pipe.internal.cluster.Sender;
+import dev.penstock.pipe.internal.cluster.RecordSender;
+import dev.penstock.pipe.internal.cluster.TopicFollower;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.jobs.JobDesk;
+import dev.penstock.pipe.internal.jobs.JobTracker;
 import dev.penstock.pipe.internal.pipes.SetContext;
-import dev.penstock.pipe.internal.query.Catalog;
-import dev.penstock.pipe.internal.query.ExceptionLog;
-import dev.penstock.pipe.internal.query.Owners;
-import dev.penstock.pipe.internal.query.Space;
-import dev.penstock.pipe.internal.registry.Balancer;
-import dev.penstock.pipe.internal.registry.Pulse;
+import dev.penstock.pipe.internal.query.DeadLetterQueries;
+import dev.penstock.pipe.internal.query.QueryRouter;
+import dev.penstock.pipe.internal.query.StoreCatalog;
+import dev.penstock.pipe.internal.query.StoreQueries;
+import dev.penstock.pipe.internal.registry.HeartbeatSender;
+import dev.penstock.pipe.internal.registry.LoadBalancer;
 import dev.penstock.pipe.internal.registry.Registry;
 import dev.penstock.pipe.internal.state.Codec;
-import dev.penstock.pipe.internal.step.Control;
+import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.Failures;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Router;
-import dev.penstock.pipe.internal.step.Trail;
 import dev.penstock.pipe.internal.streams.SetRunner;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -66,16 +66,16 @@ public final class KafkaHost implements PipeHost {
   private static final int QUERY_THREADS = 2;
 
   private final Namespace namespace;
-  private final Sender sender;
+  private final RecordSender sender;
   private final Deque<Runnable> closers;
   private final Registry registry = new Registry(System::currentTimeMillis);
   private final Map<String, SetRunner> runners = new ConcurrentHashMap<>();
-  private final Map<String, JobDesk> desks = new HashMap<>();
-  private final List<Pulse> pulses = new CopyOnWriteArrayList<>();
+  private final Map<String, JobTracker> trackers = new HashMap<>();
+  private final List<HeartbeatSender> heartbeatSenders = new CopyOnWriteArrayList<>();
   private final Router router;
-  private final Owners owners;
-  private final Space space;
-  private final ExceptionLog deadLetters;
+  private final QueryRouter owners;
+  private final StoreQueries space;
+  private final DeadLetterQueries deadLetters;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
@@ -84,7 +84,7 @@ public final class KafkaHost implements PipeHost {
       List<Graph> graphs,
       String instance,
       Namespace namespace,
-      Sender sender,
+      RecordSender sender,
       Deque<Runnable> closers) {
     this.namespace = namespace;
     this.sender = sender;
@@ -92,49 +92,49 @@ public final class KafkaHost implements PipeHost {
     ExecutorService queries =
         Executors.newFixedThreadPool(QUERY_THREADS, ThreadWorkers.daemons("queries"));
     closers.push(queries::shutdown);
-    this.owners = new Owners(runners, registry, instance, settings.peers, queries);
-    Map<String, Balancer> balancers = new HashMap<>();
+    this.owners = new QueryRouter(runners, registry, instance, settings.peers, queries);
+    Map<String, LoadBalancer> balancers = new HashMap<>();
     for (Graph graph : graphs) {
       for (PipeSet set : graph.sets()) {
         balancers.put(
             set.inputTopic(namespace.name()),
-            new Balancer(() -> registry.of(set.pipeline(), set.name())));
+            new LoadBalancer(() -> registry.of(set.pipeline(), set.name())));
       }
       graph
           .inlet()
           .map(
               set ->
-                  new JobDesk(
+                  new JobTracker(
                       set,
                       namespace.name(),
                       namespace.partitions(),
                       sender::send,
                       owners,
                       System::currentTimeMillis))
-          .ifPresent(desk -> desks.put(graph.name(), desk));
+          .ifPresent(tracker -> trackers.put(graph.name(), tracker));
     }
     this.router =
         new Router(
             namespace.name(),
             namespace::topic,
             topic -> {
-              Balancer balancer = balancers.get(topic);
+              LoadBalancer balancer = balancers.get(topic);
               return balancer == null
                   ? OptionalInt.empty()
                   : balancer.choose(System.currentTimeMillis());
             });
-    Catalog catalog = new Catalog(namespace.name(), graphs);
+    StoreCatalog catalog = new StoreCatalog(namespace.name(), graphs);
     ToIntFunction<PipeSet> partitions = set -> router.partitions(set.inputTopic(namespace.name()));
-    this.space = new Space(catalog, owners, partitions);
+    this.space = new StoreQueries(catalog, owners, partitions);
     this.deadLetters =
-        new ExceptionLog(
+        new DeadLetterQueries(
             graphs,
             catalog,
             owners,
             partitions,
             (set, partition, order) ->
                 sender.send(
-                    Control.letterOrder(
+                    ControlRecords.letterOrder(
                         set.controlTopic(namespace.name()),
                         partition,
                         order,
@@ -149,15 +149,15 @@ public final class KafkaHost implements PipeHost {
             settings.instanceId, () -> UUID.randomUUID().toString().substring(0, 8));
     Deque<Runnable> closers = new ArrayDeque<>();
     try {
-      Cluster cluster = new Cluster(settings.kafka, settings.namespace + "." + instance);
-      closers.push(cluster::close);
-      Producer<byte[], byte[]> writer = cluster.newWriter();
-      Sender sender = new Sender(writer);
+      KafkaClients clients = new KafkaClients(settings.kafka, settings.namespace + "." + instance);
+      closers.push(clients::close);
+      Producer<byte[], byte[]> writer = clients.newWriter();
+      RecordSender sender = new RecordSender(writer);
       closers.push(sender::close);
-      Namespace namespace = Namespace.open(cluster, writer, settings, graphs);
+      Namespace namespace = Namespace.open(clients, writer, settings, graphs);
       KafkaHost host = new KafkaHost(settings, graphs, instance, namespace, sender, closers);
-      host.follow(cluster, graphs);
-      host.run(settings, instance, hosted, cluster);
+      host.follow(clients, graphs);
+      host.run(settings, instance, hosted, clients);
       return host;
     } catch (RuntimeException e) {
       closers.forEach(Runnable::run);
@@ -181,7 +181,7 @@ public final class KafkaHost implements PipeHost {
   public <V> CompletableFuture<Void> send(Exchange<V> exchange, String key, V value) {
     try {
       Envelope envelope = Envelope.bare(key.getBytes(UTF_8), System.currentTimeMillis());
-      return sender.send(router.address(exchange, value, envelope, Trail.NONE, 0));
+      return sender.send(router.address(exchange, value, envelope, RecordLineage.NONE, 0));
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(
           Failures.isOutage(e) ? new UnavailableException(Failures.rootCause(e), e) : e);
@@ -190,12 +190,12 @@ public final class KafkaHost implements PipeHost {
 
   @Override
   public <I, R> Jobs<I, R> jobs(String pipeline, Class<I> inputType, Class<R> resultType) {
-    return desk(pipeline).typed(resultType);
+    return tracker(pipeline).typed(resultType);
   }
 
   @Override
   public Jobs<JsonNode, JsonNode> jsonJobs(String pipeline) {
-    return desk(pipeline).json();
+    return tracker(pipeline).json();
   }
 
   @Override
@@ -256,49 +256,50 @@ public final class KafkaHost implements PipeHost {
         .toList();
   }
 
-  private JobDesk desk(String pipeline) {
-    JobDesk desk = desks.get(pipeline);
-    if (desk == null) {
+  private JobTracker tracker(String pipeline) {
+    JobTracker tracker = trackers.get(pipeline);
+    if (tracker == null) {
       throw new IllegalArgumentException("There is no pipeline '" + pipeline + "' that takes jobs");
     }
-    return desk;
+    return tracker;
   }
 
-  private void follow(Cluster cluster, List<Graph> graphs) {
-    List<Follower.Feed> feeds = new ArrayList<>();
+  private void follow(KafkaClients clients, List<Graph> graphs) {
+    List<TopicFollower.Feed> feeds = new ArrayList<>();
     feeds.add(
-        new Follower.Feed(
+        new TopicFollower.Feed(
             Names.registry(namespace.name()),
             1,
             HEARTBEATS_READ_AT_START,
             record -> registry.accept(new String(record.key(), UTF_8), record.value())));
     for (PipeSet inlet : graphs.stream().flatMap(graph -> graph.inlet().stream()).toList()) {
-      JobDesk desk = desk(inlet.pipeline());
-      closers.push(desk::close);
+      JobTracker tracker = tracker(inlet.pipeline());
+      closers.push(tracker::close);
       feeds.add(
-          new Follower.Feed(
+          new TopicFollower.Feed(
               inlet.controlTopic(namespace.name()),
               partitions(),
               0,
               record -> {
-                if (Control.JOB.equals(Control.subject(record.headers()))) {
-                  desk.hear(new String(record.key(), UTF_8), Codec.JOB.read(record.value()));
+                if (ControlRecords.JOB.equals(ControlRecords.subject(record.headers()))) {
+                  tracker.hear(new String(record.key(), UTF_8), Codec.JOB.read(record.value()));
                 }
               }));
     }
-    Follower follower = new Follower(cluster, feeds);
+    TopicFollower follower = new TopicFollower(clients, feeds);
     closers.push(follower::close);
     follower.start();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each outcome is passed to ready or stopped.
-  private void run(HostSettings settings, String instance, List<PipeSet> hosted, Cluster cluster) {
+  private void run(
+      HostSettings settings, String instance, List<PipeSet> hosted, KafkaClients clients) {
     ThreadWorkers workers = new ThreadWorkers();
     closers.push(workers::close);
     closers.push(this::stopSets);
-    Chores chores = new Chores(cluster.admin(), namespace.name());
-    closers.push(chores::close);
-    desks.values().forEach(chores::serve);
+    PeriodicTasks periodicTasks = new PeriodicTasks(clients.admin(), namespace.name());
+    closers.push(periodicTasks::close);
+    trackers.values().forEach(periodicTasks::serve);
     List<CompletableFuture<Void>> running = new ArrayList<>();
     for (PipeSet set : hosted) {
       SetContext context =
@@ -312,9 +313,10 @@ public final class KafkaHost implements PipeHost {
               settings.meters);
       SetRunner runner = new SetRunner(context, settings.kafka, instance, settings.instanceId);
       runners.put(set.toString(), runner);
-      Pulse pulse = new Pulse(runner, instance, settings.address, registry, sender);
-      pulses.add(pulse);
-      running.add(runner.ready().thenRun(() -> pulse.beat(System.currentTimeMillis())));
+      HeartbeatSender heartbeats =
+          new HeartbeatSender(runner, instance, settings.address, registry, sender);
+      heartbeatSenders.add(heartbeats);
+      running.add(runner.ready().thenRun(() -> heartbeats.beat(System.currentTimeMillis())));
       runner
           .failure()
           .whenComplete(
@@ -323,7 +325,7 @@ public final class KafkaHost implements PipeHost {
                 stopped.completeExceptionally(failure);
               });
       runner.start();
-      chores.serve(runner, pulse);
+      periodicTasks.serve(runner, heartbeats);
     }
     // Callers' callbacks must not run on a stream thread.
     CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
@@ -338,6 +340,6 @@ public final class KafkaHost implements PipeHost {
                 CompletableFuture.runAsync(runner::close, task -> threads.newThread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
-    pulses.forEach(pulse -> pulse.farewell(System.currentTimeMillis()));
+    heartbeatSenders.forEach(heartbeats -> heartbeats.sendTombstone(System.currentTimeMillis()));
   }
 }

@@ -1,6 +1,6 @@
 package dev.penstock.pipe.internal.jobs;
 
-import dev.penstock.pipe.internal.pipes.JobLedger;
+import dev.penstock.pipe.internal.pipes.JobStore;
 import dev.penstock.schemas.pipe.JobEntry;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -31,7 +31,7 @@ final class RecentJobs {
   synchronized void note(String id, JobEntry notice, long now) {
     forget(now);
     Heard known = jobs.get(id);
-    if (known == null || JobLedger.supersedes(notice, known.entry())) {
+    if (known == null || JobStore.supersedes(notice, known.entry())) {
       bytes += weight(notice) - (known == null ? 0 : weight(known.entry()));
       jobs.remove(id);
       jobs.put(id, new Heard(notice, now));

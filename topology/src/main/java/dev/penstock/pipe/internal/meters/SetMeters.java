@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.internal.graph.OffThread;
 import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.graph.Stage;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -40,7 +40,7 @@ public final class SetMeters implements AutoCloseable {
   public SetMeters(MeterRegistry registry, PipeSet set) {
     this.registry = registry;
     this.tags = Tags.of("pipeline", set.pipeline(), "set", set.name());
-    set.stages().stream().filter(Stage::named).forEach(this::addPipe);
+    set.nodes().stream().filter(PipeNode::named).forEach(this::addPipe);
     counter("penstock.set.restored.records", "Records restored", tags, restoredRecords);
     counter("penstock.set.rebalances", "Rebalances begun", tags, rebalances);
     steps = timer("penstock.set.step", "Time of one step in 16", tags, STEP_BUCKETS);
@@ -68,13 +68,13 @@ public final class SetMeters implements AutoCloseable {
     registered.forEach(registry::remove);
   }
 
-  private void addPipe(Stage stage) {
+  private void addPipe(PipeNode node) {
     PipeMeters pipe = new PipeMeters();
-    pipes.put(stage.name(), pipe);
-    Tags own = tags.and("pipe", stage.name());
+    pipes.put(node.name(), pipe);
+    Tags own = tags.and("pipe", node.name());
     counter("penstock.pipe.records", "Records that entered", own, pipe.records);
     counter("penstock.pipe.dead.letters", "Steps that failed here", own, pipe.deadLetters);
-    Operation operation = stage.operation();
+    Operation operation = node.operation();
     if (operation instanceof OffThread) {
       counter("penstock.pipe.retries", "Calls put back to be made again", own, pipe.retries);
     }

@@ -6,19 +6,19 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.pipe.Throttle;
 import dev.penstock.pipe.internal.calls.Attempt;
 import dev.penstock.pipe.internal.calls.CallQueue;
-import dev.penstock.pipe.internal.calls.Inbox;
+import dev.penstock.pipe.internal.calls.EndedAttempts;
 import dev.penstock.pipe.internal.calls.Outcome;
-import dev.penstock.pipe.internal.calls.Ticket;
+import dev.penstock.pipe.internal.calls.QueuedCall;
 import dev.penstock.pipe.internal.graph.CallRules;
 import dev.penstock.pipe.internal.graph.OffThread;
 import dev.penstock.pipe.internal.meters.PipeMeters;
 import dev.penstock.pipe.internal.state.Codec;
-import dev.penstock.pipe.internal.state.Shelf;
-import dev.penstock.pipe.internal.state.Shelves;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKinds;
 import dev.penstock.pipe.internal.step.Envelope;
-import dev.penstock.pipe.internal.step.GaveUp;
+import dev.penstock.pipe.internal.step.FinalFailure;
 import dev.penstock.pipe.internal.step.Step;
-import dev.penstock.pipe.internal.step.TopicFacts;
+import dev.penstock.pipe.internal.step.TopicLimits;
 import dev.penstock.pipe.internal.step.Trigger;
 import dev.penstock.schemas.pipe.HeldRecord;
 import dev.penstock.schemas.pipe.OriginKind;
@@ -37,18 +37,18 @@ import org.apache.kafka.common.utils.Bytes;
  * An {@code io} or {@code compute} pipe. It stores each input and hands it to a worker; the step
  * that passes the result on also removes the input, so both are in one transaction.
  */
-final class CallPipe<V, R> implements Pipe, Holder, Resumable {
+final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   /** Inputs that came just now are kept on the heap, up to this much, to save reading them back. */
   private static final int FRESH_BYTES = 1 << 20;
 
   private static final int OUTCOMES_AT_ONCE = 64;
 
-  private final Site site;
+  private final PipeContext pipeContext;
   private final OffThread<V, R> pipe;
   private final CallRules<V> rules;
   private final Attempt.Setup<V, R> setup;
-  private final Shelf pending;
-  private final Shelf throttles;
+  private final PrefixedStore pending;
+  private final PrefixedStore throttles;
   private final CallQueue queue;
   private final PipeMeters meters;
   private final Set<Attempt<?, ?>> inFlight = new HashSet<>();
@@ -59,28 +59,29 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
 
   private record Fresh(HeldRecord input, int bytes) {}
 
-  CallPipe(Site site, OffThread<V, R> pipe) {
-    SetContext context = site.context();
-    this.site = site;
+  CallPipe(PipeContext pipeContext, OffThread<V, R> pipe) {
+    SetContext context = pipeContext.context();
+    this.pipeContext = pipeContext;
     this.pipe = pipe;
     this.rules = pipe.rules();
     this.setup =
         new Attempt.Setup<>(
             pipe,
-            context.format(pipe.serde(), site.name()),
-            requireNonNull(context.slots().get(site.name())),
+            context.format(pipe.serde(), pipeContext.name()),
+            requireNonNull(context.limiter().get(pipeContext.name())),
             context.workers(),
-            new Inbox());
-    this.pending = site.shelf(Shelves.PENDING);
-    this.throttles = site.shelf(Shelves.THROTTLES);
-    this.meters = site.meters();
+            new EndedAttempts());
+    this.pending = pipeContext.prefixed(StoreKinds.PENDING);
+    this.throttles = pipeContext.prefixed(StoreKinds.THROTTLES);
+    this.meters = pipeContext.meters();
     int partitions = context.router().partitions(context.set().inputTopic(context.namespace()));
     this.queue = new CallQueue(rules.rate() / partitions);
   }
 
   @Override
   public void load() {
-    site.state()
+    pipeContext
+        .state()
         .forEach(
             pending,
             (key, stored) -> {
@@ -90,7 +91,8 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
               nextSequence = sequence + 1;
             });
     queue.assumeStartedAt(setup.workers().now());
-    site.state()
+    pipeContext
+        .state()
         .forEach(
             throttles,
             (key, until) ->
@@ -110,12 +112,12 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
 
   @Override
   public void report(Envelope envelope, Step step) {
-    site.next().report(envelope, step);
+    pipeContext.next().report(envelope, step);
   }
 
   @Override
   public long wakeAt(Times times) {
-    if (setup.inbox().peek() != null || queue.hasEndedPauses()) {
+    if (setup.endedAttempts().peek() != null || queue.hasEndedPauses()) {
       return 0;
     }
     return mayDispatch() ? queue.wakeAt() : Long.MAX_VALUE;
@@ -124,20 +126,21 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
   @Override
   public void work(Times times) {
     for (int i = 0; i < OUTCOMES_AT_ONCE; i++) {
-      Attempt<?, ?> attempt = setup.inbox().peek();
+      Attempt<?, ?> attempt = setup.endedAttempts().peek();
       if (attempt == null) {
         break;
       }
       if (!settle(attempt)) {
         return;
       }
-      setup.inbox().removeFirst();
+      setup.endedAttempts().removeFirst();
       inFlight.remove(attempt);
     }
     dispatch(times.now());
     if (queue.hasEndedPauses()) {
       List<String> ended = queue.takeEndedPauses();
-      site.steps()
+      pipeContext
+          .steps()
           .maintain(
               step -> ended.forEach(key -> step.writes().remove(throttles, throttles.at(key))));
     }
@@ -166,7 +169,7 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
   private void store(V value, HeldRecord input, Step step) {
     CallRules.Throttling<V> throttling = rules.throttling();
     String throttleKey = throttling == null ? "" : throttling.key().apply(value);
-    TopicFacts.checkSize("a throttle key", throttleKey.length(), TopicFacts.MAX_BYTES / 10);
+    TopicLimits.checkSize("a throttle key", throttleKey.length(), TopicLimits.MAX_BYTES / 10);
     Throttle limits = limits(throttleKey);
     PendingCall call = new PendingCall(input, throttleKey, 0, 0L);
     byte[] stored = Codec.CALL.write(call);
@@ -209,29 +212,29 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
   /** Where start times matter, calls do not queue for a slot ahead of their time. */
   private boolean mayDispatch() {
     boolean paced = rules.throttling() != null || rules.rate() > 0;
-    return setup.inbox().waitingForSlot() < (paced ? 1 : setup.slots().lookahead());
+    return setup.endedAttempts().waitingForSlot() < (paced ? 1 : setup.limiter().lookahead());
   }
 
   private void dispatch(long now) {
     while (mayDispatch()) {
-      Ticket ticket = queue.next(now);
-      if (ticket == null) {
+      QueuedCall queued = queue.next(now);
+      if (queued == null) {
         return;
       }
-      Attempt<V, R> attempt = new Attempt<>(setup, ticket, inputOf(ticket));
+      Attempt<V, R> attempt = new Attempt<>(setup, queued, inputOf(queued));
       inFlight.add(attempt);
-      setup.slots().submit(attempt);
+      setup.limiter().submit(attempt);
     }
   }
 
-  private HeldRecord inputOf(Ticket ticket) {
-    Fresh kept = fresh.remove(ticket.sequence());
+  private HeldRecord inputOf(QueuedCall queued) {
+    Fresh kept = fresh.remove(queued.sequence());
     if (kept != null) {
       freshBytes -= kept.bytes();
       return kept.input();
     }
     return Codec.CALL
-        .read(requireNonNull(site.state().get(pending.at(ticket.sequence()))))
+        .read(requireNonNull(pipeContext.state().get(pending.at(queued.sequence()))))
         .getInput();
   }
 
@@ -244,41 +247,42 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
                 && failure.retriable()
                 && attempt.attempt() < rules.attempts());
     if (!again) {
-      return site.steps().run(new Ending(attempt));
+      return pipeContext.steps().run(new Ending(attempt));
     }
-    site.steps().maintain(step -> retry(attempt, step));
+    pipeContext.steps().maintain(step -> retry(attempt, step));
     return true;
   }
 
   private void retry(Attempt<?, ?> attempt, Step step) {
-    Ticket ticket = attempt.ticket();
+    QueuedCall queued = attempt.queued();
     pause(attempt, step);
     boolean failed = attempt.outcome() instanceof Outcome.Failure;
     if (failed || attempt.pauseMillis() > 0) {
       meters.retries.increment();
     }
     if (!failed) {
-      step.writes().then(() -> queue.retry(ticket, attempt.attempt() - 1, 0));
+      step.writes().then(() -> queue.retry(queued, attempt.attempt() - 1, 0));
       return;
     }
     long due =
-        step.now() + rules.backoffMillis(attempt.attempt(), site.context().jitter().getAsDouble());
+        step.now()
+            + rules.backoffMillis(attempt.attempt(), pipeContext.context().jitter().getAsDouble());
     PendingCall call =
-        new PendingCall(attempt.input(), ticket.throttleKey(), attempt.attempt(), due);
-    step.writes().put(pending, pending.at(ticket.sequence()), Codec.CALL.write(call));
-    step.writes().then(() -> queue.retry(ticket, attempt.attempt(), due));
+        new PendingCall(attempt.input(), queued.throttleKey(), attempt.attempt(), due);
+    step.writes().put(pending, pending.at(queued.sequence()), Codec.CALL.write(call));
+    step.writes().then(() -> queue.retry(queued, attempt.attempt(), due));
   }
 
   private void pause(Attempt<?, ?> attempt, Step step) {
     if (attempt.pauseMillis() > 0) {
-      Ticket ticket = attempt.ticket();
-      long until = Math.max(queue.pausedUntil(ticket), step.now() + attempt.pauseMillis());
-      step.writes().put(throttles, throttles.at(ticket.throttleKey()), Codec.LONG.write(until));
+      QueuedCall queued = attempt.queued();
+      long until = Math.max(queue.pausedUntil(queued), step.now() + attempt.pauseMillis());
+      step.writes().put(throttles, throttles.at(queued.throttleKey()), Codec.LONG.write(until));
       step.writes()
           .then(
               () -> {
-                queue.pause(ticket.throttleKey(), until);
-                queue.pauseHandled(ticket);
+                queue.pause(queued.throttleKey(), until);
+                queue.pauseHandled(queued);
               });
     }
   }
@@ -299,33 +303,33 @@ final class CallPipe<V, R> implements Pipe, Holder, Resumable {
     @Override
     public void consume(Step step) {
       pause(attempt, step);
-      step.writes().remove(pending, pending.at(attempt.ticket().sequence()));
+      step.writes().remove(pending, pending.at(attempt.queued().sequence()));
       step.writes()
           .then(
               () -> {
-                queue.finish(attempt.ticket());
+                queue.finish(attempt.queued());
                 meters.held.decrement();
               });
     }
 
     @Override
     public void run(Step step) throws Exception {
-      step.enter(site.name());
+      step.enter(pipeContext.name());
       if (attempt.outcome() instanceof Outcome.Result result) {
-        site.next().emit(result.value(), attempt.envelope(), step);
+        pipeContext.next().emit(result.value(), attempt.envelope(), step);
         return;
       }
       Throwable cause = ((Outcome.Failure) attempt.outcome()).cause();
       R recovered =
           pipe.recover()
               .apply(setup.format().read(attempt.input()), cause)
-              .orElseThrow(() -> new GaveUp(cause));
-      site.next().emit(recovered, attempt.envelope(), step);
+              .orElseThrow(() -> new FinalFailure(cause));
+      pipeContext.next().emit(recovered, attempt.envelope(), step);
     }
 
     @Override
     public StepOrigin origin() {
-      return new StepOrigin(OriginKind.CALL, site.name(), attempt.input());
+      return new StepOrigin(OriginKind.CALL, pipeContext.name(), attempt.input());
     }
 
     @Override

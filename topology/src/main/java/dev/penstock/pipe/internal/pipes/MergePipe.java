@@ -6,15 +6,15 @@ import dev.penstock.pipe.MergeOutcome;
 import dev.penstock.pipe.internal.graph.MergeRules;
 import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.meters.PipeMeters;
-import dev.penstock.pipe.internal.state.Agenda;
 import dev.penstock.pipe.internal.state.Codec;
-import dev.penstock.pipe.internal.state.Shelf;
-import dev.penstock.pipe.internal.state.Shelves;
-import dev.penstock.pipe.internal.state.Writes;
+import dev.penstock.pipe.internal.state.DueQueue;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StepWrites;
+import dev.penstock.pipe.internal.state.StoreKinds;
 import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
-import dev.penstock.pipe.internal.step.TopicFacts;
-import dev.penstock.pipe.internal.step.Trail;
+import dev.penstock.pipe.internal.step.TopicLimits;
 import dev.penstock.schemas.pipe.HeldRecord;
 import dev.penstock.schemas.pipe.OpenMerge;
 import dev.penstock.schemas.pipe.OriginKind;
@@ -29,52 +29,52 @@ import org.jspecify.annotations.Nullable;
  * Opens and closes merges. The result of one that closes is emitted in a step of its own, so that a
  * failure after the merge is not blamed on its last part.
  */
-final class MergePipe<V, R> implements Pipe, Holder, Resumable {
+final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private static final long LATE_FOR_MILLIS = Duration.ofDays(1).toMillis();
 
   /** How soon a deadline that waits for the input to be read looks again. */
   private static final long RECHECK_MILLIS = 20;
 
-  private final Site site;
+  private final PipeContext pipeContext;
   private final MergeRules<V, R> rules;
-  private final Gathering<V, R> gathering;
-  private final Shelf open;
-  private final Shelf closed;
-  private final Agenda deadlines;
-  private final Agenda expiries;
+  private final MergeAccumulator<V, R> accumulator;
+  private final PrefixedStore open;
+  private final PrefixedStore closed;
+  private final DueQueue deadlines;
+  private final DueQueue expiries;
   private final PipeMeters meters;
   private long openCount;
 
-  MergePipe(Site site, Operation.Merging<V, R> merging) {
-    this.site = site;
+  MergePipe(PipeContext pipeContext, Operation.Merging<V, R> merging) {
+    this.pipeContext = pipeContext;
     this.rules = merging.rules();
-    this.gathering = new Gathering<>(site, merging);
-    this.open = site.shelf(Shelves.MERGES);
-    this.closed = site.shelf(Shelves.CLOSED);
-    this.deadlines = site.agenda(Shelves.DUE);
-    this.expiries = site.agenda(Shelves.EXPIRIES);
-    this.meters = site.meters();
+    this.accumulator = new MergeAccumulator<>(pipeContext, merging);
+    this.open = pipeContext.prefixed(StoreKinds.MERGES);
+    this.closed = pipeContext.prefixed(StoreKinds.CLOSED);
+    this.deadlines = pipeContext.dueQueue(StoreKinds.DUE);
+    this.expiries = pipeContext.dueQueue(StoreKinds.EXPIRIES);
+    this.meters = pipeContext.meters();
   }
 
   @Override
   public void load() {
-    site.state().forEach(open, (key, stored) -> countOpen(1));
+    pipeContext.state().forEach(open, (key, stored) -> countOpen(1));
   }
 
   @Override
   @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
   public void accept(Object value, Envelope envelope, Step step) {
-    Trail trail = envelope.trail();
-    Trail.Part part = partOf(trail);
+    RecordLineage lineage = envelope.lineage();
+    RecordLineage.Part part = partOf(lineage);
     byte[] key = keyOf(envelope, part);
     OpenMerge merge = find(key, envelope, part, step);
     if (merge == null) {
       throw new IllegalStateException("This part is late: its merge has closed");
     }
-    R result = gathering.add(merge, (V) value, part == null ? 0 : part.index(), step);
-    merge.setPartial(merge.getPartial() || trail.partial());
+    R result = accumulator.add(merge, (V) value, part == null ? 0 : part.index(), step);
+    merge.setPartial(merge.getPartial() || lineage.partial());
     if (part != null) {
-      Tally.count(merge, trail, part);
+      MergeCounts.count(merge, lineage, part);
     }
     if (rules.condition() instanceof MergeRules.Count<V, R> count) {
       merge.setExpected(Math.max(0, count.expected().applyAsLong((V) value)));
@@ -92,25 +92,27 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
 
   @Override
   public void report(Envelope envelope, Step step) {
-    Trail trail = envelope.trail();
-    Trail.Part part = partOf(trail);
+    RecordLineage lineage = envelope.lineage();
+    RecordLineage.Part part = partOf(lineage);
     if (part == null) {
       return;
     }
     if (part.total() == 0) {
       Envelope whole = envelope.withKey(part.key()).with(part.outer());
-      if (trail.status() == PartStatus.EMPTY && part.outer().status() == PartStatus.VALUE) {
+      if (lineage.status() == PartStatus.EMPTY && part.outer().status() == PartStatus.VALUE) {
         MergeOutcome none = new MergeOutcome(MergeOutcome.Reason.COMPLETE, 0, 0, false);
         emitNext(whole.hold(step.newId(), null), none, step);
       } else {
-        site.next().report(whole.with(part.outer().reporting(trail.status(), trail.cause())), step);
+        pipeContext
+            .next()
+            .report(whole.with(part.outer().reporting(lineage.status(), lineage.cause())), step);
       }
       return;
     }
     byte[] key = keyOf(envelope, part);
     OpenMerge merge = find(key, envelope, part, step);
     if (merge != null) {
-      Tally.count(merge, trail, part);
+      MergeCounts.count(merge, lineage, part);
       saveOrComplete(key, merge, step);
     }
   }
@@ -118,14 +120,14 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
   @Override
   public void resume(StepOrigin origin, Step step) throws Exception {
     HeldRecord held = origin.getHeld();
-    R result = gathering.result(held, step);
-    gathering.release(held, step);
-    site.next().emit(result, Envelope.of(held), step);
+    R result = accumulator.result(held, step);
+    accumulator.release(held, step);
+    pipeContext.next().emit(result, Envelope.of(held), step);
   }
 
   @Override
   public void discard(StepOrigin origin, Step step) {
-    gathering.release(origin.getHeld(), step);
+    accumulator.release(origin.getHeld(), step);
   }
 
   @Override
@@ -134,20 +136,21 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
     if (deadline <= times.now() && deadline > times.caughtUp()) {
       deadline = times.now() + RECHECK_MILLIS;
     }
-    return Math.min(deadline, Math.min(expiries.firstDue(), gathering.sweepAt()));
+    return Math.min(deadline, Math.min(expiries.firstDue(), accumulator.sweepAt()));
   }
 
   @Override
   public void work(Times times) {
     if (deadlines.firstDue() <= Math.min(times.now(), times.caughtUp())) {
       byte[] key = deadlines.firstSubject();
-      site.steps().maintain(step -> timeOut(key, step));
-    } else if (gathering.sweepAt() <= times.now()) {
-      gathering.sweep();
+      pipeContext.steps().maintain(step -> timeOut(key, step));
+    } else if (accumulator.sweepAt() <= times.now()) {
+      accumulator.sweep();
     } else if (expiries.firstDue() <= times.now()) {
       long due = expiries.firstDue();
       byte[] marker = expiries.firstSubject();
-      site.steps()
+      pipeContext
+          .steps()
           .maintain(
               step -> {
                 expiries.remove(step.writes(), due, marker);
@@ -161,18 +164,18 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
     countOpen(-openCount);
   }
 
-  private Trail.@Nullable Part partOf(Trail trail) {
-    return rules.condition() instanceof MergeRules.Window ? null : trail.part();
+  private RecordLineage.@Nullable Part partOf(RecordLineage lineage) {
+    return rules.condition() instanceof MergeRules.Window ? null : lineage.part();
   }
 
-  private byte[] keyOf(Envelope envelope, Trail.@Nullable Part part) {
+  private byte[] keyOf(Envelope envelope, RecordLineage.@Nullable Part part) {
     if (part != null) {
       return open.at(part.split());
     }
     byte[] key = open.at(envelope.rawKey());
-    TopicFacts.checkSize("a merge's key", key.length, TopicFacts.MAX_BYTES / 10);
+    TopicLimits.checkSize("a merge's key", key.length, TopicLimits.MAX_BYTES / 10);
     return rules.condition() instanceof MergeRules.Window<V, R> window
-        ? Shelf.join(key, Instant.ofEpochMilli(start(window, envelope)).toString())
+        ? PrefixedStore.join(key, Instant.ofEpochMilli(start(window, envelope)).toString())
         : key;
   }
 
@@ -182,12 +185,12 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
 
   /** Returns the merge, opening it if need be, or null if it has closed. */
   private @Nullable OpenMerge find(
-      byte[] key, Envelope envelope, Trail.@Nullable Part part, Step step) {
+      byte[] key, Envelope envelope, RecordLineage.@Nullable Part part, Step step) {
     byte[] stored = step.writes().get(key);
     if (stored != null) {
       return Codec.MERGE.read(stored);
     }
-    if ((part != null && envelope.trail().replayed()) || step.writes().get(marker(key)) != null) {
+    if ((part != null && envelope.lineage().replayed()) || step.writes().get(marker(key)) != null) {
       return null;
     }
     long time = envelope.time();
@@ -198,19 +201,19 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
     }
     Envelope whole =
         part == null
-            ? new Envelope(envelope.rawKey(), time, envelope.headers(), Trail.NONE)
+            ? new Envelope(envelope.rawKey(), time, envelope.headers(), RecordLineage.NONE)
             : new Envelope(part.key(), time, envelope.headers(), part.outer());
-    TopicFacts.checkSize(
-        "a merge", TopicFacts.sizeOf(null, null, whole.headers()), TopicFacts.MAX_BYTES);
+    TopicLimits.checkSize(
+        "a merge", TopicLimits.sizeOf(null, null, whole.headers()), TopicLimits.MAX_BYTES);
     OpenMerge merge =
-        Tally.begin(whole.hold(step.newId(), null), from + rules.deadline().toMillis());
+        MergeCounts.begin(whole.hold(step.newId(), null), from + rules.deadline().toMillis());
     deadlines.add(step.writes(), merge.getDeadline(), key);
     step.writes().then(() -> countOpen(1));
     return merge;
   }
 
   private void saveOrComplete(byte[] key, OpenMerge merge, Step step) {
-    if (Tally.complete(merge)) {
+    if (MergeCounts.complete(merge)) {
       close(key, merge, MergeOutcome.Reason.COMPLETE, step);
     } else {
       step.writes().put(open, key, Codec.MERGE.write(merge));
@@ -227,30 +230,31 @@ final class MergePipe<V, R> implements Pipe, Holder, Resumable {
   }
 
   private void close(byte[] key, OpenMerge merge, MergeOutcome.Reason reason, Step step) {
-    Writes writes = step.writes();
+    StepWrites writes = step.writes();
     writes.remove(open, key);
     deadlines.remove(writes, merge.getDeadline(), key);
     writes.then(() -> countOpen(-1));
     boolean ofSplit = merge.getHighestIndex() >= 0;
     // Once every part of a split has reported, only a replay can come, and that is known as such.
-    if (ofSplit ? !Tally.complete(merge) : !rules.startsOver()) {
+    if (ofSplit ? !MergeCounts.complete(merge) : !rules.startsOver()) {
       writes.put(closed, marker(key), new byte[0]);
       expiries.add(writes, step.now() + LATE_FOR_MILLIS, marker(key));
     }
-    emitNext(merge.getResult(), Tally.outcome(merge, reason), step);
+    emitNext(merge.getResult(), MergeCounts.outcome(merge, reason), step);
   }
 
   private void emitNext(HeldRecord result, MergeOutcome outcome, Step step) {
     Envelope envelope = Envelope.of(result);
     HeldRecord held =
         envelope
-            .with(envelope.trail().merged(outcome))
+            .with(envelope.lineage().merged(outcome))
             .hold(result.getId(), Codec.bytesOrNull(result.getValue()));
-    step.thenRun(new StepOrigin(OriginKind.MERGE, site.name(), held));
+    step.thenRun(new StepOrigin(OriginKind.MERGE, pipeContext.name(), held));
   }
 
   private byte[] marker(byte[] key) {
-    return Shelf.join(closed.prefix(), Arrays.copyOfRange(key, open.prefix().length, key.length));
+    return PrefixedStore.join(
+        closed.prefix(), Arrays.copyOfRange(key, open.prefix().length, key.length));
   }
 
   private void countOpen(long change) {

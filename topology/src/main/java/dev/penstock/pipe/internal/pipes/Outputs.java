@@ -1,8 +1,8 @@
 package dev.penstock.pipe.internal.pipes;
 
 import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
-import dev.penstock.pipe.internal.step.Trail;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
@@ -13,14 +13,15 @@ final class Outputs {
   /**
    * One pipe that follows.
    *
-   * @param blame the named pipe that answers for it
+   * @param namedPipe the named pipe that answers for it
    * @param sharers how many of the followers lead to the same merge as this one
    * @param reported whether reports go this way
    */
-  record Link(Pipe pipe, String blame, @Nullable LongAdder records, int sharers, boolean reported) {
+  record Link(
+      Pipe pipe, String namedPipe, @Nullable LongAdder records, int sharers, boolean reported) {
 
     void accept(Object value, Envelope envelope, Step step) throws Exception {
-      step.enter(blame);
+      step.enter(namedPipe);
       if (records != null) {
         records.increment();
       }
@@ -43,7 +44,7 @@ final class Outputs {
       throw new IllegalArgumentException("A pipe gave null: drop values with filter or flatMap");
     }
     for (Link link : links) {
-      link.accept(value, envelope.with(envelope.trail().dividedBy(link.sharers())), step);
+      link.accept(value, envelope.with(envelope.lineage().dividedBy(link.sharers())), step);
     }
   }
 
@@ -53,7 +54,8 @@ final class Outputs {
     if (values.isEmpty()) {
       report(cause.filtered(), step);
     }
-    Trail share = values.isEmpty() ? cause.trail() : cause.trail().dividedBy(values.size());
+    RecordLineage share =
+        values.isEmpty() ? cause.lineage() : cause.lineage().dividedBy(values.size());
     int index = 0;
     for (Object value : values) {
       emit(value, envelopes.apply(index++).with(share), step);
@@ -61,7 +63,7 @@ final class Outputs {
   }
 
   void report(Envelope envelope, Step step) {
-    if (envelope.trail().counted()) {
+    if (envelope.lineage().counted()) {
       for (Link link : links) {
         if (link.reported()) {
           link.pipe().report(envelope, step);

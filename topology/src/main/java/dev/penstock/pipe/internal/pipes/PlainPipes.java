@@ -2,7 +2,7 @@ package dev.penstock.pipe.internal.pipes;
 
 import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.step.Envelope;
-import dev.penstock.pipe.internal.step.Outgoing;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.Step;
 
 /** The pipes that keep nothing. */
@@ -34,7 +34,7 @@ final class PlainPipes {
         (value, envelope, step) -> {
           if (filter.keep().test(value)) {
             next.emit(value, envelope, step);
-          } else if (envelope.trail().counted()) {
+          } else if (envelope.lineage().counted()) {
             next.report(envelope.filtered(), step);
           }
         });
@@ -59,7 +59,7 @@ final class PlainPipes {
           int way = branch.test().test(value) ? 0 : 1;
           next.links().get(way).accept(value, envelope, step);
           Outputs.Link other = next.links().get(1 - way);
-          if (other.reported() && other.sharers() == 1 && envelope.trail().counted()) {
+          if (other.reported() && other.sharers() == 1 && envelope.lineage().counted()) {
             other.pipe().report(envelope.filtered(), step);
           }
         });
@@ -70,9 +70,9 @@ final class PlainPipes {
         next,
         (value, envelope, step) ->
             step.send(
-                new Outgoing(
+                new OutgoingRecord(
                     node,
-                    Outgoing.TO_STREAM,
+                    OutgoingRecord.TO_STREAM,
                     envelope.rawKey(),
                     value,
                     envelope.time(),

@@ -4,8 +4,8 @@ import dev.penstock.pipe.MergeOutcome;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
-import dev.penstock.pipe.internal.step.Trail;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,36 +18,40 @@ final class SendPipe<V> implements Pipe {
   private static final String MISSING = "penstock.merge.missing";
   private static final String PARTIAL = "penstock.partial";
 
-  private final Site site;
+  private final PipeContext pipeContext;
   private final Target<V> target;
   private final boolean withinPipeline;
 
-  SendPipe(Site site, Operation.Send<V> send) {
-    this.site = site;
+  SendPipe(PipeContext pipeContext, Operation.Send<V> send) {
+    this.pipeContext = pipeContext;
     this.target = send.target();
-    this.withinPipeline = site.stage().set().graph().readerOf(target).isPresent();
+    this.withinPipeline = pipeContext.node().set().graph().readerOf(target).isPresent();
   }
 
   @Override
   @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
   public void accept(Object value, Envelope envelope, Step step) {
-    Trail trail = envelope.trail();
+    RecordLineage lineage = envelope.lineage();
     if (withinPipeline) {
-      send((V) value, envelope, site.stage().awaited() ? trail : trail.withoutSplits(), step);
+      send(
+          (V) value,
+          envelope,
+          pipeContext.node().awaited() ? lineage : lineage.withoutSplits(),
+          step);
     } else {
-      send((V) value, withMergeHeaders(envelope), Trail.NONE, step);
+      send((V) value, withMergeHeaders(envelope), RecordLineage.NONE, step);
     }
   }
 
   @Override
   public void report(Envelope envelope, Step step) {
-    Envelope bare = new Envelope(envelope.rawKey(), envelope.time(), List.of(), envelope.trail());
-    send(null, bare, envelope.trail(), step);
+    Envelope bare = new Envelope(envelope.rawKey(), envelope.time(), List.of(), envelope.lineage());
+    send(null, bare, envelope.lineage(), step);
   }
 
   /** Says, in headers that any consumer can read, how the last merge closed. */
   static Envelope withMergeHeaders(Envelope envelope) {
-    MergeOutcome merge = envelope.trail().merge();
+    MergeOutcome merge = envelope.lineage().merge();
     if (merge == null) {
       return envelope;
     }
@@ -55,11 +59,15 @@ final class SendPipe<V> implements Pipe {
     headers.removeIf(header -> List.of(REASON, MISSING, PARTIAL).contains(header.key()));
     headers.add(Envelope.Field.text(REASON, merge.reason().name().toLowerCase(Locale.ROOT)));
     headers.add(Envelope.Field.text(MISSING, String.valueOf(merge.missing())));
-    headers.add(Envelope.Field.text(PARTIAL, String.valueOf(envelope.trail().partial())));
-    return new Envelope(envelope.rawKey(), envelope.time(), headers, envelope.trail());
+    headers.add(Envelope.Field.text(PARTIAL, String.valueOf(envelope.lineage().partial())));
+    return new Envelope(envelope.rawKey(), envelope.time(), headers, envelope.lineage());
   }
 
-  private void send(@Nullable V value, Envelope envelope, Trail carried, Step step) {
-    step.send(site.context().router().address(target, value, envelope, carried, site.partition()));
+  private void send(@Nullable V value, Envelope envelope, RecordLineage carried, Step step) {
+    step.send(
+        pipeContext
+            .context()
+            .router()
+            .address(target, value, envelope, carried, pipeContext.partition()));
   }
 }

@@ -1,10 +1,10 @@
 package dev.penstock.pipe.internal.pipes;
 
-import dev.penstock.pipe.internal.calls.Slots;
+import dev.penstock.pipe.internal.calls.ConcurrencyLimiter;
 import dev.penstock.pipe.internal.calls.Workers;
 import dev.penstock.pipe.internal.graph.OffThread;
+import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.graph.Stage;
 import dev.penstock.pipe.internal.meters.SetMeters;
 import dev.penstock.pipe.internal.step.Router;
 import dev.penstock.pipe.internal.step.ValueFormat;
@@ -29,7 +29,7 @@ public record SetContext(
     Workers workers,
     DoubleSupplier jitter,
     SetMeters meters,
-    Map<String, Slots> slots) {
+    Map<String, ConcurrencyLimiter> limiter) {
 
   public static SetContext of(
       PipeSet set,
@@ -40,16 +40,17 @@ public record SetContext(
       DoubleSupplier jitter,
       MeterRegistry registry) {
     SetMeters meters = new SetMeters(registry, set);
-    Map<String, Slots> slots = new HashMap<>();
-    for (Stage stage : set.stages()) {
-      if (stage.operation() instanceof OffThread<?, ?> pipe) {
+    Map<String, ConcurrencyLimiter> limiter = new HashMap<>();
+    for (PipeNode node : set.nodes()) {
+      if (node.operation() instanceof OffThread<?, ?> pipe) {
         Executor executor = workers.executor(pipe.threads());
-        slots.put(
-            stage.name(),
-            new Slots(pipe.rules().concurrency(), executor, meters.calls(stage.name())));
+        limiter.put(
+            node.name(),
+            new ConcurrencyLimiter(
+                pipe.rules().concurrency(), executor, meters.calls(node.name())));
       }
     }
-    return new SetContext(set, namespace, epoch, router, workers, jitter, meters, slots);
+    return new SetContext(set, namespace, epoch, router, workers, jitter, meters, limiter);
   }
 
   <V> ValueFormat<V> format(Serde<V> serde, String name) {

@@ -3,8 +3,8 @@ package dev.penstock.pipe.internal.pipes;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
-import dev.penstock.pipe.internal.step.Trail;
 import dev.penstock.pipe.internal.step.Trigger;
 import dev.penstock.schemas.pipe.OriginKind;
 import dev.penstock.schemas.pipe.PartStatus;
@@ -23,40 +23,46 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a set's input into steps. */
 public final class SourcePipe implements Resumable {
-  private final Site site;
+  private final PipeContext pipeContext;
   private final Input input;
   private final String topic;
   private final Deserializer<?> reader;
   private final LongAdder records;
-  private final @Nullable JobLedger ledger;
+  private final @Nullable JobStore jobStore;
 
-  SourcePipe(Site site, Input input) {
-    this.site = site;
+  SourcePipe(PipeContext pipeContext, Input input) {
+    this.pipeContext = pipeContext;
     this.input = input;
-    this.topic = site.stage().set().inputTopic(site.context().namespace());
+    this.topic = pipeContext.node().set().inputTopic(pipeContext.context().namespace());
     this.reader = input.serde().deserializer();
-    this.records = site.meters().records;
-    this.ledger = input instanceof Input.Inlet inlet ? new JobLedger(site, inlet) : null;
+    this.records = pipeContext.meters().records;
+    this.jobStore = input instanceof Input.Inlet inlet ? new JobStore(pipeContext, inlet) : null;
   }
 
-  public Optional<JobLedger> ledger() {
-    return Optional.ofNullable(ledger);
+  public Optional<JobStore> jobStore() {
+    return Optional.ofNullable(jobStore);
   }
 
   /** Returns what a record begins, or null for a tombstone or a job that was submitted before. */
   public @Nullable Trigger trigger(Record<byte[], byte[]> record, long offset) {
     Envelope envelope = envelopeOf(record);
     byte[] value = record.value();
-    if (value == null && envelope.trail().status() == PartStatus.VALUE) {
+    if (value == null && envelope.lineage().status() == PartStatus.VALUE) {
       return null;
     }
-    if (ledger != null && !admit(ledger, envelope.key())) {
+    if (jobStore != null && !admit(jobStore, envelope.key())) {
       return null;
     }
     return new Trigger() {
       @Override
       public String id() {
-        return site.context().epoch() + "/" + topic + "/" + site.partition() + "/" + offset;
+        return pipeContext.context().epoch()
+            + "/"
+            + topic
+            + "/"
+            + pipeContext.partition()
+            + "/"
+            + offset;
       }
 
       @Override
@@ -66,7 +72,7 @@ public final class SourcePipe implements Resumable {
 
       @Override
       public StepOrigin origin() {
-        return new StepOrigin(OriginKind.INPUT, site.name(), envelope.hold(id(), value));
+        return new StepOrigin(OriginKind.INPUT, pipeContext.name(), envelope.hold(id(), value));
       }
     };
   }
@@ -84,21 +90,21 @@ public final class SourcePipe implements Resumable {
       return Envelope.read(record.key(), record.timestamp(), record.headers());
     }
     List<Header> headers = Envelope.withoutReserved(record.headers());
-    Envelope envelope = new Envelope(record.key(), record.timestamp(), headers, Trail.NONE);
-    return ledger == null ? envelope : envelope.with(Trail.ofJob(envelope.key()));
+    Envelope envelope = new Envelope(record.key(), record.timestamp(), headers, RecordLineage.NONE);
+    return jobStore == null ? envelope : envelope.with(RecordLineage.ofJob(envelope.key()));
   }
 
-  private boolean admit(JobLedger jobs, String job) {
+  private boolean admit(JobStore jobs, String job) {
     AtomicBoolean isNew = new AtomicBoolean();
-    site.steps().maintain(step -> isNew.set(jobs.admit(job, step)));
+    pipeContext.steps().maintain(step -> isNew.set(jobs.admit(job, step)));
     return isNew.get();
   }
 
   private void pass(byte @Nullable [] bytes, Headers headers, Envelope envelope, Step step)
       throws Exception {
-    step.enter(site.name());
+    step.enter(pipeContext.name());
     if (bytes == null) {
-      site.next().report(envelope, step);
+      pipeContext.next().report(envelope, step);
       return;
     }
     records.increment();
@@ -106,6 +112,6 @@ public final class SourcePipe implements Resumable {
     if (value == null) {
       throw new SerializationException("The serde read the record as null");
     }
-    site.next().emit(value, envelope, step);
+    pipeContext.next().emit(value, envelope, step);
   }
 }

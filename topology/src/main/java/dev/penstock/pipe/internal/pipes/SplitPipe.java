@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.state.Codec;
-import dev.penstock.pipe.internal.state.Shelf;
-import dev.penstock.pipe.internal.state.Shelves;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKinds;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.Failures;
-import dev.penstock.pipe.internal.step.GaveUp;
+import dev.penstock.pipe.internal.step.FinalFailure;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
-import dev.penstock.pipe.internal.step.Trail;
 import dev.penstock.pipe.internal.step.Trigger;
 import dev.penstock.pipe.internal.step.ValueFormat;
 import dev.penstock.schemas.pipe.HeldRecord;
@@ -28,32 +28,33 @@ import org.jspecify.annotations.Nullable;
  * Stores each value, then sends its parts a turn at a time. The cursor is written in the same
  * transaction as the parts of its turn.
  */
-final class SplitPipe<V> implements Pipe, Holder, Resumable {
+final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
   private static final int PARTS_IN_A_TURN = 256;
   private static final int MOST_SPLITS = 1000;
 
-  private final Site site;
+  private final PipeContext pipeContext;
   private final Operation.Split<V> split;
   private final ValueFormat<V> format;
-  private final Shelf inputs;
-  private final Shelf cursors;
-  private final List<Holder> downstream;
+  private final PrefixedStore inputs;
+  private final PrefixedStore cursors;
+  private final List<ScheduledWork> downstream;
   private final Deque<Progress> turns = new ArrayDeque<>();
   private long nextSequence;
   private boolean full;
 
-  SplitPipe(Site site, Operation.Split<V> split, List<Holder> downstream) {
-    this.site = site;
+  SplitPipe(PipeContext pipeContext, Operation.Split<V> split, List<ScheduledWork> downstream) {
+    this.pipeContext = pipeContext;
     this.split = split;
-    this.format = site.context().format(split.serde(), site.name());
-    this.inputs = site.shelf(Shelves.SPLITS);
-    this.cursors = site.shelf(Shelves.CURSORS);
+    this.format = pipeContext.context().format(split.serde(), pipeContext.name());
+    this.inputs = pipeContext.prefixed(StoreKinds.SPLITS);
+    this.cursors = pipeContext.prefixed(StoreKinds.CURSORS);
     this.downstream = downstream;
   }
 
   @Override
   public void load() {
-    site.state()
+    pipeContext
+        .state()
         .forEach(
             inputs,
             (key, stored) -> {
@@ -67,24 +68,27 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
   @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
   public void accept(Object value, Envelope envelope, Step step) {
     String id = step.newId();
-    Trail first = envelope.trail().entering(id, envelope.rawKey(), 0, Trail.UNKNOWN);
+    RecordLineage first =
+        envelope.lineage().entering(id, envelope.rawKey(), 0, RecordLineage.UNKNOWN);
     store(format.hold(id, (V) value, envelope.with(first)), step);
   }
 
   @Override
   public void report(Envelope envelope, Step step) {
-    site.next().report(envelope.with(envelope.trail().entering("", envelope.rawKey(), 0, 0)), step);
+    pipeContext
+        .next()
+        .report(envelope.with(envelope.lineage().entering("", envelope.rawKey(), 0, 0)), step);
   }
 
   @Override
   public void resume(StepOrigin origin, Step step) throws Exception {
     HeldRecord held = origin.getHeld();
     Envelope envelope = Envelope.of(held);
-    Trail.Part part = requireNonNull(envelope.trail().part());
+    RecordLineage.Part part = requireNonNull(envelope.lineage().part());
     if (origin.getKind() == OriginKind.PART) {
       try (Stream<?> parts = split.parts().apply(format.read(held))) {
         Object value = parts.sequential().skip(part.index()).findFirst().orElseThrow();
-        site.next().emit(value, envelope, step);
+        pipeContext.next().emit(value, envelope, step);
       }
     } else if (part.total() == 0) {
       accept(format.read(held), envelope.with(part.outer().replaying()), step);
@@ -95,7 +99,9 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
 
   @Override
   public long wakeAt(Times times) {
-    return turns.isEmpty() || downstream.stream().anyMatch(Holder::full) ? Long.MAX_VALUE : 0;
+    return turns.isEmpty() || downstream.stream().anyMatch(ScheduledWork::full)
+        ? Long.MAX_VALUE
+        : 0;
   }
 
   @Override
@@ -103,7 +109,7 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
     Progress progress = turns.removeFirst();
     if (progress.takeTurn()) {
       progress.close();
-      site.meters().held.decrement();
+      pipeContext.meters().held.decrement();
     } else {
       turns.addLast(progress);
     }
@@ -118,7 +124,7 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
   @Override
   public void close() {
     turns.forEach(Progress::close);
-    site.meters().held.add(-turns.size());
+    pipeContext.meters().held.add(-turns.size());
   }
 
   /** The input's trail is that of the first part to send. */
@@ -130,7 +136,7 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
 
   private void enqueue(long sequence) {
     turns.addLast(new Progress(sequence));
-    site.meters().held.increment();
+    pipeContext.meters().held.increment();
   }
 
   /** One split on its way. */
@@ -144,19 +150,22 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
 
     /** Returns whether the split is finished. */
     boolean takeTurn() {
-      HeldRecord input = Codec.HELD.read(requireNonNull(site.state().get(inputs.at(sequence))));
+      HeldRecord input =
+          Codec.HELD.read(requireNonNull(pipeContext.state().get(inputs.at(sequence))));
       Envelope first = Envelope.of(input);
-      byte[] cursor = site.state().get(cursors.at(sequence));
+      byte[] cursor = pipeContext.state().get(cursors.at(sequence));
       if (reader == null) {
         long start =
-            cursor == null ? requireNonNull(first.trail().part()).index() : Codec.LONG.read(cursor);
+            cursor == null
+                ? requireNonNull(first.lineage().part()).index()
+                : Codec.LONG.read(cursor);
         reader = new PartReader(() -> split.parts().apply(format.read(input)), start);
       }
       PartReader parts = reader;
       boolean finished = false;
       for (int i = 0; i < PARTS_IN_A_TURN && !finished; i++) {
         PartReader.Next next = parts.peek();
-        if (!site.steps().run(new Sending(input, first, parts.index(), next))) {
+        if (!pipeContext.steps().run(new Sending(input, first, parts.index(), next))) {
           close();
           break;
         }
@@ -168,7 +177,8 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
     }
 
     private void save(boolean finished, boolean hasCursor, long index) {
-      site.steps()
+      pipeContext
+          .steps()
           .maintain(
               step -> {
                 if (!finished) {
@@ -201,12 +211,13 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
       this.input = input;
       this.index = index;
       this.next = next;
-      Trail.Part start = requireNonNull(first.trail().part());
-      long total = next.last() ? index + 1 : Trail.UNKNOWN;
+      RecordLineage.Part start = requireNonNull(first.lineage().part());
+      long total = next.last() ? index + 1 : RecordLineage.UNKNOWN;
       boolean none = index == 0 && next.part() == null;
-      Trail trail = start.outer().entering(start.split(), start.key(), index, none ? 0 : total);
-      boolean again = first.trail().replayed() && index == start.index();
-      this.envelope = first.with(again ? trail.replaying() : trail);
+      RecordLineage lineage =
+          start.outer().entering(start.split(), start.key(), index, none ? 0 : total);
+      boolean again = first.lineage().replayed() && index == start.index();
+      this.envelope = first.with(again ? lineage.replaying() : lineage);
     }
 
     @Override
@@ -216,24 +227,25 @@ final class SplitPipe<V> implements Pipe, Holder, Resumable {
 
     @Override
     public void run(Step step) throws Exception {
-      step.enter(site.name());
+      step.enter(pipeContext.name());
       if (next.failure() != null) {
         throw Failures.isOutage(next.failure())
             ? new SerializationException(next.failure())
-            : new GaveUp(next.failure());
+            : new FinalFailure(next.failure());
       }
       if (next.part() != null) {
-        site.next().emit(next.part(), envelope, step);
+        pipeContext.next().emit(next.part(), envelope, step);
       } else {
         PartStatus status = index == 0 ? PartStatus.EMPTY : PartStatus.FILTERED;
-        site.next().report(envelope.with(envelope.trail().reporting(status, null)), step);
+        pipeContext.next().report(envelope.with(envelope.lineage().reporting(status, null)), step);
       }
     }
 
     @Override
     public StepOrigin origin() {
       OriginKind kind = next.part() == null ? OriginKind.SPLIT : OriginKind.PART;
-      return new StepOrigin(kind, site.name(), envelope.hold(id(), Codec.bytes(input.getValue())));
+      return new StepOrigin(
+          kind, pipeContext.name(), envelope.hold(id(), Codec.bytes(input.getValue())));
     }
   }
 }

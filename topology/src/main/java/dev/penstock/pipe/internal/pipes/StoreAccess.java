@@ -3,9 +3,9 @@ package dev.penstock.pipe.internal.pipes;
 import dev.penstock.pipe.StateMap;
 import dev.penstock.pipe.StateValue;
 import dev.penstock.pipe.Store;
-import dev.penstock.pipe.internal.state.Shelf;
-import dev.penstock.pipe.internal.state.Writes;
-import dev.penstock.pipe.internal.step.TopicFacts;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StepWrites;
+import dev.penstock.pipe.internal.step.TopicLimits;
 import dev.penstock.pipe.internal.step.ValueFormat;
 import java.util.List;
 import java.util.Map;
@@ -13,15 +13,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A user's store, as values and maps over the writes of a step. */
-record StoreAccess<T>(Shelf shelf, ValueFormat<T> format) {
+record StoreAccess<T>(PrefixedStore prefixed, ValueFormat<T> format) {
 
   static <T> StoreAccess<T> of(Store<T> store, SetContext context) {
     return new StoreAccess<>(
-        new Shelf(store.name()), context.format(store.serde(), store.name() + "-store"));
+        new PrefixedStore(store.name()), context.format(store.serde(), store.name() + "-store"));
   }
 
-  StateValue<T> value(byte @Nullable [] key, Writes writes) {
-    byte[] stored = shelf.at(key);
+  StateValue<T> value(byte @Nullable [] key, StepWrites writes) {
+    byte[] stored = prefixed.at(key);
     return new StateValue<>() {
       @Override
       public Optional<T> get() {
@@ -40,50 +40,54 @@ record StoreAccess<T>(Shelf shelf, ValueFormat<T> format) {
     };
   }
 
-  StateMap<T> map(byte @Nullable [] key, Writes writes) {
-    return mapAt(shelf.at(key), writes);
+  StateMap<T> map(byte @Nullable [] key, StepWrites writes) {
+    return mapAt(prefixed.at(key), writes);
   }
 
-  StateMap<T> partitionMap(Writes writes) {
-    return mapAt(shelf.atWholePartition(), writes);
+  StateMap<T> partitionMap(StepWrites writes) {
+    return mapAt(prefixed.atWholePartition(), writes);
   }
 
-  private StateMap<T> mapAt(byte[] base, Writes writes) {
+  private StateMap<T> mapAt(byte[] base, StepWrites writes) {
     return new StateMap<>() {
       @Override
       public Optional<T> get(String key) {
-        return read(writes, Shelf.join(base, key));
+        return read(writes, PrefixedStore.join(base, key));
       }
 
       @Override
       public void put(String key, T value) {
-        write(writes, Shelf.join(base, key), value);
+        write(writes, PrefixedStore.join(base, key), value);
       }
 
       @Override
       public void remove(String key) {
-        erase(writes, Shelf.join(base, key));
+        erase(writes, PrefixedStore.join(base, key));
       }
 
       @Override
       public List<Map.Entry<String, T>> scanFrom(String prefix, String first, int limit) {
-        return writes.scan(Shelf.join(base, prefix), Shelf.join(base, first), limit).stream()
-            .map(entry -> Map.entry(shelf.mapKeyOf(entry.getKey()), format.read(entry.getValue())))
+        return writes
+            .scan(PrefixedStore.join(base, prefix), PrefixedStore.join(base, first), limit)
+            .stream()
+            .map(
+                entry ->
+                    Map.entry(prefixed.mapKeyOf(entry.getKey()), format.read(entry.getValue())))
             .toList();
       }
     };
   }
 
-  private Optional<T> read(Writes writes, byte[] key) {
+  private Optional<T> read(StepWrites writes, byte[] key) {
     return Optional.ofNullable(writes.get(key)).map(format::read);
   }
 
-  private void write(Writes writes, byte[] key, T value) {
-    writes.put(shelf, key, format.write(value, key.length));
+  private void write(StepWrites writes, byte[] key, T value) {
+    writes.put(prefixed, key, format.write(value, key.length));
   }
 
-  private void erase(Writes writes, byte[] key) {
-    TopicFacts.checkSize("a store", key.length, TopicFacts.MAX_BYTES);
-    writes.remove(shelf, key);
+  private void erase(StepWrites writes, byte[] key) {
+    TopicLimits.checkSize("a store", key.length, TopicLimits.MAX_BYTES);
+    writes.remove(prefixed, key);
   }
 }

@@ -17,11 +17,11 @@ public final class Registry {
   static final long EXPIRES_MILLIS = 10_000;
 
   /** A heartbeat, and when it came by this instance's clock. */
-  public record Sighting(Heartbeat beat, long seen) {}
+  public record ReceivedHeartbeat(Heartbeat beat, long seen) {}
 
   private final LongSupplier clock;
   private final long started;
-  private final Map<String, Sighting> latest = new ConcurrentHashMap<>();
+  private final Map<String, ReceivedHeartbeat> latest = new ConcurrentHashMap<>();
 
   public Registry(LongSupplier clock) {
     this.clock = clock;
@@ -47,21 +47,21 @@ public final class Registry {
     boolean history = beat.getTime() < started && now - started < EXPIRES_MILLIS;
     latest.merge(
         key(beat.getPipeline(), beat.getPipeSet(), beat.getInstance()),
-        new Sighting(beat, history ? beat.getTime() : now),
+        new ReceivedHeartbeat(beat, history ? beat.getTime() : now),
         (known, next) -> known.beat().getTime() >= beat.getTime() ? known : next);
   }
 
   /** Returns the fresh heartbeats of one set, the latest first. */
-  public List<Sighting> of(String pipeline, String set) {
+  public List<ReceivedHeartbeat> of(String pipeline, String set) {
     return fresh()
         .filter(s -> s.beat().getPipeline().equals(pipeline) && s.beat().getPipeSet().equals(set))
-        .sorted(Comparator.comparingLong(Sighting::seen).reversed())
+        .sorted(Comparator.comparingLong(ReceivedHeartbeat::seen).reversed())
         .toList();
   }
 
   public List<SetInstance> instances() {
     return fresh()
-        .map(sighting -> describe(sighting.beat()))
+        .map(received -> describe(received.beat()))
         .sorted(
             Comparator.comparing(SetInstance::pipeline)
                 .thenComparing(SetInstance::set)
@@ -69,9 +69,9 @@ public final class Registry {
         .toList();
   }
 
-  private Stream<Sighting> fresh() {
+  private Stream<ReceivedHeartbeat> fresh() {
     long oldest = clock.getAsLong() - EXPIRES_MILLIS;
-    latest.values().removeIf(sighting -> sighting.seen() < oldest);
+    latest.values().removeIf(received -> received.seen() < oldest);
     return latest.values().stream();
   }
 

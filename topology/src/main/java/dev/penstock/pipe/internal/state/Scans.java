@@ -25,7 +25,7 @@ public final class Scans {
     try (KeyValueIterator<Bytes, byte[]> entries = store.range(from, to)) {
       while (entries.hasNext()) {
         KeyValue<Bytes, byte[]> entry = entries.next();
-        if (!Shelf.hasPrefix(entry.key.get(), prefix)
+        if (!PrefixedStore.hasPrefix(entry.key.get(), prefix)
             || !visitor.test(entry.key.get(), entry.value)) {
           return;
         }

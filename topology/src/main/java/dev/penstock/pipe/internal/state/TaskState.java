@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The store of one partition of a set. Stream thread only. */
 public final class TaskState {
   private final KeyValueStore<Bytes, byte[]> store;
-  private final Set<Shelf> bookended = new HashSet<>();
+  private final Set<PrefixedStore> markedStores = new HashSet<>();
 
   public TaskState(KeyValueStore<Bytes, byte[]> store) {
     this.store = store;
@@ -25,10 +25,10 @@ public final class TaskState {
     Scans.visit(store, prefix, first, visitor);
   }
 
-  public void forEach(Shelf shelf, BiConsumer<byte[], byte[]> visitor) {
+  public void forEach(PrefixedStore prefixed, BiConsumer<byte[], byte[]> visitor) {
     scan(
-        shelf.prefix(),
-        shelf.prefix(),
+        prefixed.prefix(),
+        prefixed.prefix(),
         (key, value) -> {
           visitor.accept(key, value);
           return true;
@@ -36,9 +36,9 @@ public final class TaskState {
   }
 
   /** A null value removes the entry. */
-  void write(Shelf shelf, Bytes key, byte @Nullable [] value) {
-    if (bookended.add(shelf) && get(shelf.bookend()) == null) {
-      store.put(Bytes.wrap(shelf.bookend()), new byte[0]);
+  void write(PrefixedStore prefixed, Bytes key, byte @Nullable [] value) {
+    if (markedStores.add(prefixed) && get(prefixed.endMarker()) == null) {
+      store.put(Bytes.wrap(prefixed.endMarker()), new byte[0]);
     }
     store.put(key, value);
   }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param headers the user's own, without the lineage
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Envelope(byte @Nullable [] rawKey, long time, List<Header> headers, Trail trail)
+public record Envelope(
+    byte @Nullable [] rawKey, long time, List<Header> headers, RecordLineage lineage)
     implements RecordInfo {
 
   /** A Kafka header. */
@@ -32,18 +33,18 @@ public record Envelope(byte @Nullable [] rawKey, long time, List<Header> headers
   }
 
   public static Envelope bare(byte @Nullable [] key, long time) {
-    return new Envelope(key, time, List.of(), Trail.NONE);
+    return new Envelope(key, time, List.of(), RecordLineage.NONE);
   }
 
   /** Reads a record of an exchange or a store, whose headers include its lineage. */
   public static Envelope read(byte @Nullable [] key, long time, Iterable<? extends Header> all) {
-    Trail trail = Trail.NONE;
+    RecordLineage lineage = RecordLineage.NONE;
     for (Header header : all) {
-      if (header.key().equals(Trail.HEADER)) {
-        trail = Trail.fromBytes(header.value());
+      if (header.key().equals(RecordLineage.HEADER)) {
+        lineage = RecordLineage.fromBytes(header.value());
       }
     }
-    return new Envelope(key, time, withoutReserved(all), trail);
+    return new Envelope(key, time, withoutReserved(all), lineage);
   }
 
   public static Envelope of(HeldRecord held) {
@@ -59,7 +60,8 @@ public record Envelope(byte @Nullable [] rawKey, long time, List<Header> headers
   public static List<Header> withoutReserved(Iterable<? extends Header> all) {
     List<Header> kept = new ArrayList<>(0);
     for (Header header : all) {
-      if (!header.key().equals(Trail.HEADER) && !header.key().equals(Control.HEADER)) {
+      if (!header.key().equals(RecordLineage.HEADER)
+          && !header.key().equals(ControlRecords.HEADER)) {
         kept.add(header);
       }
     }
@@ -68,33 +70,33 @@ public record Envelope(byte @Nullable [] rawKey, long time, List<Header> headers
 
   public HeldRecord hold(String id, byte @Nullable [] value) {
     List<RecordHeader> held = new ArrayList<>();
-    for (Header header : headersWithTrail()) {
+    for (Header header : headersWithLineage()) {
       held.add(new RecordHeader(header.key(), Codec.bufferOrNull(header.value())));
     }
     return new HeldRecord(id, Codec.bufferOrNull(rawKey), Codec.bufferOrNull(value), time, held);
   }
 
-  public List<Header> headersWithTrail() {
-    if (trail.isBlank()) {
+  public List<Header> headersWithLineage() {
+    if (lineage.isBlank()) {
       return headers;
     }
     List<Header> all = new ArrayList<>(headers);
-    all.add(new Field(Trail.HEADER, trail.toBytes()));
+    all.add(new Field(RecordLineage.HEADER, lineage.toBytes()));
     return all;
   }
 
   @SuppressWarnings("ReferenceEquality") // Only saves a copy.
-  public Envelope with(Trail other) {
-    return other == trail ? this : new Envelope(rawKey, time, headers, other);
+  public Envelope with(RecordLineage other) {
+    return other == lineage ? this : new Envelope(rawKey, time, headers, other);
   }
 
   public Envelope withKey(byte @Nullable [] other) {
-    return new Envelope(other, time, headers, trail);
+    return new Envelope(other, time, headers, lineage);
   }
 
   /** Returns the report that this record has no value any more. */
   public Envelope filtered() {
-    return with(trail.reporting(PartStatus.FILTERED, null));
+    return with(lineage.reporting(PartStatus.FILTERED, null));
   }
 
   @Override
@@ -124,11 +126,11 @@ public record Envelope(byte @Nullable [] rawKey, long time, List<Header> headers
 
   @Override
   public Optional<String> jobId() {
-    return Optional.ofNullable(trail.job());
+    return Optional.ofNullable(lineage.job());
   }
 
   @Override
   public Optional<MergeOutcome> mergeOutcome() {
-    return Optional.ofNullable(trail.merge());
+    return Optional.ofNullable(lineage.merge());
   }
 }

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns a value into a checked record for one partition of its target. Thread-safe. */
 public final class Router {
   private final String namespace;
-  private final Function<String, TopicFacts> topics;
+  private final Function<String, TopicLimits> topics;
   private final Function<String, OptionalInt> leastLoaded;
   private final Map<Target<?>, Destination> destinations = new ConcurrentHashMap<>();
 
-  private record Destination(String topic, TopicFacts facts, AtomicInteger turn) {}
+  private record Destination(String topic, TopicLimits facts, AtomicInteger turn) {}
 
   /**
    * Makes a router.
@@ -33,7 +33,7 @@ public final class Router {
    */
   public Router(
       String namespace,
-      Function<String, TopicFacts> topics,
+      Function<String, TopicLimits> topics,
       Function<String, OptionalInt> leastLoaded) {
     this.namespace = namespace;
     this.topics = topics;
@@ -55,8 +55,8 @@ public final class Router {
    * @param carried the trail that travels in its headers
    * @param from the sender's own partition
    */
-  public <V> Outgoing address(
-      Target<V> target, @Nullable V value, Envelope envelope, Trail carried, int from) {
+  public <V> OutgoingRecord address(
+      Target<V> target, @Nullable V value, Envelope envelope, RecordLineage carried, int from) {
     Destination to = destination(target);
     List<Header> headers = envelope.headers();
     byte[] bytes = null;
@@ -67,14 +67,15 @@ public final class Router {
       headers = Arrays.asList(open.toArray());
     }
     byte[] key = envelope.rawKey();
-    TopicFacts.checkSize(to.topic(), TopicFacts.sizeOf(key, bytes, headers), to.facts().maxBytes());
+    TopicLimits.checkSize(
+        to.topic(), TopicLimits.sizeOf(key, bytes, headers), to.facts().maxBytes());
     if (key == null && to.facts().compacted()) {
       throw new IllegalArgumentException(
           "A record with no key cannot go to the compacted topic " + to.topic());
     }
-    int partition = choose(target.route(), to, value, envelope.trail(), from);
-    headers = new Envelope(key, 0, headers, carried).headersWithTrail();
-    return new Outgoing(to.topic(), partition, key, bytes, envelope.time(), headers);
+    int partition = choose(target.route(), to, value, envelope.lineage(), from);
+    headers = new Envelope(key, 0, headers, carried).headersWithLineage();
+    return new OutgoingRecord(to.topic(), partition, key, bytes, envelope.time(), headers);
   }
 
   private Destination destination(Target<?> target) {
@@ -91,17 +92,20 @@ public final class Router {
     return found;
   }
 
-  private <V> int choose(Route<V> route, Destination to, @Nullable V value, Trail trail, int from) {
+  private <V> int choose(
+      Route<V> route, Destination to, @Nullable V value, RecordLineage lineage, int from) {
     int partitions = to.facts().partitions();
     if (route instanceof Route.SamePartition) {
       return from % partitions;
     }
     if (route instanceof Route.ByJob) {
-      String family = trail.family();
-      return family == null ? Outgoing.BY_KEY : partitionOf(family.getBytes(UTF_8), partitions);
+      String family = lineage.family();
+      return family == null
+          ? OutgoingRecord.BY_KEY
+          : partitionOf(family.getBytes(UTF_8), partitions);
     }
     if (route instanceof Route.ByKey || value == null) {
-      return Outgoing.BY_KEY;
+      return OutgoingRecord.BY_KEY;
     }
     if (route instanceof Route.ByGroup<V> grouped) {
       return partitionOf(grouped.group().apply(value).getBytes(UTF_8), partitions);

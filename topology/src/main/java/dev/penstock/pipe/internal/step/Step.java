@@ -2,8 +2,8 @@ package dev.penstock.pipe.internal.step;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.pipe.internal.state.StepWrites;
 import dev.penstock.pipe.internal.state.TaskState;
-import dev.penstock.pipe.internal.state.Writes;
 import dev.penstock.schemas.pipe.StepOrigin;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,9 +17,9 @@ public final class Step {
   private final Supplier<String> originId;
   private final long now;
   private final TaskState state;
-  private final List<Outgoing> sends = new ArrayList<>(1);
-  private @Nullable Writes writes;
-  private List<StepOrigin> sequels = List.of();
+  private final List<OutgoingRecord> sends = new ArrayList<>(1);
+  private @Nullable StepWrites writes;
+  private List<StepOrigin> followUps = List.of();
   private String pipe = "";
   private int ids;
 
@@ -48,31 +48,31 @@ public final class Step {
         .toString();
   }
 
-  public Writes writes() {
+  public StepWrites writes() {
     if (writes == null) {
-      writes = new Writes(state);
+      writes = new StepWrites(state);
     }
     return writes;
   }
 
-  public void send(Outgoing outgoing) {
+  public void send(OutgoingRecord outgoing) {
     sends.add(outgoing);
   }
 
   /** Runs another step right after this one, which succeeds or fails by itself. */
   public void thenRun(StepOrigin origin) {
-    if (sequels.isEmpty()) {
-      sequels = new ArrayList<>();
+    if (followUps.isEmpty()) {
+      followUps = new ArrayList<>();
     }
-    sequels.add(origin);
+    followUps.add(origin);
   }
 
   /** Applies the effects, and returns the steps that are to follow. */
-  public List<StepOrigin> apply(Consumer<Outgoing> out) {
+  public List<StepOrigin> apply(Consumer<OutgoingRecord> out) {
     sends.forEach(out);
     if (writes != null) {
       writes.apply();
     }
-    return sequels;
+    return followUps;
   }
 }

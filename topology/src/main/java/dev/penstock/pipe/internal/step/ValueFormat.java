@@ -21,13 +21,13 @@ public record ValueFormat<V>(Serde<V> serde, String topic) {
   /** Returns the bytes of a value that is stored with {@code otherBytes} of key and headers. */
   public byte[] write(V value, long otherBytes) {
     byte[] bytes = requireNonNull(serde.serializer().serialize(topic, value), "A serde wrote null");
-    TopicFacts.checkSize("a store", bytes.length + otherBytes, TopicFacts.MAX_BYTES);
+    TopicLimits.checkSize("a store", bytes.length + otherBytes, TopicLimits.MAX_BYTES);
     return bytes;
   }
 
   public HeldRecord hold(String id, V value, Envelope envelope) {
     return envelope.hold(
-        id, write(value, TopicFacts.sizeOf(envelope.rawKey(), null, envelope.headers())));
+        id, write(value, TopicLimits.sizeOf(envelope.rawKey(), null, envelope.headers())));
   }
 
   public V read(byte[] bytes) {

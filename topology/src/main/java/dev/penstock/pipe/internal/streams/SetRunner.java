@@ -45,8 +45,8 @@ public final class SetRunner {
   /** By partition, for those that run here. */
   private final Map<Integer, InputProgress> progress = new ConcurrentHashMap<>();
 
-  private final Restores restores;
-  private final Crashes crashes = new Crashes();
+  private final RestoreTracker restores;
+  private final RestartPolicy crashes = new RestartPolicy();
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> failure = new CompletableFuture<>();
   private final KafkaStreams streams;
@@ -56,7 +56,7 @@ public final class SetRunner {
       SetContext context, Map<String, Object> kafka, String instance, @Nullable String stableId) {
     this.context = context;
     this.inputTopic = context.set().inputTopic(context.namespace());
-    this.restores = new Restores(context.meters().restoredRecords);
+    this.restores = new RestoreTracker(context.meters().restoredRecords);
     this.streams =
         new KafkaStreams(
             SetTopology.build(context, Stores.persistentKeyValueStore(Names.STATE), new Owned()),

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.pipes.SetContext;
 import dev.penstock.pipe.internal.state.TaskState;
-import dev.penstock.pipe.internal.step.Control;
-import dev.penstock.pipe.internal.step.Outgoing;
+import dev.penstock.pipe.internal.step.ControlRecords;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -16,7 +16,7 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The one Streams processor of a set: a thin shell around a {@link SetTask}. */
-public final class SetProcessor implements Processor<byte[], byte[], byte[], Outgoing> {
+public final class SetProcessor implements Processor<byte[], byte[], byte[], OutgoingRecord> {
   /** Hears on the stream thread which partitions it owns. */
   public interface Listener {
     void opened(SetProcessor processor);
@@ -27,7 +27,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   private final SetContext set;
   private final Listener listener;
   private final String controlTopic;
-  private @Nullable ProcessorContext<byte[], Outgoing> context;
+  private @Nullable ProcessorContext<byte[], OutgoingRecord> context;
   private @Nullable TaskState state;
   private @Nullable SetTask task;
   private boolean punctuating;
@@ -39,7 +39,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   }
 
   @Override
-  public void init(ProcessorContext<byte[], Outgoing> newContext) {
+  public void init(ProcessorContext<byte[], OutgoingRecord> newContext) {
     context = newContext;
     state = new TaskState(newContext.getStateStore(Names.STATE));
     punctuating = false;
@@ -51,7 +51,8 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   @Override
   public void process(Record<byte[], byte[]> record) {
     RecordMetadata source = context().recordMetadata().orElseThrow();
-    String subject = controlTopic.equals(source.topic()) ? Control.subject(record.headers()) : null;
+    String subject =
+        controlTopic.equals(source.topic()) ? ControlRecords.subject(record.headers()) : null;
     if (subject == null) {
       task().onInput(record, source.offset());
     } else {
@@ -89,7 +90,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
     context().commit();
   }
 
-  private ProcessorContext<byte[], Outgoing> context() {
+  private ProcessorContext<byte[], OutgoingRecord> context() {
     return requireNonNull(context);
   }
 
@@ -105,8 +106,8 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
     }
   }
 
-  private void forward(Outgoing outgoing) {
-    Record<byte[], Outgoing> record = new Record<>(outgoing.key(), outgoing, outgoing.time());
+  private void forward(OutgoingRecord outgoing) {
+    Record<byte[], OutgoingRecord> record = new Record<>(outgoing.key(), outgoing, outgoing.time());
     outgoing.headers().forEach(record.headers()::add);
     context().forward(record, SetTopology.nodeFor(outgoing));
   }

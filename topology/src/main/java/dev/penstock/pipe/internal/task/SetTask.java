@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.penstock.pipe.internal.pipes.Holder;
-import dev.penstock.pipe.internal.pipes.Pipework;
+import dev.penstock.pipe.internal.pipes.ScheduledWork;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.pipes.TaskPipes;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.TaskState;
-import dev.penstock.pipe.internal.step.Control;
+import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Failures;
-import dev.penstock.pipe.internal.step.GaveUp;
-import dev.penstock.pipe.internal.step.Outgoing;
+import dev.penstock.pipe.internal.step.FinalFailure;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.Step;
-import dev.penstock.pipe.internal.step.Steps;
+import dev.penstock.pipe.internal.step.StepRunner;
 import dev.penstock.pipe.internal.step.Trigger;
 import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.JobEntry;
@@ -29,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One partition of a set while this instance owns it. Stream thread only. */
-public final class SetTask implements Steps {
+public final class SetTask implements StepRunner {
   private static final Logger LOG = LoggerFactory.getLogger(SetTask.class);
 
   /** Own work pauses this often, so that input is read and transactions end. */
@@ -39,45 +39,45 @@ public final class SetTask implements Steps {
 
   private final SetContext context;
   private final TaskState state;
-  private final Consumer<Outgoing> out;
-  private final Pipework pipes;
-  private final Letters letters;
-  private final Stall stall;
+  private final Consumer<OutgoingRecord> out;
+  private final TaskPipes pipes;
+  private final DeadLetterStore letters;
+  private final DeferredSteps deferred;
   private long caughtUp;
   private int untimed;
 
   @SuppressWarnings("this-escape") // The pipes run no step until they are loaded.
-  SetTask(SetContext context, int partition, TaskState state, Consumer<Outgoing> out) {
+  SetTask(SetContext context, int partition, TaskState state, Consumer<OutgoingRecord> out) {
     this.context = context;
     this.state = state;
     this.out = out;
-    this.letters = new Letters(context);
-    this.stall = new Stall(context.set().name(), state);
-    this.pipes = new Pipework(context, partition, state, this);
-    pipes.holders().forEach(Holder::load);
+    this.letters = new DeadLetterStore(context);
+    this.deferred = new DeferredSteps(context.set().name(), state);
+    this.pipes = new TaskPipes(context, partition, state, this);
+    pipes.scheduledWork().forEach(ScheduledWork::load);
   }
 
   /** Returns when there is next something to do with no new input. */
   public long wakeAt(long now) {
-    if (now < stall.retryAt() || !stall.isEmpty()) {
-      return stall.retryAt();
+    if (now < deferred.retryAt() || !deferred.isEmpty()) {
+      return deferred.retryAt();
     }
-    Holder.Times times = new Holder.Times(now, caughtUp);
+    ScheduledWork.Times times = new ScheduledWork.Times(now, caughtUp);
     long wake = Long.MAX_VALUE;
-    for (Holder holder : pipes.holders()) {
-      wake = Math.min(wake, holder.wakeAt(times));
+    for (ScheduledWork work : pipes.scheduledWork()) {
+      wake = Math.min(wake, work.wakeAt(times));
     }
     return wake;
   }
 
   /** Returns whether a call may end at any moment. */
   public boolean expecting() {
-    return pipes.holders().stream().anyMatch(Holder::expecting);
+    return pipes.scheduledWork().stream().anyMatch(ScheduledWork::expecting);
   }
 
   /** Returns whether the input should be paused. */
   public boolean full() {
-    return !stall.isEmpty() || pipes.holders().stream().anyMatch(Holder::full);
+    return !deferred.isEmpty() || pipes.scheduledWork().stream().anyMatch(ScheduledWork::full);
   }
 
   /** Notes that all the input that there was at this time has been processed. */
@@ -95,7 +95,7 @@ public final class SetTask implements Steps {
       trigger.run(step);
     } catch (StreamsException storeIsBroken) {
       throw storeIsBroken;
-    } catch (GaveUp e) {
+    } catch (FinalFailure e) {
       return fail(trigger, step.pipe(), requireNonNull(e.getCause()));
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
       return Failures.isOutage(e) ? rest(step, e) : fail(trigger, step.pipe(), e);
@@ -115,7 +115,7 @@ public final class SetTask implements Steps {
   }
 
   boolean hasOwnWork() {
-    return !pipes.holders().isEmpty() || !stall.isEmpty();
+    return !pipes.scheduledWork().isEmpty() || !deferred.isEmpty();
   }
 
   void onInput(Record<byte[], byte[]> record, long offset) {
@@ -126,11 +126,14 @@ public final class SetTask implements Steps {
   }
 
   void onControl(String subject, Record<byte[], byte[]> record) {
-    if (subject.equals(Control.JOB)) {
+    if (subject.equals(ControlRecords.JOB)) {
       String job = new String(record.key(), UTF_8);
       JobEntry notice = Codec.JOB.read(record.value());
-      pipes.source().ledger().ifPresent(ledger -> maintain(step -> ledger.note(job, notice, step)));
-    } else if (subject.equals(Control.LETTERS)) {
+      pipes
+          .source()
+          .jobStore()
+          .ifPresent(jobStore -> maintain(step -> jobStore.note(job, notice, step)));
+    } else if (subject.equals(ControlRecords.LETTERS)) {
       LetterOrder order = Codec.ORDER.read(record.value());
       order.getIds().forEach(id -> maintain(step -> obey(order, id, step)));
     }
@@ -146,18 +149,18 @@ public final class SetTask implements Steps {
   }
 
   void close() {
-    pipes.holders().forEach(Holder::close);
+    pipes.scheduledWork().forEach(ScheduledWork::close);
   }
 
   private boolean workOnce() {
-    Holder.Times times = new Holder.Times(context.workers().now(), caughtUp);
-    if (times.now() >= stall.retryAt() && !stall.isEmpty()) {
-      return run(new Kept(stall.peek(), stall::removeFirst));
+    ScheduledWork.Times times = new ScheduledWork.Times(context.workers().now(), caughtUp);
+    if (times.now() >= deferred.retryAt() && !deferred.isEmpty()) {
+      return run(new Kept(deferred.peek(), deferred::removeFirst));
     }
     boolean worked = false;
-    for (Holder holder : pipes.holders()) {
-      if (times.now() >= stall.retryAt() && holder.wakeAt(times) <= times.now()) {
-        holder.work(times);
+    for (ScheduledWork work : pipes.scheduledWork()) {
+      if (times.now() >= deferred.retryAt() && work.wakeAt(times) <= times.now()) {
+        work.work(times);
         worked = true;
       }
     }
@@ -171,33 +174,33 @@ public final class SetTask implements Steps {
     }
     letters.remove(id, step);
     if (order.getReplay()) {
-      step.thenRun(Letters.forReplay(letter));
+      step.thenRun(DeadLetterStore.forReplay(letter));
     } else {
       pipes.discard(letter.getOrigin(), step);
     }
   }
 
   private void runOrKeep(Trigger trigger) {
-    if (stall.isEmpty() && run(trigger)) {
+    if (deferred.isEmpty() && run(trigger)) {
       return;
     }
     byte[] origin = Codec.ORIGIN.write(trigger.origin());
-    if (origin.length > Letters.LARGEST_ORIGIN) {
+    if (origin.length > DeadLetterStore.LARGEST_ORIGIN) {
       fail(
           trigger, context.set().name(), new IllegalStateException("It cannot wait for its serde"));
     } else {
-      maintain(step -> stall.add(origin, step));
+      maintain(step -> deferred.add(origin, step));
     }
   }
 
   private void apply(Step step) {
-    for (StepOrigin sequel : step.apply(out)) {
-      runOrKeep(new Kept(sequel, unused -> {}));
+    for (StepOrigin followUp : step.apply(out)) {
+      runOrKeep(new Kept(followUp, unused -> {}));
     }
   }
 
   private boolean rest(Step step, Throwable cause) {
-    if (stall.restFrom(step.now())) {
+    if (deferred.restFrom(step.now())) {
       LOG.warn(
           "{}.{} is waiting: {}", context.set().pipeline(), step.pipe(), Failures.oneLine(cause));
     }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.graph.Stage;
-import dev.penstock.pipe.internal.pipes.Pipework;
 import dev.penstock.pipe.internal.pipes.SetContext;
-import dev.penstock.pipe.internal.step.Outgoing;
+import dev.penstock.pipe.internal.pipes.TaskPipes;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +41,7 @@ public final class SetTopology {
     builder.addStateStore(Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray()));
     Set<String> topics =
         new TreeSet<>(List.of(set.inputTopic(namespace), set.controlTopic(namespace)));
-    KStream<byte[], Outgoing> out =
+    KStream<byte[], OutgoingRecord> out =
         builder.stream(
                 topics,
                 Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
@@ -54,24 +54,24 @@ public final class SetTopology {
     out.to(
         (key, record, unused) -> record.topic(),
         sink(BY_NUMBER).withStreamPartitioner(new Numbered()));
-    for (Stage stage : set.stages()) {
-      if (stage.operation() instanceof Operation.ViaStream<?, ?> via) {
+    for (PipeNode node : set.nodes()) {
+      if (node.operation() instanceof Operation.ViaStream<?, ?> via) {
         attach(via, out, builder, namespace);
       }
     }
     return builder.build();
   }
 
-  static String nodeFor(Outgoing outgoing) {
+  static String nodeFor(OutgoingRecord outgoing) {
     return switch (outgoing.partition()) {
-      case Outgoing.BY_KEY -> BY_KEY;
-      case Outgoing.TO_STREAM -> outgoing.topic();
+      case OutgoingRecord.BY_KEY -> BY_KEY;
+      case OutgoingRecord.TO_STREAM -> outgoing.topic();
       default -> BY_NUMBER;
     };
   }
 
-  private static Produced<byte[], Outgoing> sink(String name) {
-    Serde<Outgoing> bytes =
+  private static Produced<byte[], OutgoingRecord> sink(String name) {
+    Serde<OutgoingRecord> bytes =
         Serdes.serdeFrom(
             (topic, record) -> record.bytes(),
             (topic, data) -> {
@@ -83,23 +83,24 @@ public final class SetTopology {
   @SuppressWarnings("unchecked") // Flow's types match the stream to the pipe before it.
   private static <V, R> void attach(
       Operation.ViaStream<V, R> via,
-      KStream<byte[], Outgoing> out,
+      KStream<byte[], OutgoingRecord> out,
       StreamsBuilder builder,
       String namespace) {
     KStream<String, V> taken =
         out.map(
             (key, record) ->
                 KeyValue.pair(key == null ? null : new String(key, UTF_8), (V) record.value()),
-            Named.as(Pipework.streamNode(via)));
+            Named.as(TaskPipes.streamNode(via)));
     via.stream()
         .apply(taken, builder)
         .to(via.back().topicIn(namespace), Produced.with(Serdes.String(), via.back().serde()));
   }
 
-  private static final class Numbered implements StreamPartitioner<byte[], Outgoing> {
+  private static final class Numbered implements StreamPartitioner<byte[], OutgoingRecord> {
     @Override
     @SuppressWarnings("removal") // It is still the interface's one abstract method.
-    public Optional<Set<Integer>> partitions(String topic, byte[] key, Outgoing record, int count) {
+    public Optional<Set<Integer>> partitions(
+        String topic, byte[] key, OutgoingRecord record, int count) {
       return Optional.of(Set.of(record.partition()));
     }
   }

@@ -1,0 +1,99 @@
+package dev.penstock.pipe.internal.calls;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.micrometer.core.instrument.Timer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Caps the calls of one pipe on this instance, over all its partitions. Thread-safe. */
+public final class ConcurrencyLimiter {
+  /** How much work a partition may queue here, so that calls go on while its thread commits. */
+  private static final double LOOKAHEAD_MILLIS = 100;
+
+  private static final int MOST_QUEUED = 512;
+
+  private final int limit;
+  private final Executor executor;
+  private final Timer durations;
+
+  // Guarded by this.
+  private final Queue<Attempt<?, ?>> queue = new ArrayDeque<>();
+  private int taken;
+  private int abandoned;
+
+  /** A moving average; 0 before the first call. */
+  private volatile double callMillis;
+
+  public ConcurrencyLimiter(int limit, Executor executor, Timer durations) {
+    this.limit = limit;
+    this.executor = executor;
+    this.durations = durations;
+  }
+
+  /** Returns the time that one more call costs this instance, or 0 if it is not known yet. */
+  public double serviceMillis() {
+    return callMillis / limit;
+  }
+
+  /** Returns how many attempts one partition may have waiting for a slot. */
+  public int lookahead() {
+    double service = serviceMillis();
+    return service == 0 ? 1 : (int) Math.max(1, Math.min(MOST_QUEUED, LOOKAHEAD_MILLIS / service));
+  }
+
+  public void submit(Attempt<?, ?> attempt) {
+    synchronized (this) {
+      if (taken == limit) {
+        queue.add(attempt);
+        return;
+      }
+      taken++;
+    }
+    start(attempt);
+  }
+
+  void release() {
+    Attempt<?, ?> next;
+    synchronized (this) {
+      next = queue.poll();
+      if (next == null) {
+        taken--;
+        return;
+      }
+    }
+    start(next);
+  }
+
+  void record(long nanos) {
+    durations.record(nanos, NANOSECONDS);
+    synchronized (this) {
+      double millis = nanos / 1e6;
+      callMillis = callMillis == 0 ? millis : callMillis + (millis - callMillis) / 16;
+    }
+  }
+
+  /** Asks to leave behind a thread that ignores its interrupt. As many may be left as may run. */
+  synchronized boolean abandon() {
+    if (abandoned == limit) {
+      return false;
+    }
+    abandoned++;
+    return true;
+  }
+
+  synchronized void abandonedThreadEnded() {
+    abandoned--;
+  }
+
+  private void start(Attempt<?, ?> attempt) {
+    attempt.admitted();
+    try {
+      executor.execute(attempt::run);
+    } catch (RejectedExecutionException hostClosed) {
+      attempt.cancel();
+    }
+  }
+}

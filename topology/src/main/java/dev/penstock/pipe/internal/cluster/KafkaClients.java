@@ -1,0 +1,157 @@
+package dev.penstock.pipe.internal.cluster;
+
+import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.internal.step.Failures;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** The plain Kafka clients of a host, all made from the user's settings. Thread-safe. */
+public final class KafkaClients implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  private final Map<String, Object> settings;
+  private final String clientId;
+  private final Admin admin;
+
+  public KafkaClients(Map<String, Object> settings, String clientId) {
+    if (!settings.containsKey("bootstrap.servers")) {
+      throw new PipelineException("The Kafka settings have no bootstrap.servers");
+    }
+    this.settings = settings;
+    this.clientId = clientId;
+    Map<String, Object> own = settings("admin");
+    own.putIfAbsent("default.api.timeout.ms", (int) PATIENCE.toMillis());
+    own.putIfAbsent("request.timeout.ms", 10_000);
+    try {
+      this.admin = Admin.create(own);
+    } catch (KafkaException e) {
+      throw new PipelineException(
+          "Cannot use Kafka at " + address() + ": " + Failures.rootCause(e), e);
+    }
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  /** Returns a consumer of committed records that belongs to no group. */
+  public Consumer<byte[], byte[]> newReader() {
+    Map<String, Object> own = settings("consumer");
+    own.keySet().removeAll(List.of("group.id", "group.instance.id", "group.protocol"));
+    own.put("enable.auto.commit", false);
+    own.put("allow.auto.create.topics", false);
+    own.put("isolation.level", "read_committed");
+    own.put("auto.offset.reset", "earliest");
+    return new KafkaConsumer<>(own, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** Returns a producer whose sends succeed or fail within 12 seconds. */
+  public Producer<byte[], byte[]> newWriter() {
+    Map<String, Object> own = settings("producer");
+    own.remove("transactional.id");
+    own.put("acks", "all");
+    own.put("enable.idempotence", true);
+    own.put("linger.ms", 0);
+    own.put("batch.size", 128 << 10);
+    own.put("max.block.ms", 2000);
+    own.put("request.timeout.ms", 5000);
+    own.put("delivery.timeout.ms", 10_000);
+    own.put("max.request.size", 4 << 20);
+    return new KafkaProducer<>(own, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /**
+   * Waits for Kafka while starting.
+   *
+   * @param doing completes "Cannot ..."
+   */
+  public <T> T get(String doing, Future<T> answer) {
+    try {
+      return answer.get();
+    } catch (ExecutionException e) {
+      throw refusal(doing, Failures.unwrap(e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new PipelineException("Interrupted while starting", e);
+    }
+  }
+
+  /** Reads partitions from the given offsets, or their starts, for as long as the visitor says. */
+  public void read(
+      Collection<TopicPartition> partitions,
+      Map<TopicPartition, Long> from,
+      Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
+    try (Consumer<byte[], byte[]> reader = newReader()) {
+      reader.assign(partitions);
+      from.forEach(reader::seek);
+      Map<TopicPartition, Long> ends = reader.endOffsets(partitions, PATIENCE);
+      long giveUp = System.currentTimeMillis() + PATIENCE.toMillis();
+      while (ends.entrySet().stream()
+          .anyMatch(end -> reader.position(end.getKey()) < end.getValue())) {
+        if (System.currentTimeMillis() > giveUp) {
+          throw new TimeoutException();
+        }
+        for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(50))) {
+          giveUp = System.currentTimeMillis() + PATIENCE.toMillis();
+          if (!visitor.test(record)) {
+            return;
+          }
+        }
+      }
+    } catch (KafkaException e) {
+      throw refusal("read " + partitions.iterator().next().topic(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+
+  private PipelineException refusal(String doing, Throwable cause) {
+    if (cause instanceof TimeoutException) {
+      return new PipelineException(
+          "Cannot %s: no answer from Kafka at %s. Check the address and the security settings"
+              .formatted(doing, address()),
+          cause);
+    }
+    return new PipelineException("Cannot " + doing + ": " + Failures.oneLine(cause), cause);
+  }
+
+  private String address() {
+    return String.valueOf(settings.get("bootstrap.servers"));
+  }
+
+  /** As in Streams, a setting with a client's prefix wins over one without. */
+  private Map<String, Object> settings(String client) {
+    Map<String, Object> own = new HashMap<>(settings);
+    own.putIfAbsent("enable.metrics.push", false);
+    settings.forEach(
+        (name, value) -> {
+          if (name.startsWith(client + ".")) {
+            own.put(name.substring(client.length() + 1), value);
+          }
+        });
+    own.put(
+        "client.id", clientId + "-" + client + "-" + UUID.randomUUID().toString().substring(0, 8));
+    return own;
+  }
+}

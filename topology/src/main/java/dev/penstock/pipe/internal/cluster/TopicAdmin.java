@@ -1,0 +1,224 @@
+package dev.penstock.pipe.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.pipe.KafkaPlan;
+import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.internal.step.TopicLimits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Creates the topics that are missing, and checks those that are there without changing them. */
+final class TopicAdmin {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicAdmin.class);
+  private static final int SAFE_REPLICATION = 3;
+  private static final int BATCH_OVERHEAD = 256;
+  private static final long APPEARS_WITHIN_MILLIS = 20_000;
+
+  private final KafkaClients clients;
+  private final short replication;
+  private final Map<String, TopicLimits> facts = new HashMap<>();
+  private final Map<String, Uuid> ids = new HashMap<>();
+
+  TopicAdmin(KafkaClients clients, @Nullable Integer replication) {
+    this.clients = clients;
+    DescribeClusterOptions quickly = new DescribeClusterOptions().timeoutMs(10_000);
+    int brokers = clients.get("start", clients.admin().describeCluster(quickly).nodes()).size();
+    this.replication =
+        (short)
+            Objects.requireNonNullElse(replication, Math.min(SAFE_REPLICATION, brokers)).intValue();
+  }
+
+  Map<String, TopicLimits> facts() {
+    return Map.copyOf(facts);
+  }
+
+  Uuid id(String topic) {
+    return requireNonNull(ids.get(topic));
+  }
+
+  /** Returns the descriptions of those of the topics that exist. */
+  Map<String, TopicDescription> describe(Collection<String> names) {
+    Map<String, TopicDescription> found = new HashMap<>();
+    clients
+        .admin()
+        .describeTopics(names)
+        .topicNameValues()
+        .forEach(
+            (name, answer) ->
+                orAbsent("describe topic " + name, answer, UnknownTopicOrPartitionException.class)
+                    .ifPresent(description -> found.put(name, description)));
+    return found;
+  }
+
+  /** Learns what the user's own topics accept. */
+  void inspect(Collection<String> names) {
+    Map<String, TopicDescription> found = describe(names);
+    for (String name : names) {
+      TopicDescription description = found.get(name);
+      if (description == null) {
+        throw new PipelineException(
+            "The topic '%s' does not exist. Create it: a pipeline never creates your own topics"
+                .formatted(name));
+      }
+    }
+    Map<String, Map<String, String>> settings = settingsOf(names);
+    found.forEach((name, topic) -> learn(topic, settings.getOrDefault(name, Map.of())));
+  }
+
+  void ensure(List<KafkaPlan.PlannedTopic> planned) {
+    List<String> names = planned.stream().map(KafkaPlan.PlannedTopic::name).toList();
+    Map<String, TopicDescription> found = describe(names);
+    Map<String, Map<String, String>> settings = settingsOf(found.keySet());
+    for (KafkaPlan.PlannedTopic topic : planned) {
+      TopicDescription description = found.get(topic.name());
+      if (description != null) {
+        checkPartitions(topic, description);
+        settings
+            .getOrDefault(topic.name(), Map.of())
+            .forEach((name, value) -> check(topic, name, value));
+      }
+    }
+    create(planned.stream().filter(topic -> !found.containsKey(topic.name())).toList());
+    Map<String, TopicDescription> all = found.size() == names.size() ? found : awaitAll(names);
+    for (KafkaPlan.PlannedTopic topic : planned) {
+      TopicDescription description = requireNonNull(all.get(topic.name()));
+      checkPartitions(topic, description);
+      learn(description, settings.getOrDefault(topic.name(), topic.settings()));
+    }
+  }
+
+  private void create(List<KafkaPlan.PlannedTopic> missing) {
+    if (missing.isEmpty()) {
+      return;
+    }
+    List<NewTopic> requests = new ArrayList<>();
+    for (KafkaPlan.PlannedTopic topic : missing) {
+      Map<String, String> settings = new HashMap<>(topic.settings());
+      if (replication >= SAFE_REPLICATION) {
+        settings.putIfAbsent("min.insync.replicas", "2");
+      }
+      requests.add(new NewTopic(topic.name(), topic.partitions(), replication).configs(settings));
+    }
+    clients
+        .admin()
+        .createTopics(requests)
+        .values()
+        .forEach(
+            (name, made) -> orAbsent("create topic " + name, made, TopicExistsException.class));
+  }
+
+  /** A broker hears of a new topic a moment after the controller has made it. */
+  private Map<String, TopicDescription> awaitAll(List<String> names) {
+    long giveUp = System.currentTimeMillis() + APPEARS_WITHIN_MILLIS;
+    while (System.currentTimeMillis() < giveUp) {
+      Map<String, TopicDescription> found = describe(names);
+      if (found.size() == names.size()) {
+        return found;
+      }
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+    }
+    throw new PipelineException("Kafka does not list the topics that it has just created");
+  }
+
+  /** Leaves out the topics whose settings this client may not read. */
+  private Map<String, Map<String, String>> settingsOf(Collection<String> names) {
+    Map<String, Map<String, String>> all = new HashMap<>();
+    clients
+        .admin()
+        .describeConfigs(
+            names.stream()
+                .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
+                .toList())
+        .values()
+        .forEach(
+            (topic, answer) ->
+                orAbsent(
+                        "read the settings of " + topic.name(),
+                        answer,
+                        AuthorizationException.class)
+                    .ifPresent(config -> all.put(topic.name(), values(config))));
+    return all;
+  }
+
+  private static Map<String, String> values(Config config) {
+    return config.entries().stream()
+        .filter(entry -> entry.value() != null)
+        .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+  }
+
+  private void learn(TopicDescription topic, Map<String, String> settings) {
+    int limit = Integer.parseInt(settings.getOrDefault("max.message.bytes", "1048588"));
+    facts.put(
+        topic.name(),
+        new TopicLimits(
+            topic.partitions().size(),
+            Math.min(TopicLimits.MAX_BYTES, limit - BATCH_OVERHEAD),
+            settings.getOrDefault("cleanup.policy", "").contains("compact")));
+    ids.put(topic.name(), topic.topicId());
+  }
+
+  private static void checkPartitions(KafkaPlan.PlannedTopic planned, TopicDescription topic) {
+    if (topic.partitions().size() != planned.partitions()) {
+      throw new PipelineException(
+          "The topic %s has %d partitions, but %d are needed. State is held by partition, so the number cannot change"
+              .formatted(topic.name(), topic.partitions().size(), planned.partitions()));
+    }
+  }
+
+  /** Refuses a setting under which records would be lost, and mentions any other difference. */
+  private static void check(KafkaPlan.PlannedTopic topic, String name, String actual) {
+    String planned = topic.settings().get(name);
+    if (planned == null || planned.equals(actual) || name.startsWith("segment.")) {
+      return;
+    }
+    boolean unsafe =
+        switch (name) {
+          case "cleanup.policy" ->
+              planned.contains("compact") != actual.contains("compact")
+                  || (actual.contains("delete") && !planned.contains("delete"));
+          case "retention.ms", "retention.bytes" -> planned.equals("-1");
+          case "max.message.bytes" -> Long.parseLong(actual) < Long.parseLong(planned);
+          default -> false;
+        };
+    String difference =
+        "The topic %s has %s=%s, not %s".formatted(topic.name(), name, actual, planned);
+    if (unsafe) {
+      throw new PipelineException(difference + ", so records could be lost. Change that setting");
+    }
+    LOG.warn("{}. It is left as it is", difference);
+  }
+
+  private <T> Optional<T> orAbsent(String doing, Future<T> answer, Class<? extends Throwable> why) {
+    try {
+      return Optional.ofNullable(clients.get(doing, answer));
+    } catch (PipelineException e) {
+      if (why.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.penstock.pipe.internal.graph;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One pipe in the graph. It does not change once the graph is sealed. */
+public final class PipeNode {
+  static final int NEVER = Integer.MAX_VALUE;
+
+  private final String name;
+  private final PipeSet set;
+  private final Operation operation;
+  private final List<PipeNode> next = new ArrayList<>();
+
+  /** Stages from here to the nearest merge or outlet. */
+  int distanceToReport = NEVER;
+
+  /** That merge or outlet. */
+  @Nullable PipeNode reportsTo;
+
+  PipeNode(String name, PipeSet set, Operation operation) {
+    this.name = name;
+    this.set = set;
+    this.operation = operation;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public PipeSet set() {
+    return set;
+  }
+
+  public Operation operation() {
+    return operation;
+  }
+
+  /** Returns the stages of the same set that take this one's output. */
+  public List<PipeNode> next() {
+    return next;
+  }
+
+  /** Returns whether a merge or an outlet waits for what enters this stage. */
+  public boolean awaited() {
+    return distanceToReport != NEVER;
+  }
+
+  /** Returns, for each merge or outlet that waits behind this stage, the shortest way to it. */
+  public Collection<PipeNode> waysOfReports() {
+    Map<PipeNode, PipeNode> ways = new LinkedHashMap<>();
+    next.stream()
+        .filter(PipeNode::awaited)
+        .sorted(Comparator.comparingInt(node -> node.distanceToReport))
+        .forEach(node -> ways.putIfAbsent(node.reportsTo, node));
+    return ways.values();
+  }
+
+  /** Returns how many of the next stages lead to the same merge or outlet as this one of them. */
+  public int waysToSameReport(PipeNode follower) {
+    return follower.awaited()
+        ? (int) next.stream().filter(node -> node.reportsTo == follower.reportsTo).count()
+        : 1;
+  }
+
+  /** Returns whether the user named this stage, so that it shows in descriptions and metrics. */
+  public boolean named() {
+    return name.indexOf(':') < 0;
+  }
+}

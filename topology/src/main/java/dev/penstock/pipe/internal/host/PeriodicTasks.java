@@ -1,0 +1,79 @@
+package dev.penstock.pipe.internal.host;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.penstock.pipe.internal.calls.ThreadWorkers;
+import dev.penstock.pipe.internal.cluster.TopicPurger;
+import dev.penstock.pipe.internal.jobs.JobTracker;
+import dev.penstock.pipe.internal.registry.HeartbeatSender;
+import dev.penstock.pipe.internal.step.Failures;
+import dev.penstock.pipe.internal.streams.SetRunner;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a host does by the clock: heartbeats, purging, and asking after awaited jobs. */
+final class PeriodicTasks implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PeriodicTasks.class);
+  private static final long PURGE_MILLIS = 30_000;
+  private static final long RECHECK_MILLIS = 2000;
+
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(ThreadWorkers.daemons("chores"));
+  private final Admin admin;
+  private final TopicPurger purger;
+
+  PeriodicTasks(Admin admin, String namespace) {
+    this.admin = admin;
+    this.purger = new TopicPurger(admin, namespace);
+  }
+
+  void serve(SetRunner runner, HeartbeatSender heartbeats) {
+    every(
+        HeartbeatSender.BUSY_MILLIS,
+        () -> {
+          heartbeats.beat(System.currentTimeMillis());
+          measurePaused(runner);
+        });
+    every(PURGE_MILLIS, () -> purger.purge(runner.context().set(), runner.partitions()));
+  }
+
+  void serve(JobTracker tracker) {
+    every(RECHECK_MILLIS, tracker::recheck);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+  }
+
+  private void measurePaused(SetRunner runner) {
+    for (TopicPartition partition : runner.paused()) {
+      admin
+          .listOffsets(Map.of(partition, OffsetSpec.latest()))
+          .partitionResult(partition)
+          .toCompletionStage()
+          .thenAccept(end -> runner.noteEnd(partition, end.offset()));
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A chore that fails is logged, and goes on.
+  private void every(long millis, Runnable task) {
+    timer.scheduleWithFixedDelay(
+        () -> {
+          try {
+            task.run();
+          } catch (RuntimeException e) {
+            LOG.warn("A background task failed: {}", Failures.oneLine(e));
+          }
+        },
+        millis,
+        millis,
+        MILLISECONDS);
+  }
+}

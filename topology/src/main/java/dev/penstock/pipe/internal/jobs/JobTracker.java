@@ -1,0 +1,220 @@
+package dev.penstock.pipe.internal.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.Job;
+import dev.penstock.pipe.Jobs;
+import dev.penstock.pipe.UnavailableException;
+import dev.penstock.pipe.internal.graph.Input;
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.pipes.JobStore;
+import dev.penstock.pipe.internal.query.JsonViews;
+import dev.penstock.pipe.internal.query.StoreCatalog;
+import dev.penstock.pipe.internal.query.StorePartition;
+import dev.penstock.pipe.internal.query.StoreReader;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.step.ControlRecords;
+import dev.penstock.pipe.internal.step.Failures;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
+import dev.penstock.pipe.internal.step.Router;
+import dev.penstock.pipe.internal.step.TopicLimits;
+import dev.penstock.pipe.internal.step.ValueFormat;
+import dev.penstock.schemas.pipe.JobEntry;
+import dev.penstock.schemas.pipe.JobState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.apache.kafka.common.serialization.Serde;
+
+/** The jobs of one pipeline, with values as its serdes have them. Thread-safe. */
+public final class JobTracker {
+  private static final Duration NEWS_IS_KEPT = Duration.ofMinutes(1);
+
+  private final PipeSet set;
+  private final Input.Inlet inlet;
+  private final String namespace;
+  private final int partitions;
+  private final Function<OutgoingRecord, CompletableFuture<Void>> sender;
+  private final StoreReader reader;
+  private final LongSupplier clock;
+  private final ValueFormat<?> results;
+  private final RecentJobs recent;
+  private final Map<String, Set<Waiter<?>>> waiting = new ConcurrentHashMap<>();
+
+  private record Waiter<R>(CompletableFuture<Job<R>> job, Function<JobEntry, Job<R>> describe) {
+    /** Off the thread that follows Kafka: decoding and the caller's callbacks may take a while. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the waiter's own future.
+    void wake(JobEntry entry) {
+      job.completeAsync(() -> describe.apply(entry));
+    }
+  }
+
+  public JobTracker(
+      PipeSet set,
+      String namespace,
+      int partitions,
+      Function<OutgoingRecord, CompletableFuture<Void>> sender,
+      StoreReader reader,
+      LongSupplier clock) {
+    this.set = set;
+    this.inlet = (Input.Inlet) set.input();
+    this.namespace = namespace;
+    this.partitions = partitions;
+    this.sender = sender;
+    this.reader = reader;
+    this.clock = clock;
+    this.results = StoreCatalog.resultFormat(set.graph(), namespace);
+    this.recent = new RecentJobs(Math.min(NEWS_IS_KEPT.toMillis(), inlet.retention().toMillis()));
+  }
+
+  public <I, R> Jobs<I, R> typed(Class<R> resultType) {
+    return new View<>(inlet.type()::cast, resultType::cast);
+  }
+
+  public Jobs<JsonNode, JsonNode> json() {
+    return new View<>(json -> JsonViews.read(json, inlet.type()), JsonViews::of);
+  }
+
+  /** Takes a notice from the control topic. */
+  public void hear(String id, JobEntry notice) {
+    recent.note(id, notice, clock.getAsLong());
+    if (JobStore.ended(notice)) {
+      wake(id, notice);
+    }
+  }
+
+  /** Asks the ledger about the jobs that someone waits for, in case their notices were missed. */
+  public void recheck() {
+    waiting.keySet().forEach(this::check);
+  }
+
+  public void close() {
+    UnavailableException closed = new UnavailableException("The host is closed");
+    waiting.values().forEach(all -> all.forEach(one -> one.job().completeExceptionally(closed)));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A check that fails is made again.
+  private void check(String id) {
+    lookUp(id)
+        .thenAccept(found -> found.filter(JobStore::ended).ifPresent(entry -> wake(id, entry)));
+  }
+
+  private void wake(String id, JobEntry entry) {
+    waiting.getOrDefault(id, Set.of()).forEach(waiter -> waiter.wake(entry));
+  }
+
+  private CompletableFuture<Optional<JobEntry>> lookUp(String id) {
+    int partition = Router.partitionOf(id.getBytes(UTF_8), partitions);
+    return new StorePartition(set, partition, PrefixedStore.of(set.name(), StoreKinds.JOBS))
+        .get(reader, id)
+        .handle(
+            (stored, failure) -> {
+              long now = clock.getAsLong();
+              Optional<JobEntry> heard = recent.find(id, now);
+              if (failure != null && heard.isEmpty()) {
+                throw new CompletionException(Failures.unwrap(failure));
+              }
+              Optional<JobEntry> kept =
+                  failure == null ? stored.map(Codec.JOB::read) : Optional.empty();
+              return heard
+                  .filter(news -> kept.isEmpty() || JobStore.supersedes(news, kept.get()))
+                  .or(() -> kept)
+                  .filter(entry -> entry.getExpires() == 0 || entry.getExpires() > now);
+            });
+  }
+
+  /** The notice shows the job as running while the inlet is still too busy to read it. */
+  @SuppressWarnings("unchecked") // The input was cast to the inlet's type.
+  private CompletableFuture<String> send(String id, Object input) {
+    String topic = set.inputTopic(namespace);
+    byte[] value = ((Serde<Object>) inlet.serde()).serializer().serialize(topic, input);
+    TopicLimits.checkSize("a job", value.length, TopicLimits.MAX_BYTES);
+    long now = clock.getAsLong();
+    JobEntry queued = JobStore.entry(JobState.QUEUED);
+    return sender
+        .apply(
+            new OutgoingRecord(
+                topic, OutgoingRecord.BY_KEY, id.getBytes(UTF_8), value, now, List.of()))
+        .thenCompose(
+            sent ->
+                sender.apply(
+                    ControlRecords.jobNotice(set.controlTopic(namespace), id, queued, now)))
+        .thenApply(
+            sent -> {
+              recent.note(id, queued, now);
+              return id;
+            });
+  }
+
+  private final class View<I, R> implements Jobs<I, R> {
+    private final Function<I, Object> input;
+    private final Function<Object, R> result;
+
+    View(Function<I, Object> input, Function<Object, R> result) {
+      this.input = input;
+      this.result = result;
+    }
+
+    @Override
+    public CompletableFuture<String> submit(I job) {
+      return submitAs(UUID.randomUUID(), job);
+    }
+
+    @Override
+    public CompletableFuture<String> submit(I job, String idempotencyKey) {
+      return submitAs(
+          UUID.nameUUIDFromBytes((set.pipeline() + "/" + idempotencyKey).getBytes(UTF_8)), job);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Job<R>>> find(String id) {
+      return lookUp(id).thenApply(found -> found.map(entry -> describe(id, entry)));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
+    public CompletableFuture<Job<R>> await(String id) {
+      CompletableFuture<Job<R>> job = new CompletableFuture<>();
+      Waiter<R> waiter = new Waiter<>(job, entry -> describe(id, entry));
+      waiting.compute(
+          id,
+          (unused, others) -> {
+            Set<Waiter<?>> all = others == null ? ConcurrentHashMap.newKeySet() : others;
+            all.add(waiter);
+            return all;
+          });
+      job.whenComplete(
+          (done, failure) ->
+              waiting.computeIfPresent(
+                  id, (unused, all) -> all.remove(waiter) && all.isEmpty() ? null : all));
+      check(id);
+      return job;
+    }
+
+    private CompletableFuture<String> submitAs(UUID id, I job) {
+      return CompletableFuture.completedFuture(job)
+          .thenCompose(value -> send(id.toString(), input.apply(value)));
+    }
+
+    private Job<R> describe(String id, JobEntry entry) {
+      return new Job<>(
+          id,
+          JobStore.ended(entry) ? Job.Status.valueOf(entry.getState().name()) : Job.Status.RUNNING,
+          Optional.ofNullable(entry.getResult())
+              .map(bytes -> result.apply(results.read(Codec.bytes(bytes)))),
+          Optional.ofNullable(entry.getCause()),
+          entry.getMissing());
+    }
+  }
+}

@@ -1,0 +1,254 @@
+package dev.penstock.pipe.internal.pipes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.KeyedContext;
+import dev.penstock.pipe.KeyedPipe;
+import dev.penstock.pipe.StateMap;
+import dev.penstock.pipe.StateValue;
+import dev.penstock.pipe.Store;
+import dev.penstock.pipe.Target;
+import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.DueQueue;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.step.Envelope;
+import dev.penstock.pipe.internal.step.EnvelopeInfo;
+import dev.penstock.pipe.internal.step.RecordLineage;
+import dev.penstock.pipe.internal.step.Step;
+import dev.penstock.pipe.internal.step.TopicLimits;
+import dev.penstock.pipe.internal.step.Trigger;
+import dev.penstock.schemas.pipe.HeldRecord;
+import dev.penstock.schemas.pipe.OriginKind;
+import dev.penstock.schemas.pipe.StepOrigin;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link KeyedPipe}, and keeps its timers. */
+final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
+  private final PipeContext pipeContext;
+  private final KeyedPipe<V, R> pipe;
+  private final Map<String, StoreAccess<?>> stores = new HashMap<>();
+  private final Set<Target<?>> targets = new HashSet<>();
+  private final Set<String> targetTopics = new HashSet<>();
+  private final PrefixedStore timers;
+  private final DueQueue dueQueue;
+
+  KeyedStatePipe(PipeContext pipeContext, Operation.Keyed<V, R> keyed) {
+    this.pipeContext = pipeContext;
+    this.pipe = keyed.pipe();
+    this.timers = pipeContext.prefixed(StoreKinds.TIMERS);
+    this.dueQueue = pipeContext.dueQueue(StoreKinds.DUE);
+    keyed
+        .stores()
+        .forEach(store -> stores.put(store.name(), StoreAccess.of(store, pipeContext.context())));
+    targets.addAll(keyed.targets());
+    targets.forEach(target -> targetTopics.add(target.topicIn(pipeContext.context().namespace())));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
+  public void accept(Object value, Envelope envelope, Step step) throws Exception {
+    Context context = new Context(envelope, step);
+    pipe.onRecord((V) value, context);
+    context.passOn();
+  }
+
+  @Override
+  public void report(Envelope envelope, Step step) {
+    pipeContext.next().report(envelope, step);
+  }
+
+  @Override
+  public long wakeAt(Times times) {
+    return dueQueue.firstDue();
+  }
+
+  @Override
+  public void work(Times times) {
+    long due = dueQueue.firstDue();
+    byte[] subject = dueQueue.firstSubject();
+    byte[] stored = PrefixedStore.join(timers.prefix(), subject);
+    String timer = timers.mapKeyOf(stored);
+    Envelope envelope = Envelope.bare(timers.keyOf(stored), times.now());
+    pipeContext
+        .steps()
+        .run(
+            new Trigger() {
+              @Override
+              public String id() {
+                return String.join(
+                    "/",
+                    pipeContext.context().epoch(),
+                    pipeContext.node().set().toString(),
+                    pipeContext.partition() + "@" + due,
+                    HexFormat.of().formatHex(stored));
+              }
+
+              @Override
+              public void consume(Step step) {
+                dueQueue.remove(step.writes(), due, subject);
+                step.writes().remove(timers, stored);
+              }
+
+              @Override
+              public void run(Step step) throws Exception {
+                fire(timer, envelope, step);
+              }
+
+              @Override
+              public StepOrigin origin() {
+                return new StepOrigin(
+                    OriginKind.TIMER,
+                    pipeContext.name(),
+                    envelope.hold(id(), timer.getBytes(UTF_8)));
+              }
+            });
+  }
+
+  @Override
+  public void resume(StepOrigin origin, Step step) throws Exception {
+    HeldRecord held = origin.getHeld();
+    fire(new String(Codec.bytes(held.getValue()), UTF_8), Envelope.of(held), step);
+  }
+
+  private void fire(String timer, Envelope envelope, Step step) throws Exception {
+    step.enter(pipeContext.name());
+    Context context = new Context(envelope, step);
+    pipe.onTimer(timer, context);
+    context.passOn();
+  }
+
+  /** One call of the user's pipe. What it emits is passed on once it has returned. */
+  private final class Context implements KeyedContext<R>, EnvelopeInfo {
+    private final Envelope envelope;
+    private final Step step;
+    private final List<R> values = new ArrayList<>(1);
+    private final List<Envelope> envelopes = new ArrayList<>(1);
+
+    Context(Envelope envelope, Step step) {
+      this.envelope = envelope;
+      this.step = step;
+    }
+
+    void passOn() throws Exception {
+      pipeContext.next().emitAll(values, envelopes::get, envelope, step);
+    }
+
+    @Override
+    public Envelope envelope() {
+      return envelope;
+    }
+
+    @Override
+    public Instant now() {
+      return Instant.ofEpochMilli(step.now());
+    }
+
+    @Override
+    public int partition() {
+      return pipeContext.partition();
+    }
+
+    @Override
+    public <T> StateValue<T> state(Store.OfValue<T> store) {
+      return access(store).value(envelope.rawKey(), step.writes());
+    }
+
+    @Override
+    public <T> StateMap<T> state(Store.OfMap<T> store) {
+      return access(store).map(envelope.rawKey(), step.writes());
+    }
+
+    @Override
+    public <T> StateMap<T> partitionState(Store.OfMap<T> store) {
+      return access(store).partitionMap(step.writes());
+    }
+
+    @Override
+    public void setTimer(String timer, Instant due) {
+      byte[] key = cancel(timer);
+      TopicLimits.checkSize("a timer", key.length, TopicLimits.MAX_BYTES);
+      step.writes().put(timers, key, Codec.LONG.write(due.toEpochMilli()));
+      dueQueue.add(step.writes(), due.toEpochMilli(), subject(key));
+    }
+
+    @Override
+    public void cancelTimer(String timer) {
+      cancel(timer);
+    }
+
+    @Override
+    public void emit(R value) {
+      values.add(value);
+      envelopes.add(envelope);
+    }
+
+    @Override
+    public void emit(String key, R value) {
+      values.add(value);
+      envelopes.add(envelope.withKey(key.getBytes(UTF_8)));
+    }
+
+    @Override
+    public <T> void send(
+        Target<T> target, String key, @Nullable T value, Map<String, byte[]> headers) {
+      if (!targets.contains(target)
+          && !targetTopics.contains(target.topicIn(pipeContext.context().namespace()))) {
+        throw undeclared(target.toString());
+      }
+      List<Header> fields = new ArrayList<>(headers.size());
+      headers.forEach((name, bytes) -> fields.add(new Envelope.Field(name, bytes)));
+      Envelope sent =
+          new Envelope(
+              key.getBytes(UTF_8),
+              step.now(),
+              Envelope.withoutReserved(fields),
+              RecordLineage.NONE);
+      step.send(
+          pipeContext
+              .context()
+              .router()
+              .address(target, value, sent, RecordLineage.NONE, partition()));
+    }
+
+    private byte[] cancel(String timer) {
+      byte[] key = PrefixedStore.join(timers.at(envelope.rawKey()), timer);
+      byte[] due = step.writes().get(key);
+      if (due != null) {
+        step.writes().remove(timers, key);
+        dueQueue.remove(step.writes(), Codec.LONG.read(due), subject(key));
+      }
+      return key;
+    }
+
+    private byte[] subject(byte[] timerKey) {
+      return Arrays.copyOfRange(timerKey, timers.prefix().length, timerKey.length);
+    }
+
+    @SuppressWarnings("unchecked") // A pipeline has one store of each name.
+    private <T> StoreAccess<T> access(Store<T> store) {
+      StoreAccess<?> access = stores.get(store.name());
+      if (access == null) {
+        throw undeclared(store.name());
+      }
+      return (StoreAccess<T>) access;
+    }
+
+    private IllegalArgumentException undeclared(String resource) {
+      return new IllegalArgumentException(
+          "'%s' uses '%s', which is not among the arguments of its keyed(...)"
+              .formatted(pipeContext.name(), resource));
+    }
+  }
+}

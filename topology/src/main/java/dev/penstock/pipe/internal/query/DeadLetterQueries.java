@@ -1,0 +1,188 @@
+package dev.penstock.pipe.internal.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.DeadLetter;
+import dev.penstock.pipe.DeadLetters;
+import dev.penstock.pipe.Page;
+import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.task.DeadLetterStore;
+import dev.penstock.schemas.pipe.FailedStep;
+import dev.penstock.schemas.pipe.LetterOrder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.ToIntFunction;
+import org.apache.kafka.common.utils.Bytes;
+
+/** Finds dead letters in all partitions, and orders their owners to act on them. Thread-safe. */
+public final class DeadLetterQueries implements DeadLetters {
+  /** A listing that has matched nothing in this many pages returns, with a cursor. */
+  private static final int MOST_PAGES_READ = 20;
+
+  /** Carries an order to one partition. */
+  @FunctionalInterface
+  public interface OrderSender {
+    CompletableFuture<Void> deliver(PipeSet set, int partition, LetterOrder order);
+  }
+
+  private record Found(PageReader.Row row, FailedStep letter) {}
+
+  private final StoreCatalog catalog;
+  private final StoreReader reader;
+  private final List<StorePartition> storePartitions = new ArrayList<>();
+  private final OrderSender orderSender;
+  private final LongSupplier clock;
+
+  public DeadLetterQueries(
+      List<Graph> graphs,
+      StoreCatalog catalog,
+      StoreReader reader,
+      ToIntFunction<PipeSet> partitions,
+      OrderSender orderSender,
+      LongSupplier clock) {
+    this.catalog = catalog;
+    this.reader = reader;
+    this.orderSender = orderSender;
+    this.clock = clock;
+    for (Graph graph : graphs) {
+      for (PipeSet set : graph.sets()) {
+        storePartitions.addAll(
+            StorePartition.all(set, DeadLetterStore.storeOf(set), partitions.applyAsInt(set)));
+      }
+    }
+  }
+
+  @Override
+  public CompletableFuture<Page<DeadLetter>> list(Selection selection, String after, int limit) {
+    return CompletableFuture.completedFuture(after)
+        .thenCompose(cursor -> find(selection, cursor, limit, MOST_PAGES_READ))
+        .thenApply(
+            page ->
+                new Page<>(
+                    page.items().stream()
+                        .map(
+                            found ->
+                                catalog.letter(found.row().storePartition().set(), found.letter()))
+                        .toList(),
+                    page.next(),
+                    page.stale()));
+  }
+
+  @Override
+  public CompletableFuture<Long> replay(Selection selection) {
+    return order(ids -> new LetterOrder(true, ids), upToNow(selection), "", 0);
+  }
+
+  @Override
+  public CompletableFuture<Long> discard(Selection selection) {
+    return order(ids -> new LetterOrder(false, ids), upToNow(selection), "", 0);
+  }
+
+  /** A replay that fails makes a new letter, which the same request must not pick up again. */
+  private Selection upToNow(Selection selection) {
+    Instant now = Instant.ofEpochMilli(clock.getAsLong() + 1);
+    Instant until = selection.until().filter(now::isAfter).orElse(now);
+    return selection.ids().isEmpty()
+        ? new Selection(selection.ids(), selection.pipe(), selection.since(), Optional.of(until))
+        : selection;
+  }
+
+  private CompletableFuture<Long> order(
+      Function<List<String>, LetterOrder> order, Selection selection, String after, long before) {
+    return find(selection, after, StoreReplies.MOST_ENTRIES, 1)
+        .thenCompose(
+            page -> {
+              Map<StorePartition, List<String>> ids = new LinkedHashMap<>();
+              for (Found found : page.items()) {
+                ids.computeIfAbsent(
+                        found.row().storePartition(), storePartition -> new ArrayList<>())
+                    .add(found.letter().getId());
+              }
+              long count = before + page.items().size();
+              return CompletableFuture.allOf(
+                      ids.entrySet().stream()
+                          .map(
+                              to ->
+                                  orderSender.deliver(
+                                      to.getKey().set(),
+                                      to.getKey().partition(),
+                                      order.apply(to.getValue())))
+                          .toArray(CompletableFuture<?>[]::new))
+                  .thenCompose(
+                      sent ->
+                          page.next()
+                              .map(next -> order(order, selection, next, count))
+                              .orElseGet(() -> CompletableFuture.completedFuture(count)));
+            });
+  }
+
+  private CompletableFuture<Page<Found>> find(
+      Selection selection, String after, int limit, int pagesLeft) {
+    PageReader.Position from =
+        after.isEmpty() ? start(selection) : PageReader.Position.parse(after);
+    boolean sifting = selection.pipe().isPresent() || selection.ids().size() > 1;
+    return PageReader.page(
+            reader,
+            storePartitions,
+            PrefixedStore::prefix,
+            from,
+            sifting ? StoreReplies.MOST_ENTRIES : limit)
+        .thenCompose(
+            rows -> {
+              Page<Found> page = sift(selection, rows, Math.max(1, limit));
+              return page.items().isEmpty() && page.next().isPresent() && pagesLeft > 1
+                  ? find(selection, page.next().get(), limit, pagesLeft - 1)
+                  : CompletableFuture.completedFuture(page);
+            });
+  }
+
+  private static Page<Found> sift(Selection selection, Page<PageReader.Row> rows, int limit) {
+    Optional<String> lastId = selection.ids().stream().max(Comparator.naturalOrder());
+    List<Found> matches = new ArrayList<>();
+    for (PageReader.Row row : rows.items()) {
+      FailedStep letter = Codec.LETTER.read(row.value());
+      Instant time = Instant.ofEpochMilli(letter.getTime());
+      if (selection.until().filter(until -> !time.isBefore(until)).isPresent()
+          || lastId.filter(id -> letter.getId().compareTo(id) > 0).isPresent()) {
+        return new Page<>(matches, Optional.empty(), rows.stale());
+      }
+      if (matches(selection, letter, time)) {
+        if (matches.size() == limit) {
+          String next = matches.get(limit - 1).row().position().cursor();
+          return new Page<>(matches, Optional.of(next), rows.stale());
+        }
+        matches.add(new Found(row, letter));
+      }
+    }
+    return new Page<>(matches, rows.next(), rows.stale());
+  }
+
+  private static boolean matches(Selection selection, FailedStep letter, Instant time) {
+    List<String> names = List.of(letter.getPipe(), letter.getPipeline() + "." + letter.getPipe());
+    return (selection.ids().isEmpty() || selection.ids().contains(letter.getId()))
+        && selection.pipe().map(names::contains).orElse(true)
+        && selection.since().map(since -> !time.isBefore(since)).orElse(true);
+  }
+
+  private static PageReader.Position start(Selection selection) {
+    String first =
+        selection.ids().stream()
+            .min(Comparator.naturalOrder())
+            .or(
+                () ->
+                    selection.since().map(since -> DeadLetterStore.idPrefix(since.toEpochMilli())))
+            .orElse("");
+    return new PageReader.Position(Bytes.wrap(first.getBytes(UTF_8)), -1);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.penstock.pipe.internal.query;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.penstock.pipe.Peers;
+import dev.penstock.pipe.UnavailableException;
+import dev.penstock.pipe.internal.registry.Registry;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.streams.SetRunner;
+import dev.penstock.schemas.pipe.Heartbeat;
+import dev.penstock.schemas.pipe.StoreQuery;
+import dev.penstock.schemas.pipe.StoreReply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.errors.StreamsException;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a query to the owner of its partition, or failing that to a standby. Thread-safe. */
+public final class QueryRouter implements StoreReader {
+  private static final long PEER_TIMEOUT_SECONDS = 3;
+
+  private final Map<String, SetRunner> local;
+  private final Registry registry;
+  private final String instance;
+  private final @Nullable Peers peers;
+  private final Executor executor;
+
+  /**
+   * Makes a reader.
+   *
+   * @param local the sets that run here, by {@code <pipeline>.<set>}
+   */
+  public QueryRouter(
+      Map<String, SetRunner> local,
+      Registry registry,
+      String instance,
+      @Nullable Peers peers,
+      Executor executor) {
+    this.local = local;
+    this.registry = registry;
+    this.instance = instance;
+    this.peers = peers;
+    this.executor = executor;
+  }
+
+  @Override
+  public CompletableFuture<StoreReply> read(StoreQuery query) {
+    StoreQuery lenient = StoreQuery.newBuilder(query).setStaleAllowed(true).build();
+    List<Supplier<CompletableFuture<StoreReply>>> ways = new ArrayList<>();
+    ways.add(() -> CompletableFuture.supplyAsync(() -> answer(query), executor));
+    addPeers(ways, query, Heartbeat::getPartitions);
+    ways.add(() -> CompletableFuture.supplyAsync(() -> answer(lenient), executor));
+    addPeers(ways, lenient, Heartbeat::getStandbyPartitions);
+    return firstAvailable(ways, query);
+  }
+
+  /** Answers from this instance's own stores. */
+  public StoreReply answer(StoreQuery query) {
+    SetRunner runner = local.get(query.getPipeline() + "." + query.getPipeSet());
+    if (runner == null) {
+      return StoreReplies.unavailable();
+    }
+    int partition = query.getPartition();
+    boolean owned = runner.partitions().contains(partition);
+    if (!owned && !(query.getStaleAllowed() && runner.standbyPartitions().contains(partition))) {
+      return StoreReplies.unavailable();
+    }
+    try {
+      return StoreReplies.from(runner.store(partition), query, !owned);
+    } catch (StreamsException | IllegalStateException movedMeanwhile) {
+      return StoreReplies.unavailable();
+    }
+  }
+
+  private void addPeers(
+      List<Supplier<CompletableFuture<StoreReply>>> ways,
+      StoreQuery query,
+      Function<Heartbeat, List<Integer>> held) {
+    Peers transport = peers;
+    if (transport == null) {
+      return;
+    }
+    for (Registry.ReceivedHeartbeat received :
+        registry.of(query.getPipeline(), query.getPipeSet())) {
+      Heartbeat beat = received.beat();
+      if (!beat.getInstance().equals(instance)
+          && !beat.getAddress().isEmpty()
+          && held.apply(beat).contains(query.getPartition())) {
+        ways.add(
+            () ->
+                transport
+                    .ask(beat.getAddress(), Codec.QUERY.write(query))
+                    .thenApplyAsync(Codec.REPLY::read, executor)
+                    .orTimeout(PEER_TIMEOUT_SECONDS, SECONDS)
+                    .exceptionally(unreachable -> StoreReplies.unavailable()));
+      }
+    }
+  }
+
+  private CompletableFuture<StoreReply> firstAvailable(
+      List<Supplier<CompletableFuture<StoreReply>>> ways, StoreQuery query) {
+    if (ways.isEmpty()) {
+      return CompletableFuture.failedFuture(
+          new UnavailableException(
+              "No instance can answer for partition %d of %s.%s just now"
+                  .formatted(query.getPartition(), query.getPipeline(), query.getPipeSet())));
+    }
+    return ways.get(0)
+        .get()
+        .thenCompose(
+            reply ->
+                reply.getAvailable()
+                    ? CompletableFuture.completedFuture(reply)
+                    : firstAvailable(ways.subList(1, ways.size()), query));
+  }
+}

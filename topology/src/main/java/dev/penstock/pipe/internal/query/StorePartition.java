@@ -1,0 +1,42 @@
+package dev.penstock.pipe.internal.query;
+
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.schemas.pipe.StoreQuery;
+import dev.penstock.schemas.pipe.StoreReply;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** One shelf in one partition. */
+public record StorePartition(PipeSet set, int partition, PrefixedStore prefixed) {
+
+  public static List<StorePartition> all(PipeSet set, PrefixedStore prefixed, int partitions) {
+    return IntStream.range(0, partitions)
+        .mapToObj(p -> new StorePartition(set, p, prefixed))
+        .toList();
+  }
+
+  /** Reads the value of one key. */
+  public CompletableFuture<Optional<byte[]>> get(StoreReader reader, String key) {
+    byte[] stored = prefixed.at(key);
+    return read(reader, stored, stored, 1)
+        .thenApply(
+            reply -> reply.getEntries().stream().findFirst().map(e -> Codec.bytes(e.getValue())));
+  }
+
+  CompletableFuture<StoreReply> read(StoreReader reader, byte[] prefix, byte[] first, int limit) {
+    return reader.read(
+        new StoreQuery(
+            set.pipeline(),
+            set.name(),
+            partition,
+            ByteBuffer.wrap(prefix),
+            ByteBuffer.wrap(first),
+            limit,
+            false));
+  }
+}

@@ -1,0 +1,131 @@
+package dev.penstock.pipe.internal.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.Page;
+import dev.penstock.pipe.PipeSpace;
+import dev.penstock.pipe.Store;
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.step.Router;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/** The pipe space, over any way of reading partitions. Thread-safe. */
+public final class StoreQueries implements PipeSpace {
+  private final StoreCatalog catalog;
+  private final StoreReader reader;
+  private final ToIntFunction<PipeSet> partitions;
+
+  public StoreQueries(StoreCatalog catalog, StoreReader reader, ToIntFunction<PipeSet> partitions) {
+    this.catalog = catalog;
+    this.reader = reader;
+    this.partitions = partitions;
+  }
+
+  @Override
+  public List<StoreInfo> stores() {
+    return catalog.all().stream().map(StoreCatalog.Listing::info).toList();
+  }
+
+  @Override
+  public CompletableFuture<Page<Entry<JsonNode>>> scan(
+      String store, String keyPrefix, String after, int limit) {
+    return page(
+        store,
+        prefixed -> prefixed.startingWith(keyPrefix),
+        after,
+        limit,
+        StoreCatalog.Listing::view);
+  }
+
+  @Override
+  public CompletableFuture<Page<Entry<JsonNode>>> get(
+      String store, String key, String after, int limit) {
+    return page(store, prefixed -> prefixed.at(key), after, limit, StoreCatalog.Listing::view);
+  }
+
+  @Override
+  public <T> CompletableFuture<Page<Entry<T>>> scan(
+      String pipeline, Store<T> store, String keyPrefix, String after, int limit) {
+    return page(
+        pipeline + "." + store.name(),
+        prefixed -> prefixed.startingWith(keyPrefix),
+        after,
+        limit,
+        listing -> catalog.format(listing.set(), store)::read);
+  }
+
+  /** Most keys are where their hash says, so that partition is asked first. */
+  @Override
+  public <T> CompletableFuture<Optional<T>> get(
+      String pipeline, Store.OfValue<T> store, String key) {
+    return CompletableFuture.completedFuture(pipeline + "." + store.name())
+        .thenApply(catalog::find)
+        .thenCompose(
+            listing -> {
+              List<StorePartition> storePartitions = storePartitions(listing);
+              return storePartitions
+                  .get(Router.partitionOf(key.getBytes(UTF_8), storePartitions.size()))
+                  .get(reader, key)
+                  .thenCompose(
+                      found ->
+                          found.isPresent()
+                              ? CompletableFuture.completedFuture(found)
+                              : anywhere(storePartitions, key))
+                  .thenApply(found -> found.map(catalog.format(listing.set(), store)::read));
+            });
+  }
+
+  private CompletableFuture<Optional<byte[]>> anywhere(
+      List<StorePartition> storePartitions, String key) {
+    return PageReader.page(
+            reader, storePartitions, prefixed -> prefixed.at(key), PageReader.Position.START, 1)
+        .thenApply(page -> page.items().stream().findFirst().map(PageReader.Row::value));
+  }
+
+  private <T> CompletableFuture<Page<Entry<T>>> page(
+      String store,
+      Function<PrefixedStore, byte[]> prefix,
+      String after,
+      int limit,
+      Function<StoreCatalog.Listing, Function<byte[], T>> view) {
+    return CompletableFuture.completedFuture(store)
+        .thenApply(catalog::find)
+        .thenCompose(
+            listing ->
+                PageReader.page(
+                        reader,
+                        storePartitions(listing),
+                        prefix,
+                        PageReader.Position.parse(after),
+                        limit)
+                    .thenApply(
+                        rows ->
+                            new Page<>(
+                                rows.items().stream()
+                                    .map(row -> entry(listing, row, view.apply(listing)))
+                                    .toList(),
+                                rows.next(),
+                                rows.stale())));
+  }
+
+  private List<StorePartition> storePartitions(StoreCatalog.Listing listing) {
+    return StorePartition.all(
+        listing.set(), listing.prefixed(), partitions.applyAsInt(listing.set()));
+  }
+
+  private static <T> Entry<T> entry(
+      StoreCatalog.Listing listing, PageReader.Row row, Function<byte[], T> view) {
+    String mapKey = listing.prefixed().mapKeyOf(row.key());
+    return new Entry<>(
+        new String(listing.prefixed().keyOf(row.key()), UTF_8),
+        mapKey.isEmpty() && !listing.kind().equals("map") ? Optional.empty() : Optional.of(mapKey),
+        row.storePartition().partition(),
+        view.apply(row.value()));
+  }
+}

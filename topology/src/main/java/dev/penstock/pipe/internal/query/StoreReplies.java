@@ -1,0 +1,45 @@
+package dev.penstock.pipe.internal.query;
+
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.Scans;
+import dev.penstock.schemas.pipe.StoreQuery;
+import dev.penstock.schemas.pipe.StoreReply;
+import dev.penstock.schemas.pipe.StoredEntry;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+
+/** Answers a query from a store at hand. */
+public final class StoreReplies {
+  static final int MOST_ENTRIES = 1000;
+  private static final int MOST_BYTES = 2 << 20;
+
+  private StoreReplies() {}
+
+  public static StoreReply from(
+      ReadOnlyKeyValueStore<Bytes, byte[]> store, StoreQuery query, boolean stale) {
+    StoreReply reply = new StoreReply(true, stale, new ArrayList<>(), false);
+    AtomicLong bytes = new AtomicLong();
+    int limit = Math.min(query.getLimit(), MOST_ENTRIES);
+    Scans.visit(
+        store,
+        Codec.bytes(query.getPrefix()),
+        Codec.bytes(query.getFirst()),
+        (key, value) -> {
+          reply.setMore(reply.getEntries().size() >= limit || bytes.get() > MOST_BYTES);
+          if (!reply.getMore()) {
+            reply.getEntries().add(new StoredEntry(ByteBuffer.wrap(key), ByteBuffer.wrap(value)));
+            bytes.addAndGet((long) key.length + value.length);
+          }
+          return !reply.getMore();
+        });
+    return reply;
+  }
+
+  static StoreReply unavailable() {
+    return new StoreReply(false, false, List.of(), false);
+  }
+}

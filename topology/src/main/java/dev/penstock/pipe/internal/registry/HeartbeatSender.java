@@ -1,0 +1,113 @@
+package dev.penstock.pipe.internal.registry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.internal.calls.ConcurrencyLimiter;
+import dev.penstock.pipe.internal.cluster.RecordSender;
+import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.graph.PipeNode;
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.meters.PipeMeters;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
+import dev.penstock.pipe.internal.streams.SetRunner;
+import dev.penstock.schemas.pipe.Heartbeat;
+import dev.penstock.schemas.pipe.PipeLoad;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the heartbeats of one set on this instance. One thread at a time. */
+public final class HeartbeatSender {
+  public static final long BUSY_MILLIS = 500;
+  private static final long IDLE_MILLIS = 3000;
+
+  private final SetRunner runner;
+  private final PipeSet set;
+  private final String instance;
+  private final String address;
+  private final Registry registry;
+  private final RecordSender sender;
+  private @Nullable Heartbeat last;
+
+  public HeartbeatSender(
+      SetRunner runner, String instance, String address, Registry registry, RecordSender sender) {
+    this.runner = runner;
+    this.set = runner.context().set();
+    this.instance = instance;
+    this.address = address;
+    this.registry = registry;
+    this.sender = sender;
+  }
+
+  /** Sends a heartbeat if anything has changed, or the last one is getting old. */
+  public synchronized void beat(long now) {
+    Heartbeat beat = measure(now);
+    Heartbeat before = last;
+    if (before == null || now - before.getTime() >= IDLE_MILLIS || changed(before, beat)) {
+      last = beat;
+      registry.note(beat);
+      send(Codec.HEARTBEAT.write(beat), now);
+    }
+  }
+
+  public void sendTombstone(long now) {
+    send(null, now);
+  }
+
+  private static boolean changed(Heartbeat before, Heartbeat now) {
+    return !before.getState().equals(now.getState())
+        || !before.getPartitions().equals(now.getPartitions())
+        || !before.getStandbyPartitions().equals(now.getStandbyPartitions())
+        || !before.getPipes().equals(now.getPipes())
+        || before.getBacklog() != now.getBacklog();
+  }
+
+  private Heartbeat measure(long now) {
+    List<PipeLoad> pipes = new ArrayList<>();
+    long backlog = runner.lag();
+    for (PipeNode node : set.nodes()) {
+      if (node.named()) {
+        PipeMeters meters = runner.context().meters().of(node.name());
+        long records = meters.records.sum();
+        long held = meters.held.sum();
+        double rate = rate(pipes.size(), records, now);
+        pipes.add(new PipeLoad(node.name(), node.operation().kind(), records, rate, held));
+        backlog += node.operation() instanceof Operation.Merging ? 0 : held;
+      }
+    }
+    double service =
+        runner.context().limiter().values().stream()
+            .mapToDouble(ConcurrencyLimiter::serviceMillis)
+            .max()
+            .orElse(0);
+    return new Heartbeat(
+        set.pipeline(),
+        set.name(),
+        instance,
+        address,
+        runner.state(),
+        runner.partitions(),
+        runner.standbyPartitions(),
+        backlog,
+        service,
+        pipes,
+        now);
+  }
+
+  private double rate(int pipe, long records, long now) {
+    return last == null
+        ? 0
+        : (records - last.getPipes().get(pipe).getRecords())
+            * 1000.0
+            / Math.max(1, now - last.getTime());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The next heartbeat makes up for a lost one.
+  private void send(byte @Nullable [] value, long now) {
+    byte[] key = Registry.key(set.pipeline(), set.name(), instance).getBytes(UTF_8);
+    String topic = Names.registry(runner.context().namespace());
+    sender.send(new OutgoingRecord(topic, 0, key, value, now, List.of()));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.penstock.pipe.internal.state;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stored things that come due, earliest first. Only the first few are kept on the heap, and the
+ * store is read onwards from them, so a scan never steps over the same removed entries twice.
+ */
+public final class DueQueue {
+  private static final int LOADED_AT_ONCE = 256;
+  private static final int MOST_ON_HEAP = 2048;
+  private static final byte[] NOTHING = {};
+
+  private final PrefixedStore prefixed;
+  private final TaskState state;
+
+  /** Every stored key below {@link #unread}. */
+  private final TreeSet<byte[]> head = new TreeSet<>(Arrays::compareUnsigned);
+
+  /** Null once the whole agenda is in {@link #head}. */
+  private byte @Nullable [] unread;
+
+  public DueQueue(PrefixedStore prefixed, TaskState state) {
+    this.prefixed = prefixed;
+    this.state = state;
+    this.unread = prefixed.prefix();
+  }
+
+  public void add(StepWrites writes, long due, byte[] subject) {
+    byte[] key = key(due, subject);
+    writes.put(prefixed, key, NOTHING);
+    writes.then(
+        () -> {
+          if (unread == null || Arrays.compareUnsigned(key, unread) < 0) {
+            head.add(key);
+            if (head.size() > MOST_ON_HEAP) {
+              unread = head.pollLast();
+            }
+          }
+        });
+  }
+
+  public void remove(StepWrites writes, long due, byte[] subject) {
+    byte[] key = key(due, subject);
+    writes.remove(prefixed, key);
+    writes.then(() -> head.remove(key));
+  }
+
+  /** Returns when the first entry is due, or {@link Long#MAX_VALUE} if there is none. */
+  public long firstDue() {
+    if (head.isEmpty() && unread != null) {
+      state.scan(
+          prefixed.prefix(), unread, (key, value) -> head.add(key) && head.size() < LOADED_AT_ONCE);
+      unread = head.size() < LOADED_AT_ONCE ? null : PrefixedStore.after(head.last());
+    }
+    return head.isEmpty()
+        ? Long.MAX_VALUE
+        : ByteBuffer.wrap(head.first()).getLong(prefixed.prefix().length);
+  }
+
+  /** Returns the subject of the entry whose time {@link #firstDue} just gave. */
+  public byte[] firstSubject() {
+    byte[] key = head.first();
+    return Arrays.copyOfRange(key, prefixed.prefix().length + Long.BYTES, key.length);
+  }
+
+  private byte[] key(long due, byte[] subject) {
+    return ByteBuffer.allocate(prefixed.prefix().length + Long.BYTES + subject.length)
+        .put(prefixed.prefix())
+        .putLong(Math.max(0, due))
+        .put(subject)
+        .array();
+  }
+}

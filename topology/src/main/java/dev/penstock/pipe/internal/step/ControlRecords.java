@@ -1,0 +1,42 @@
+package dev.penstock.pipe.internal.step;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.schemas.pipe.JobEntry;
+import dev.penstock.schemas.pipe.LetterOrder;
+import java.util.List;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** Messages to a set itself, on its control topic. A header tells them from records. */
+public final class ControlRecords {
+  public static final String HEADER = "penstock.control";
+  public static final String JOB = "job";
+  public static final String LETTERS = "letters";
+
+  private ControlRecords() {}
+
+  public static OutgoingRecord jobNotice(String topic, String job, JobEntry entry, long now) {
+    return message(
+        topic, OutgoingRecord.BY_KEY, JOB, job.getBytes(UTF_8), Codec.JOB.write(entry), now);
+  }
+
+  public static OutgoingRecord letterOrder(
+      String topic, int partition, LetterOrder order, long now) {
+    return message(topic, partition, LETTERS, null, Codec.ORDER.write(order), now);
+  }
+
+  /** Returns what a record of a control topic is about, or null if it is ordinary input. */
+  public static @Nullable String subject(Headers headers) {
+    Header header = headers.lastHeader(HEADER);
+    return header == null ? null : new String(header.value(), UTF_8);
+  }
+
+  private static OutgoingRecord message(
+      String topic, int partition, String subject, byte @Nullable [] key, byte[] value, long now) {
+    return new OutgoingRecord(
+        topic, partition, key, value, now, List.of(Envelope.Field.text(HEADER, subject)));
+  }
+}

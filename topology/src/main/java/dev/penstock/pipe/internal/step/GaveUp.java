@@ -1,8 +1,0 @@
-package dev.penstock.pipe.internal.step;
-
-/** Carries the last failure of a call to its dead letter, whatever kind of failure that was. */
-public final class GaveUp extends Exception {
-  public GaveUp(Throwable cause) {
-    super(null, cause, false, false);
-  }
-}

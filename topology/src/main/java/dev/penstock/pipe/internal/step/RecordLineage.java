@@ -1,0 +1,158 @@
+package dev.penstock.pipe.internal.step;
+
+import dev.penstock.pipe.MergeOutcome;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.schemas.pipe.Lineage;
+import dev.penstock.schemas.pipe.MergeClosure;
+import dev.penstock.schemas.pipe.MergeReason;
+import dev.penstock.schemas.pipe.PartStatus;
+import dev.penstock.schemas.pipe.SplitPart;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job and the splits that a record belongs to, and what it tells their merges.
+ *
+ * @param share the record stands for one in this many of its part, or of its job
+ * @param replayed whether that share was reported as failed before
+ * @param partial whether a merge on the way lacked something
+ * @param part its place in the innermost split
+ */
+public record RecordLineage(
+    @Nullable String job,
+    PartStatus status,
+    long share,
+    boolean replayed,
+    boolean partial,
+    @Nullable String cause,
+    @Nullable MergeOutcome merge,
+    @Nullable Part part) {
+  public static final String HEADER = "penstock.lineage";
+  public static final RecordLineage NONE = ofJob(null);
+  public static final long UNKNOWN = -1;
+
+  /**
+   * One part of a split.
+   *
+   * @param key the key that was split
+   * @param total {@link #UNKNOWN} on all but the last part; 0 on a report that passed the split by
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Part(
+      String split, byte @Nullable [] key, long index, long total, RecordLineage outer) {}
+
+  public static RecordLineage ofJob(@Nullable String job) {
+    return new RecordLineage(job, PartStatus.VALUE, 1, false, false, null, null, null);
+  }
+
+  /** Returns whether a merge or a job may be counting on this record. */
+  public boolean counted() {
+    return job != null || part != null;
+  }
+
+  public RecordLineage reporting(PartStatus other, @Nullable String why) {
+    return new RecordLineage(job, other, share, replayed, partial, why, merge, part);
+  }
+
+  public RecordLineage dividedBy(int ways) {
+    return ways == 1 || !counted()
+        ? this
+        : new RecordLineage(
+            job, status, Math.multiplyExact(share, ways), replayed, partial, cause, merge, part);
+  }
+
+  public RecordLineage replaying() {
+    return counted()
+        ? new RecordLineage(job, status, share, true, partial, cause, merge, part)
+        : this;
+  }
+
+  /** Returns the trail of one part of this record. */
+  public RecordLineage entering(String split, byte @Nullable [] key, long index, long total) {
+    Part inner = new Part(split, key, index, total, this);
+    return new RecordLineage(job, status, 1, false, false, cause, merge, inner);
+  }
+
+  public RecordLineage merged(MergeOutcome outcome) {
+    return new RecordLineage(
+        job, status, share, replayed, partial || outcome.partial(), null, outcome, part);
+  }
+
+  /** Returns what is still of use where no merge lies ahead. */
+  public RecordLineage withoutSplits() {
+    return job == null && merge == null
+        ? NONE
+        : new RecordLineage(job, status, 1, false, partial, null, merge, null);
+  }
+
+  /** Returns what all parts of the outermost split have in common; outside splits, the job. */
+  public @Nullable String family() {
+    if (part == null) {
+      return job;
+    }
+    return part.outer().part() == null ? part.split() : part.outer().family();
+  }
+
+  public boolean isBlank() {
+    return !counted() && merge == null;
+  }
+
+  public byte[] toBytes() {
+    return Codec.LINEAGE.write(toAvro());
+  }
+
+  public static RecordLineage fromBytes(byte[] bytes) {
+    return of(Codec.LINEAGE.read(bytes));
+  }
+
+  private Lineage toAvro() {
+    return new Lineage(
+        job,
+        status,
+        share,
+        replayed,
+        partial,
+        cause,
+        merge == null
+            ? null
+            : new MergeClosure(
+                MergeReason.valueOf(merge.reason().name()),
+                merge.parts(),
+                merge.missing(),
+                merge.partial()),
+        part == null
+            ? null
+            : new SplitPart(
+                part.split(),
+                Codec.bufferOrNull(part.key()),
+                part.index(),
+                part.total(),
+                part.outer().toAvro()));
+  }
+
+  private static RecordLineage of(Lineage lineage) {
+    MergeClosure merge = lineage.getMerge();
+    SplitPart part = lineage.getSplit();
+    return new RecordLineage(
+        lineage.getJob(),
+        lineage.getStatus(),
+        lineage.getShare(),
+        lineage.getReplayed(),
+        lineage.getPartial(),
+        lineage.getCause(),
+        merge == null
+            ? null
+            : new MergeOutcome(
+                MergeOutcome.Reason.valueOf(merge.getReason().name()),
+                merge.getParts(),
+                merge.getMissing(),
+                merge.getPartial()),
+        part == null
+            ? null
+            : new Part(
+                part.getId(),
+                Codec.bytesOrNull(part.getKey()),
+                part.getIndex(),
+                part.getTotal(),
+                of(part.getOuter())));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.penstock.pipe.internal.streams;
+
+import dev.penstock.pipe.internal.step.Failures;
+import java.util.List;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.OutOfOrderSequenceException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TransactionAbortableException;
+import org.apache.kafka.streams.errors.MissingSourceTopicException;
+import org.rocksdb.RocksDBException;
+
+/** Decides whether a stream thread that died is replaced, or the set stops. Thread-safe. */
+final class RestartPolicy {
+  private static final int MOST_IN_A_ROW = 5;
+  private static final long CALM_MILLIS = 60_000;
+  private static final List<Class<? extends Throwable>> INCURABLE =
+      List.of(
+          AuthenticationException.class,
+          AuthorizationException.class,
+          FencedInstanceIdException.class,
+          MissingSourceTopicException.class,
+          RocksDBException.class,
+          VirtualMachineError.class);
+
+  /** What an outage, or a pause of this process, does to a transaction. */
+  private static final List<Class<? extends Throwable>> PASSING =
+      List.of(
+          RetriableException.class,
+          InvalidTxnStateException.class,
+          ApplicationRecoverableException.class,
+          TransactionAbortableException.class,
+          OutOfOrderSequenceException.class);
+
+  private int inARow;
+  private long last;
+
+  synchronized boolean curable(Throwable failure, long now) {
+    if (INCURABLE.stream().anyMatch(type -> Failures.involves(failure, type))) {
+      return false;
+    }
+    if (PASSING.stream().anyMatch(type -> Failures.involves(failure, type))) {
+      return true;
+    }
+    inARow = now - last < CALM_MILLIS ? inARow + 1 : 1;
+    last = now;
+    return inARow <= MOST_IN_A_ROW;
+  }
+}
