@@ -34,16 +34,43 @@ final class GuardedResolver implements AutoCloseable {
     lookups.allowCoreThreadTimeOut(true);
   }
 
-  /** Returns the usable addresses, none for an unknown host; fails if all of them are refused. */
+  /** Returns the host's allowed addresses. It fails if the host is unknown or has none. */
   CompletableFuture<List<InetAddress>> resolve(String host) {
-    CompletableFuture<List<InetAddress>> found =
-        InetAddresses.isInetAddress(host)
-            ? CompletableFuture.completedFuture(List.of(InetAddresses.forString(host)))
-            : CompletableFuture.supplyAsync(() -> lookUp(host), lookups);
-    return found.thenApply(addresses -> screen(host, addresses));
+    return lookUp(host)
+        .thenApply(
+            addresses -> {
+              if (addresses.isEmpty()) {
+                throw new Fault(Fault.Kind.NETWORK_ERROR, "Unknown host " + host);
+              }
+              List<InetAddress> usable = addresses.stream().filter(allowed).toList();
+              if (usable.isEmpty()) {
+                throw refusal(host);
+              }
+              return usable;
+            });
   }
 
-  private static List<InetAddress> lookUp(String host) {
+  /**
+   * Fails unless every address of the host is allowed, because a proxy may choose any of them. A
+   * host that is unknown here passes, because networks with a proxy often have no outside DNS.
+   */
+  CompletableFuture<Void> checkForProxy(String host) {
+    return lookUp(host)
+        .thenAccept(
+            addresses -> {
+              if (!addresses.stream().allMatch(allowed)) {
+                throw refusal(host);
+              }
+            });
+  }
+
+  private CompletableFuture<List<InetAddress>> lookUp(String host) {
+    return InetAddresses.isInetAddress(host)
+        ? CompletableFuture.completedFuture(List.of(InetAddresses.forString(host)))
+        : CompletableFuture.supplyAsync(() -> askSystemResolver(host), lookups);
+  }
+
+  private static List<InetAddress> askSystemResolver(String host) {
     try {
       return List.of(InetAddress.getAllByName(host));
     } catch (UnknownHostException e) {
@@ -51,14 +78,10 @@ final class GuardedResolver implements AutoCloseable {
     }
   }
 
-  private List<InetAddress> screen(String host, List<InetAddress> addresses) {
-    List<InetAddress> usable = addresses.stream().filter(allowed).toList();
-    if (usable.isEmpty() && !addresses.isEmpty()) {
-      throw new Fault(
-          Fault.Kind.REFUSED,
-          "Refused: " + host + " is a private address; --allow-private-hosts permits those");
-    }
-    return usable;
+  private static Fault refusal(String host) {
+    return new Fault(
+        Fault.Kind.REFUSED,
+        "Refused: " + host + " is a private address; --allow-private-hosts permits those");
   }
 
   @Override

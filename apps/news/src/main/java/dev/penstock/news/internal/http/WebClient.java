@@ -1,5 +1,8 @@
 package dev.penstock.news.internal.http;
 
+import static io.vertx.core.Future.failedFuture;
+
+import com.google.common.net.InetAddresses;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -16,7 +19,6 @@ import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.SocketAddress;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +40,8 @@ public final class WebClient implements AutoCloseable {
   private final GuardedResolver resolver;
   private final Vertx vertx;
   private final Context loop;
-  private final HttpClient client;
+  private final HttpClient withSni;
+  private final HttpClient withoutSni;
 
   /** Owned by the event loop. */
   private final Set<HttpConnection> used = Collections.newSetFromMap(new WeakHashMap<>());
@@ -59,15 +62,15 @@ public final class WebClient implements AutoCloseable {
                 .setUseDaemonThread(true)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     loop = vertx.getOrCreateContext();
-    client =
-        vertx.createHttpClient(
-            new HttpClientOptions()
-                .setForceSni(true)
-                .setMaxHeaderSize(MAX_HEADER_BYTES)
-                .setMaxChunkSize(MAX_HEADER_BYTES)
-                .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
-                .setConnectTimeout((int) (settings.deadline().toMillis() / ADDRESSES_TRIED)),
-            new PoolOptions().setHttp1MaxSize(connections));
+    HttpClientOptions options =
+        new HttpClientOptions()
+            .setMaxHeaderSize(MAX_HEADER_BYTES)
+            .setMaxChunkSize(MAX_HEADER_BYTES)
+            .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
+            .setConnectTimeout((int) (settings.deadline().toMillis() / ADDRESSES_TRIED));
+    PoolOptions pool = new PoolOptions().setHttp1MaxSize(connections);
+    withSni = vertx.createHttpClient(new HttpClientOptions(options).setForceSni(true), pool);
+    withoutSni = vertx.createHttpClient(options, pool);
   }
 
   /** Returns the moment by which an exchange that starts now must be over. */
@@ -93,7 +96,7 @@ public final class WebClient implements AutoCloseable {
         new RequestOptions()
             .setMethod(method)
             .setSsl(url.secure())
-            .setHost(url.host())
+            .setHost(url.uriHost())
             .setPort(url.port())
             .setURI(url.target())
             .setHeaders(headers);
@@ -101,42 +104,47 @@ public final class WebClient implements AutoCloseable {
       request.putHeader("User-Agent", settings.userAgent());
     }
     Transfer transfer = new Transfer(vertx, new Body(budget), settings.deadline(), used);
-    loop.runOnContext(
-        started ->
-            transfer.run(
-                () ->
-                    Future.fromCompletionStage(resolver.resolve(url.host()), loop)
-                        .compose(addresses -> connect(url, request, addresses)),
-                payload,
-                deadline));
+    loop.runOnContext(started -> transfer.run(() -> connect(url, request), payload, deadline));
     return transfer.response();
   }
 
-  private Future<HttpClientRequest> connect(
-      WebUrl url, RequestOptions request, List<InetAddress> addresses) {
+  private Future<HttpClientRequest> connect(WebUrl url, RequestOptions request) {
     Proxy proxy = settings.proxy();
     if (proxy != null && proxy.carries(url)) {
-      // A name that is unknown here is left to the proxy: such networks often have no outside DNS.
-      return client.request(request.setProxyOptions(proxy.options()));
+      return Future.fromCompletionStage(resolver.checkForProxy(url.host()), loop)
+          .compose(checked -> open(request.setProxyOptions(proxy.options())));
     }
-    if (addresses.isEmpty()) {
-      throw new Fault(Fault.Kind.NETWORK_ERROR, "Unknown host " + url.host());
-    }
-    Future<HttpClientRequest> connected = connect(request, addresses.get(0));
+    return Future.fromCompletionStage(resolver.resolve(url.host()), loop)
+        .compose(addresses -> connectToAny(request, addresses));
+  }
+
+  /** Tries the addresses in turn. If none can be reached, it reports why the first could not. */
+  private Future<HttpClientRequest> connectToAny(
+      RequestOptions request, List<InetAddress> addresses) {
+    Future<HttpClientRequest> connected = connectTo(request, addresses.get(0));
     for (InetAddress next : addresses.subList(1, Math.min(ADDRESSES_TRIED, addresses.size()))) {
-      connected = connected.recover(first -> connect(request, next).recover(x -> fail(first)));
+      connected =
+          connected.recover(first -> connectTo(request, next).recover(x -> failedFuture(first)));
     }
     return connected;
   }
 
-  private Future<HttpClientRequest> connect(RequestOptions request, InetAddress address) {
-    InetSocketAddress server = new InetSocketAddress(address, request.getPort());
-    return client.request(
-        new RequestOptions(request).setServer(SocketAddress.inetSocketAddress(server)));
+  /**
+   * Connects to exactly this address. Vert.x must get it as digits: from an address that still has
+   * its name, Vert.x takes only the name and looks it up again, and the second answer would not be
+   * checked. The {@code Host} header, SNI and the certificate check use the request's host, and a
+   * pooled connection is reused only for the same host and the same address.
+   */
+  private Future<HttpClientRequest> connectTo(RequestOptions request, InetAddress address) {
+    SocketAddress server =
+        SocketAddress.inetSocketAddress(request.getPort(), InetAddresses.toUriString(address));
+    return open(new RequestOptions(request).setServer(server));
   }
 
-  private static Future<HttpClientRequest> fail(Throwable cause) {
-    return Future.failedFuture(cause);
+  /** SNI may hold only a name (RFC 6066), and Vert.x can turn it on only for a whole client. */
+  private Future<HttpClientRequest> open(RequestOptions request) {
+    return (InetAddresses.isUriInetAddress(request.getHost()) ? withoutSni : withSni)
+        .request(request);
   }
 
   @Override

@@ -80,8 +80,13 @@ public record WebUrl(
 
   public String origin() {
     return (secure ? "https://" : "http://")
-        + (host.contains(":") ? "[" + host + "]" : host)
+        + uriHost()
         + (port == defaultPort(secure) ? "" : ":" + port);
+  }
+
+  /** Returns the host as URLs and {@code Host} headers write it, with IPv6 in brackets. */
+  String uriHost() {
+    return host.contains(":") ? "[" + host + "]" : host;
   }
 
   /** Returns whether secrets meant for {@code origin} may go here: the same server, or its TLS. */

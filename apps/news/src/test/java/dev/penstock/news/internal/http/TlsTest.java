@@ -11,16 +11,12 @@ import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,12 +28,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The server answers with the name that the client asked for in its handshake. */
 class TlsTest {
-  private static final String PASSWORD = "password";
   private static final Vertx vertx = Vertx.vertx();
   private static final NetClient servers = vertx.createNetClient();
 
   @TempDir private static Path folder;
   private static int port;
+  private static Map<String, String> trust;
 
   private final Properties systemProperties = (Properties) System.getProperties().clone();
   private final List<String> tunnels = new CopyOnWriteArrayList<>();
@@ -57,14 +53,7 @@ class TlsTest {
             .listen(0, "127.0.0.1")
             .await()
             .actualPort();
-    KeyStore trusted = KeyStore.getInstance("PKCS12");
-    trusted.load(null, null);
-    try (InputStream in = Files.newInputStream(certificate.chain());
-        OutputStream out = Files.newOutputStream(folder.resolve("trusted.p12"))) {
-      trusted.setCertificateEntry(
-          "test", CertificateFactory.getInstance("X.509").generateCertificate(in));
-      trusted.store(out, PASSWORD.toCharArray());
-    }
+    trust = TrustStore.propertiesFor(certificate);
   }
 
   @AfterEach
@@ -157,8 +146,7 @@ class TlsTest {
   }
 
   private static void trustTheServer() {
-    System.setProperty("javax.net.ssl.trustStore", folder.resolve("trusted.p12").toString());
-    System.setProperty("javax.net.ssl.trustStorePassword", PASSWORD);
+    trust.forEach(System::setProperty);
   }
 
   /** Returns the body, or what a user would be told. */

@@ -1,0 +1,233 @@
+package dev.penstock.news.internal.http;
+
+import static dev.penstock.news.internal.http.ClientProcess.REFUSED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.penstock.testing.Ports;
+import dev.penstock.testing.TestCertificate;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Shows where requests really arrive. Servers listen on the same ports of several loopback
+ * addresses, and each answers with its own address.
+ */
+class CheckedAddressTest {
+  private static final String FIRST = "127.0.0.2";
+  private static final String SECOND = "127.0.0.3";
+  private static final String CLOSED = "127.0.0.4";
+  private static final String ALSO_CLOSED = "127.0.0.5";
+  private static final String IPV6 = "::1";
+  private static final Map<String, Integer> PORTS =
+      Map.of("http", Ports.free(), "https", Ports.free());
+  private static final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+  private static final List<Arrival> arrivals = new CopyOnWriteArrayList<>();
+
+  @TempDir private static Path folder;
+  private static TestCertificate certificate;
+  private static boolean hasIpv6;
+
+  /** Vert.x has its own resolver here, as in a node. It finds localhost without asking DNS. */
+  @AutoClose private static ClientProcess localhostClient;
+
+  /** Vert.x shares the hosts file here, so that not even a broken client sends a name to DNS. */
+  @AutoClose private static ClientProcess client;
+
+  private record Arrival(String address, String host, String sni, HttpConnection connection) {}
+
+  @BeforeAll
+  static void start() throws IOException, GeneralSecurityException {
+    certificate =
+        TestCertificate.forNames(
+            folder, "dns:localhost,dns:one.test,dns:two.test,ip:" + FIRST + ",ip:" + IPV6);
+    List<String> options = new ArrayList<>();
+    TrustStore.propertiesFor(certificate)
+        .forEach((name, value) -> options.add("-D" + name + "=" + value));
+    // The plain server on the refused address also stands in for a proxy.
+    localhostClient = new ClientProcess(hosts(), PORTS.get("http"), options);
+    options.add("-Dvertx.disableDnsResolver=true");
+    client = new ClientProcess(hosts(), PORTS.get("http"), options);
+    List.of(REFUSED, FIRST, SECOND).forEach(address -> listenOn(address).await());
+    hasIpv6 = listenOn(IPV6).map(true).otherwise(false).await();
+  }
+
+  @AfterAll
+  static void stop() {
+    vertx.close().await();
+  }
+
+  @BeforeEach
+  void forgetArrivals() {
+    arrivals.clear();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http", "https"})
+  void aRequestGoesToTheCheckedAddressWhenASecondLookupWouldGiveAnother(String scheme)
+      throws IOException {
+    hosts(FIRST + " localhost");
+
+    assertThat(localhostClient.get(url(scheme, "localhost"))).isEqualTo(FIRST);
+    assertThat(localhostClient.post(url(scheme, "localhost"))).isEqualTo(FIRST);
+    assertThat(arrivals).extracting(Arrival::host).containsOnly("localhost:" + PORTS.get(scheme));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http", "https"})
+  void aRefusedAddressAmongAllowedOnesIsSkipped(String scheme) throws IOException {
+    hosts(REFUSED + " one.test", SECOND + " one.test");
+
+    assertThat(client.get(url(scheme, "one.test"))).isEqualTo(SECOND);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http", "https"})
+  void theNextAddressIsTriedWhenOneCannotBeReached(String scheme) throws IOException {
+    hosts(CLOSED + " one.test", ALSO_CLOSED + " one.test", SECOND + " one.test");
+
+    assertThat(client.get(url(scheme, "one.test"))).isEqualTo(SECOND);
+  }
+
+  @Test
+  void aRefusedAddressIsNotTriedWhenTheOthersCannotBeReached() throws IOException {
+    hosts(CLOSED + " one.test", REFUSED + " one.test", ALSO_CLOSED + " one.test");
+
+    assertThat(client.get(url("http", "one.test"))).startsWith("Cannot connect");
+    assertThat(arrivals).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http", "https"})
+  void aPooledConnectionIsUsedOnlyWhileTheNameHasItsAddress(String scheme) throws IOException {
+    String url = url(scheme, "two.test");
+    hosts(FIRST + " two.test");
+    assertThat(client.get(url)).isEqualTo(FIRST);
+
+    hosts(SECOND + " two.test");
+    assertThat(client.get(url)).isEqualTo(SECOND);
+
+    hosts(REFUSED + " two.test");
+    assertThat(client.get(url)).startsWith("Refused");
+    assertThat(arrivals).hasSize(2);
+  }
+
+  @Test
+  void namesThatShareAnAddressEachGetTheirOwnConnectionAndSni() throws IOException {
+    hosts(FIRST + " one.test", FIRST + " two.test");
+
+    for (String name : List.of("one.test", "two.test", "one.test")) {
+      assertThat(client.get(url("https", name))).isEqualTo(FIRST);
+    }
+
+    assertThat(arrivals)
+        .extracting(Arrival::sni)
+        .containsExactly("one.test", "two.test", "one.test");
+    assertThat(arrivals.get(0).connection())
+        .isNotSameAs(arrivals.get(1).connection())
+        .isSameAs(arrivals.get(2).connection());
+  }
+
+  @Test
+  void aCertificateMustBeForTheNameEvenIfItIsForTheAddress() throws IOException {
+    hosts(FIRST + " one.test", FIRST + " other.test");
+    assertThat(client.get(url("https", "one.test"))).isEqualTo(FIRST);
+    assertThat(client.get(url("https", FIRST))).isEqualTo(FIRST);
+
+    assertThat(client.get(url("https", "other.test")))
+        .startsWith("TLS failed")
+        .contains("other.test");
+    assertThat(arrivals).extracting(Arrival::sni).containsExactly("one.test", null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http", "https"})
+  void anIpv6AddressIsReachedByNameAndByItself(String scheme) throws IOException {
+    assumeTrue(hasIpv6, "This machine has no IPv6 loopback address.");
+    hosts(CLOSED + " one.test", IPV6 + " one.test");
+
+    assertThat(client.get(url(scheme, "one.test"))).isEqualTo(IPV6);
+    assertThat(client.get(url(scheme, "[::1]"))).isEqualTo(IPV6);
+    assertThat(arrivals)
+        .extracting(Arrival::host)
+        .containsExactly("one.test:" + PORTS.get(scheme), "[::1]:" + PORTS.get(scheme));
+  }
+
+  @Test
+  void aProxyGetsNoNameThatHasARefusedAddress() throws IOException {
+    hosts(FIRST + " one.test", FIRST + " two.test", REFUSED + " two.test");
+
+    assertThat(client.getThroughProxy("http://two.test/")).startsWith("Refused");
+    client.getThroughProxy("http://one.test/");
+    client.getThroughProxy("http://unknown.test/");
+
+    assertThat(arrivals).extracting(Arrival::address).containsOnly(REFUSED);
+    assertThat(arrivals).extracting(Arrival::host).containsExactly("one.test", "unknown.test");
+  }
+
+  @Test
+  void anUnknownHostIsNamed() throws IOException {
+    hosts();
+
+    assertThat(client.get(url("http", "unknown.test"))).isEqualTo("Unknown host unknown.test");
+  }
+
+  private static Path hosts(String... lines) throws IOException {
+    return Files.write(folder.resolve("hosts"), List.of(lines));
+  }
+
+  private static String url(String scheme, String host) {
+    return scheme + "://" + host + ":" + PORTS.get(scheme) + "/";
+  }
+
+  private static Future<HttpServer> listenOn(String address) {
+    HttpServerOptions tls =
+        new HttpServerOptions()
+            .setSsl(true)
+            .setSni(true)
+            .setKeyCertOptions(
+                new PemKeyCertOptions()
+                    .setCertPath(certificate.chain().toString())
+                    .setKeyPath(certificate.key().toString()));
+    return listenOn(address, new HttpServerOptions(), PORTS.get("http"))
+        .compose(plain -> listenOn(address, tls, PORTS.get("https")));
+  }
+
+  private static Future<HttpServer> listenOn(String address, HttpServerOptions options, int port) {
+    return vertx
+        .createHttpServer(options)
+        .requestHandler(
+            request -> {
+              HttpConnection connection = request.connection();
+              arrivals.add(
+                  new Arrival(
+                      address,
+                      request.getHeader("Host"),
+                      connection.indicatedServerName(),
+                      connection));
+              request.response().end(address);
+            })
+        .listen(port, address);
+  }
+}
