@@ -19,6 +19,22 @@ enum Check {
   SEQ_IN_ORDER,
   JOBS_RIGHT;
 
+  private static final int VIOLATIONS_SHOWN = 20;
+
+  /** Prints the first violations and a summary of the run, and returns its exit status. */
+  static int report(String run, History.Snapshot history) {
+    List<String> violations = allViolations(history);
+    violations.stream().limit(VIOLATIONS_SHOWN).forEach(System.out::println);
+    System.out.printf(
+        "%s, %,d messages to each of %d subscribers, %,d jobs: %d violations%n",
+        run,
+        history.promises().size(),
+        history.subscribers().size(),
+        history.answers().size(),
+        violations.size());
+    return violations.isEmpty() ? 0 : 1;
+  }
+
   static List<String> allViolations(History.Snapshot history) {
     return Arrays.stream(values())
         .flatMap(check -> check.violations(history).stream().map(what -> check + ": " + what))

@@ -1,13 +1,7 @@
 package dev.penstock.bench.faults;
 
-import static org.awaitility.Awaitility.await;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.bench.Benchmark;
-import dev.penstock.node.ApiClient;
 import java.io.IOException;
-import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -27,7 +21,8 @@ public final class FailoverBenchmark implements Benchmark, Callable<Integer> {
         Workload load = new Workload(rig)) {
       for (int round = 0; round < rounds; round++) {
         int victim = round % 2;
-        awaitEvenShares(rig);
+        // Killing a node that owns nothing would show nothing.
+        rig.awaitEvenShares();
         load.awaitRecovery();
         long killed = System.nanoTime();
         rig.killNode(victim);
@@ -40,30 +35,5 @@ public final class FailoverBenchmark implements Benchmark, Callable<Integer> {
       violations.forEach(System.out::println);
       return violations.isEmpty() ? 0 : 1;
     }
-  }
-
-  /** Killing a node that owns nothing would show nothing. */
-  private static void awaitEvenShares(Rig rig) {
-    ApiClient api = ApiClient.of(URI.create(rig.url(0)));
-    await("both nodes own a partition of every set")
-        .atMost(Duration.ofMinutes(4))
-        .pollInterval(Duration.ofMillis(500))
-        .until(
-            () ->
-                api.get("/api/sets")
-                    .path("items")
-                    .valueStream()
-                    .allMatch(FailoverBenchmark::isShared));
-  }
-
-  private static boolean isShared(JsonNode set) {
-    return set.path("instances")
-            .valueStream()
-            .filter(
-                node ->
-                    node.path("state").asText().equals("running")
-                        && !node.path("partitions").isEmpty())
-            .count()
-        == 2;
   }
 }

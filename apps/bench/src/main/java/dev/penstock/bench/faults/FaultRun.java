@@ -14,8 +14,6 @@ import picocli.CommandLine.Option;
     name = "faults",
     description = "Kills, freezes and wipes brokers and nodes, and checks the guarantees.")
 public final class FaultRun implements Benchmark, Callable<Integer> {
-  private static final int VIOLATIONS_SHOWN = 20;
-
   @Option(names = "--faults")
   int faults = 100;
 
@@ -37,17 +35,7 @@ public final class FaultRun implements Benchmark, Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Random random = new Random(seed);
     History.Snapshot history = record(brokers, nodes, Fault.schedule(faults, random), random);
-    List<String> violations =
-        Check.allViolations(plant == null ? history : plant.plantedIn(history));
-    violations.stream().limit(VIOLATIONS_SHOWN).forEach(System.out::println);
-    System.out.printf(
-        "%d faults, %,d messages to each of %d subscribers, %,d jobs: %d violations%n",
-        faults,
-        history.promises().size(),
-        history.subscribers().size(),
-        history.answers().size(),
-        violations.size());
-    return violations.isEmpty() ? 0 : 1;
+    return Check.report(faults + " faults", plant == null ? history : plant.plantedIn(history));
   }
 
   /** Runs the faults one after another, each once the cluster has recovered from the last. */

@@ -1,15 +1,20 @@
 package dev.penstock.bench.faults;
 
 import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.penstock.node.ApiClient;
 import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.Ports;
 import dev.penstock.testing.TestNodes;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,14 +38,17 @@ final class Rig implements AutoCloseable {
   private final Map<Integer, ChildProcess> nodes = new ConcurrentHashMap<>();
 
   Rig(int brokerCount, int nodeCount) throws IOException {
+    this(brokerCount, nodeCount, Build.WORKING_TREE);
+  }
+
+  Rig(int brokerCount, int nodeCount, Build build) throws IOException {
     List<Integer> ports =
         Stream.generate(Ports::free).distinct().limit(2L * brokerCount + nodeCount + 1).toList();
     brokerPorts = ports.subList(0, brokerCount);
     controllerPorts = ports.subList(brokerCount, 2 * brokerCount);
     nodePorts = ports.subList(2 * brokerCount, ports.size());
     startBrokers(IntStream.range(0, brokerCount).boxed().toList());
-    IntStream.range(0, nodeCount).forEach(this::launchNode);
-    nodes.values().forEach(node -> node.awaitOutput(TestNodes.READY));
+    startNodes(build);
   }
 
   int brokerCount() {
@@ -61,6 +69,14 @@ final class Rig implements AutoCloseable {
     return "http://127.0.0.1:" + nodePorts.get(node);
   }
 
+  String bootstrapServers() {
+    return brokerPorts.stream().map(port -> "127.0.0.1:" + port).collect(Collectors.joining(","));
+  }
+
+  Path dataFolder(int node) {
+    return folder.resolve("node" + node);
+  }
+
   ChildProcess node(int node) {
     return requireNonNull(nodes.get(node));
   }
@@ -74,13 +90,32 @@ final class Rig implements AutoCloseable {
   }
 
   void startNode(int node) {
-    launchNode(node).awaitOutput(TestNodes.READY);
+    startNode(node, Build.WORKING_TREE);
+  }
+
+  void startNode(int node, Build build) {
+    nodes.put(node, launch(node, build));
+    node(node).awaitOutput(TestNodes.READY);
+  }
+
+  /** Starts all nodes at once, except the one that joins and leaves. */
+  void startNodes(Build build) {
+    IntStream.range(0, nodeCount()).forEach(node -> nodes.put(node, launch(node, build)));
+    nodes.values().forEach(node -> node.awaitOutput(TestNodes.READY));
+  }
+
+  /** Waits until every node runs a partition of every set. */
+  void awaitEvenShares() {
+    ApiClient api = ApiClient.of(URI.create(url(0)));
+    await("every node owns a partition of every set")
+        .atMost(Duration.ofMinutes(4))
+        .pollInterval(Duration.ofMillis(500))
+        .until(() -> api.get("/api/sets").path("items").valueStream().allMatch(this::isShared));
   }
 
   /** Deletes a stopped node's data folder, its identity included. */
   void wipe(int node) throws IOException {
-    MoreFiles.deleteRecursively(
-        folder.resolve("node" + node), RecursiveDeleteOption.ALLOW_INSECURE);
+    MoreFiles.deleteRecursively(dataFolder(node), RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
   void killBroker(int broker) {
@@ -121,12 +156,11 @@ final class Rig implements AutoCloseable {
     MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
-  private ChildProcess launchNode(int node) {
+  /** Starts a node's process, which is the caller's to watch and to end. */
+  ChildProcess launch(int node, Build build) {
     Map<String, String> settings = new LinkedHashMap<>();
-    settings.put("data", folder.resolve("node" + node).toString());
-    settings.put(
-        "bootstrap-servers",
-        brokerPorts.stream().map(port -> "127.0.0.1:" + port).collect(Collectors.joining(",")));
+    settings.put("data", dataFolder(node).toString());
+    settings.put("bootstrap-servers", bootstrapServers());
     settings.put("kafka-wait", "2m");
     settings.put("replication", String.valueOf(brokerCount()));
     settings.put("partitions", String.valueOf(nodeCount()));
@@ -137,8 +171,19 @@ final class Rig implements AutoCloseable {
     settings.put("min-interval", "1s");
     settings.put("max-interval", "2s");
     settings.put("domain-delay", "0s");
-    ChildProcess process = TestNodes.run(settings, "--allow-private-hosts");
-    nodes.put(node, process);
-    return process;
+    List<String> arguments = new ArrayList<>(List.of("run", "--allow-private-hosts"));
+    settings.forEach((name, value) -> arguments.add("--" + name + "=" + value));
+    return build.start(arguments);
+  }
+
+  private boolean isShared(JsonNode set) {
+    return set.path("instances")
+            .valueStream()
+            .filter(
+                node ->
+                    node.path("state").asText().equals("running")
+                        && !node.path("partitions").isEmpty())
+            .count()
+        == nodeCount();
   }
 }
