@@ -99,7 +99,7 @@ class TutorialIT {
   }
 
   @Test
-  void aJobRunsInANodeThatIsGivenTheJar(@TempDir Path data) {
+  void jobsRunInANodeThatIsGivenTheJar(@TempDir Path data) {
     Map<String, String> settings =
         TestNodes.settings(data, "resp-port=0", "app-jar=" + project.resolve("target/pipes.jar"));
     try (ChildProcess node = TestNodes.run(settings).awaitOutput(TestNodes.READY)) {
@@ -107,6 +107,8 @@ class TutorialIT {
 
       assertThat(Ran.penstock("submit", "primes", "1000000", "--server", server).out())
           .isEqualToIgnoringNewLines("78498");
+      Ran.penstock("submit", "notes", "\"Buy milk\"", "--server", server).result();
+      assertThat(data.resolve("apps/notes/notes.txt")).hasContent("Buy milk");
     }
   }
 

@@ -12,7 +12,6 @@ import dev.penstock.news.internal.http.WebClient;
 import dev.penstock.news.internal.websub.HubClient;
 import dev.penstock.node.Setup;
 import dev.penstock.pipe.Flow;
-import dev.penstock.pipe.Throttle;
 import dev.penstock.schemas.news.FetchTask;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,36 +19,37 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The HTTP client and the threads that a node fetches with. */
 final class Fetching implements AutoCloseable {
   private final Readers readers = new Readers();
-  private final int concurrency;
-  private final Function<String, Throttle> throttles;
   private final WebClient client;
-  private final FetchPipe pipe;
+  private final Poller poller;
+  private final Optional<HubClient> hubs;
 
   Fetching(Setup setup, Path folder) {
     NewsSettings settings = new NewsSettings(setup.settings());
-    concurrency = setup.settings().get(FETCH_CONCURRENCY);
-    throttles = settings.throttles();
+    int concurrency = setup.settings().get(FETCH_CONCURRENCY);
     DownloadBudget budget = settings.budget(folder);
     gauge(setup.meters(), "memory", budget::memoryInUse);
     gauge(setup.meters(), "disk", budget::diskInUse);
     client = new WebClient(settings.client(setup.version()), budget, concurrency);
-    Optional<HubClient> hubs =
-        setup.settings().get(PUBLIC_URL).map(url -> new HubClient(client, url));
-    pipe =
-        new FetchPipe(
-            new Poller(client, readers, InstantSource.system()),
-            request -> hubs.isPresent() ? hubs.get().send(request) : completedFuture(List.of()),
-            setup.meters());
+    poller = new Poller(client, readers, InstantSource.system());
+    hubs = setup.settings().get(PUBLIC_URL).map(url -> new HubClient(client, url));
   }
 
-  void addAfter(Flow<FetchTask> tasks) {
-    pipe.addAfter(tasks, concurrency, throttles);
+  /** Adds the fetch pipe, which asks for {@code open} only once it has a task to run. */
+  static void addAfter(Flow<FetchTask> tasks, Setup setup, Supplier<Fetching> open) {
+    new FetchPipe(
+            () -> open.get().poller,
+            request ->
+                open.get().hubs.map(hub -> hub.send(request)).orElse(completedFuture(List.of())),
+            setup.meters())
+        .addAfter(
+            tasks,
+            setup.settings().get(FETCH_CONCURRENCY),
+            new NewsSettings(setup.settings()).throttles());
   }
 
   Readers readers() {
@@ -66,7 +66,7 @@ final class Fetching implements AutoCloseable {
 
   @Override
   public void close() {
-    pipe.close();
+
     client.close();
     readers.close();
   }

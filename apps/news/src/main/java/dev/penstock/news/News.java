@@ -20,6 +20,7 @@ import dev.penstock.news.internal.websub.CallbackRoutes;
 import dev.penstock.node.Application;
 import dev.penstock.node.Failure;
 import dev.penstock.node.NodeContext;
+import dev.penstock.node.Resource;
 import dev.penstock.node.Setting;
 import dev.penstock.node.Settings;
 import dev.penstock.node.Setup;
@@ -39,12 +40,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletionException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The news service.
+ * The news service, which polls feeds and publishes each new item once. Each box is a pipe set.
  *
  * <pre>
  * commands, pushes ─► [feeds] ── due polls, by domain ─► [fetch]
@@ -56,10 +56,14 @@ import org.slf4j.LoggerFactory;
 public final class News implements Application, ChannelProvider {
   private static final Logger LOG = LoggerFactory.getLogger(News.class);
 
-  private @Nullable Fetching fetching;
-  private @Nullable FeedDirectory feeds;
+  private final Resource<Fetching> fetching =
+      Resource.beforePipes(
+          "the feed fetcher", setup -> new Fetching(setup, setup.folder(this)), Fetching::close);
+  private final Resource<FeedDirectory> feeds =
+      Resource.afterPipes(
+          "the feed directory", node -> new FeedDirectory(node.pipes()), unused -> {});
 
-  /** Makes the application; a node does so through {@code ServiceLoader}. */
+  /** Makes the application. A node calls this constructor through {@code ServiceLoader}. */
   public News() {}
 
   @Override
@@ -78,6 +82,11 @@ public final class News implements Application, ChannelProvider {
         .addAll(NewsSettings.ALL)
         .add(TopicChooser.MODEL, Stories.WINDOW)
         .build();
+  }
+
+  @Override
+  public List<Resource<?>> resources() {
+    return List.of(fetching, feeds);
   }
 
   @Override
@@ -101,8 +110,7 @@ public final class News implements Application, ChannelProvider {
     Settings settings = setup.settings();
     Pipeline pipeline = Pipeline.named(name());
     Flow<NewsItem> items = FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules(settings));
-    fetching = new Fetching(setup, setup.folder(this));
-    fetching.addAfter(pipeline.read(Exchanges.FETCH));
+    Fetching.addAfter(pipeline.read(Exchanges.FETCH), setup, fetching);
     NewsChannels channels = new NewsChannels(setup.meters());
     channels.publishItems(items);
     channels.publishStories(Stories.from(items, settings.get(Stories.WINDOW)));
@@ -111,11 +119,9 @@ public final class News implements Application, ChannelProvider {
 
   @Override
   public void start(NodeContext node) {
-    feeds = new FeedDirectory(node.pipes());
-    new FeedRoutes(feeds).addTo(node.routes());
-    new ListRoutes(feeds).addTo(node.routes());
-    new CallbackRoutes(feeds, requireNonNull(fetching).readers(), node.meters())
-        .addTo(node.routes());
+    new FeedRoutes(feeds.get()).addTo(node.routes());
+    new ListRoutes(feeds.get()).addTo(node.routes());
+    new CallbackRoutes(feeds.get(), fetching.get().readers(), node.meters()).addTo(node.routes());
   }
 
   @Override
@@ -141,13 +147,6 @@ public final class News implements Application, ChannelProvider {
     add(publishers.feeds());
   }
 
-  @Override
-  public void close() {
-    if (fetching != null) {
-      fetching.close();
-    }
-  }
-
   private static FeedRules rules(Settings settings) {
     TopicChooser topics = TopicChooser.of(settings);
     return new FeedRules(
@@ -171,7 +170,7 @@ public final class News implements Application, ChannelProvider {
 
   private void add(List<FeedSettings> list) {
     try {
-      requireNonNull(feeds).addAll(list).join();
+      feeds.get().addAll(list).join();
     } catch (CompletionException e) {
       Throwable cause = requireNonNull(e.getCause());
       throw new Failure("Cannot add the feeds. " + cause.getMessage(), e);

@@ -8,12 +8,21 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Pipelines, with the settings and routes that go with them, for a node to host.
+ * A set of pipelines that a node hosts, together with their settings, resources and routes.
  *
  * <p>Name the class in {@code META-INF/services/dev.penstock.node.Application}. Each node makes its
- * own instance, and calls it from one thread that may block, in this order: {@link #read}, {@link
- * #pipelines}, {@link #start}, {@link #isReady}, {@link #demo}, {@link #close}. Any of these may
- * throw a {@link Failure} to stop the node with a one-line message.
+ * own instance, and starts it in these steps, on one thread that may block:
+ *
+ * <ol>
+ *   <li>It calls {@link #read} and then {@link #pipelines}.
+ *   <li>It opens the {@link Resource#beforePipes} resources, and starts the pipes.
+ *   <li>It opens the {@link Resource#afterPipes} resources, and calls {@link #start}.
+ *   <li>It waits for the pipe sets and for {@link #isReady}. {@code penstock demo} then calls
+ *       {@link #demo}.
+ * </ol>
+ *
+ * <p>To stop, the node calls {@link #close} and undoes the steps in reverse order. Any step may
+ * throw a {@link Failure}, which stops the node with a one-line message.
  *
  * <pre>{@code
  * public final class Orders implements Application {
@@ -42,6 +51,14 @@ public interface Application extends AutoCloseable {
   }
 
   /**
+   * Returns the resources that the node opens and closes for this application. The node opens those
+   * of each kind in this order, so a resource may use the ones before it.
+   */
+  default List<Resource<?>> resources() {
+    return List.of();
+  }
+
+  /**
    * Reads the files named after {@code penstock run}, before anything has started. Not called when
    * there are none.
    *
@@ -52,12 +69,15 @@ public interface Application extends AutoCloseable {
   }
 
   /**
-   * Builds its pipelines. This opens no port and does not talk to Kafka: {@code penstock kafka
-   * plan} calls it too, and starts nothing.
+   * Builds the pipelines. This method must open nothing and must not talk to Kafka, because {@code
+   * penstock kafka plan} calls it too. Declare what the pipes need in {@link #resources}.
    */
   List<Pipeline> pipelines(Setup setup);
 
-  /** Adds routes and opens listeners. The topics exist; the pipe sets may still be starting. */
+  /**
+   * Adds routes. By now the topics exist and every resource of this application is open, but the
+   * pipe sets may still be starting.
+   */
   default void start(NodeContext node) {}
 
   /** Says whether it has caught up. Asked repeatedly until it first says yes. */
@@ -81,7 +101,11 @@ public interface Application extends AutoCloseable {
   /** Starts whatever keeps {@code penstock demo} busy, and returns. The node is ready. */
   default void demo(NodeContext node) {}
 
-  /** Stops what it started. Called before the pipe sets stop, also when starting failed midway. */
+  /**
+   * Stops whatever {@link #start} began. The node calls this method only if it has called {@code
+   * start}, even if that failed. The pipes are still running, so anything that they use belongs in
+   * {@link #resources} instead.
+   */
   @Override
   default void close() {}
 }

@@ -4,6 +4,7 @@ import com.google.common.io.Resources;
 import dev.penstock.node.Application;
 import dev.penstock.node.Failure;
 import dev.penstock.node.NodeContext;
+import dev.penstock.node.Resource;
 import dev.penstock.node.Setting;
 import dev.penstock.node.Settings;
 import dev.penstock.node.Setup;
@@ -22,22 +23,25 @@ import dev.penstock.relay.internal.sequence.ChannelRules;
 import dev.penstock.relay.internal.sequence.ChannelTopics;
 import dev.penstock.relay.internal.sequence.Sequencer;
 import java.net.URL;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts the relay together on a node. */
+/** The {@code relay} application, which numbers messages and serves them over HTTP and RESP. */
 public final class RelayApplication implements Application {
   private static final Logger LOG = LoggerFactory.getLogger(RelayApplication.class);
 
-  private final Deque<Runnable> closers = new ArrayDeque<>();
-  private @Nullable Fanout running;
-  private int respPort;
+  private final Resource<Fanout> fanout =
+      Resource.afterPipes("the relay's fan-out", RelayApplication::newFanout, Fanout::close);
+  private final Resource<Publisher> publisher =
+      Resource.afterPipes("the relay's publisher", RelayApplication::newPublisher, unused -> {});
+  private final Resource<RespServer> respServer =
+      Resource.afterPipes("the Redis port", this::listen, RespServer::close);
+  private final Resource<ChannelConsumer> consumer =
+      Resource.afterPipes("the relay's consumer", this::consume, ChannelConsumer::close);
 
   @Override
   public String name() {
@@ -50,58 +54,28 @@ public final class RelayApplication implements Application {
   }
 
   @Override
+  public List<Resource<?>> resources() {
+    return List.of(fanout, publisher, respServer, consumer);
+  }
+
+  @Override
   public List<Pipeline> pipelines(Setup setup) {
-    ChannelRules rules = rules(setup);
-    return List.of(
-        Sequencer.pipeline(
-            rules, topics(rules, setup), setup.settings().get(RelaySettings.CHANNEL_EXPIRY)));
+    Duration expiry = setup.settings().get(RelaySettings.CHANNEL_EXPIRY);
+    return List.of(Sequencer.pipeline(rules(setup), topics(setup), expiry));
   }
 
   @Override
   public void start(NodeContext node) {
-    Settings settings = node.settings();
     ChannelRules rules = rules(node);
-    ChannelTopics topics = topics(rules, node);
-    ChannelPartitions partitions =
-        new ChannelPartitions(
-            node.pipes().epoch().toString(), topics.names(), node.pipes().partitions());
-    Fanout fanout =
-        new Fanout(
-            new ConnectionLimits(
-                settings.get(RelaySettings.MAX_CONNECTIONS),
-                settings.get(RelaySettings.MAX_SUBSCRIPTIONS),
-                settings.get(RelaySettings.SUBSCRIBER_BUFFER) << 20),
-            node.meters());
-    closers.push(fanout::close);
-    Publisher publisher = new Publisher(node.pipes(), rules, node.meters());
-
-    RespServer resp = new RespServer(node, fanout, publisher);
-    closers.push(resp::close);
-    int port = settings.get(RelaySettings.RESP_PORT);
-    try {
-      respPort = resp.listen(port);
-    } catch (CompletionException e) {
-      throw Failure.cannotListen(node.bindAddress(), port, RelaySettings.RESP_PORT, e);
-    }
-    new ChannelRoutes(fanout, partitions, rules, publisher).addTo(node.routes());
-    new SubscribeRoutes(fanout, partitions, rules, settings.get(RelaySettings.HEARTBEAT))
-        .addTo(node.routes());
-
-    ChannelConsumer consumer = new ChannelConsumer(node, partitions, topics, fanout, publisher);
-    closers.push(consumer::close);
-    consumer.start(node.folder(this), rules::visibleSize);
-    running = fanout;
-    LOG.info("Redis clients can connect to port {}", respPort);
-  }
-
-  /** Returns the port that Redis clients connect to, once started. */
-  public int respPort() {
-    return respPort;
+    ChannelPartitions partitions = partitions(node);
+    Duration heartbeat = node.settings().get(RelaySettings.HEARTBEAT);
+    new ChannelRoutes(fanout.get(), partitions, rules, publisher.get()).addTo(node.routes());
+    new SubscribeRoutes(fanout.get(), partitions, rules, heartbeat).addTo(node.routes());
   }
 
   @Override
   public boolean isReady() {
-    return running != null && running.isOpen();
+    return fanout.get().isOpen();
   }
 
   @Override
@@ -109,11 +83,37 @@ public final class RelayApplication implements Application {
     return Optional.of(Resources.getResource(ChannelRoutes.class, "openapi.yaml"));
   }
 
-  @Override
-  public void close() {
-    while (!closers.isEmpty()) {
-      closers.pop().run();
+  private static Fanout newFanout(NodeContext node) {
+    Settings settings = node.settings();
+    return new Fanout(
+        new ConnectionLimits(
+            settings.get(RelaySettings.MAX_CONNECTIONS),
+            settings.get(RelaySettings.MAX_SUBSCRIPTIONS),
+            settings.get(RelaySettings.SUBSCRIBER_BUFFER) << 20),
+        node.meters());
+  }
+
+  private static Publisher newPublisher(NodeContext node) {
+    return new Publisher(node.pipes(), rules(node), node.meters());
+  }
+
+  private RespServer listen(NodeContext node) {
+    RespServer server = new RespServer(node, fanout.get(), publisher.get());
+    int port = node.settings().get(RelaySettings.RESP_PORT);
+    try {
+      int bound = server.listen(port);
+      LOG.info("Redis clients can connect to port {}", bound);
+    } catch (CompletionException e) {
+      throw Failure.cannotListen(node.bindAddress(), port, RelaySettings.RESP_PORT, e);
     }
+    return server;
+  }
+
+  private ChannelConsumer consume(NodeContext node) {
+    ChannelConsumer channels =
+        new ChannelConsumer(node, partitions(node), topics(node), fanout.get(), publisher.get());
+    channels.start(node.folder(this), rules(node)::visibleSize);
+    return channels;
   }
 
   private static ChannelRules rules(Setup setup) {
@@ -124,8 +124,13 @@ public final class RelayApplication implements Application {
         setup.settings().get(RelaySettings.HISTORY));
   }
 
-  private static ChannelTopics topics(ChannelRules rules, Setup setup) {
+  private static ChannelTopics topics(Setup setup) {
     return new ChannelTopics(
-        rules, setup.settings().get(RelaySettings.RETENTION), setup::publicSerde);
+        rules(setup), setup.settings().get(RelaySettings.RETENTION), setup::publicSerde);
+  }
+
+  private static ChannelPartitions partitions(NodeContext node) {
+    return new ChannelPartitions(
+        node.pipes().epoch().toString(), topics(node).names(), node.pipes().partitions());
   }
 }

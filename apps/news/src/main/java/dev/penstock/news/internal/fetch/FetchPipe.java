@@ -1,7 +1,5 @@
 package dev.penstock.news.internal.fetch;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.penstock.news.internal.feeds.Exchanges;
 import dev.penstock.news.internal.http.Fault;
 import dev.penstock.pipe.AsyncCall;
@@ -19,19 +17,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Makes the requests that the feeds set asks for, and sends back what came of each. */
-public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>>, AutoCloseable {
+public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>> {
   /** A download has its own, shorter deadline. This one also covers the queue of large bodies. */
   private static final Duration TIMEOUT = Duration.ofHours(2);
 
-  private final Poller poller;
+  private final Supplier<Poller> poller;
   private final Function<HubRequest, CompletableFuture<List<FeedEvent>>> hubs;
   private final PollMeters meters;
-  private volatile boolean closed;
 
   public FetchPipe(
-      Poller poller,
+      Supplier<Poller> poller,
       Function<HubRequest, CompletableFuture<List<FeedEvent>>> hubs,
       MeterRegistry meters) {
     this.poller = poller;
@@ -54,17 +52,15 @@ public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>>, A
 
   @Override
   public CompletableFuture<List<FeedEvent>> call(FetchTask task, CallContext context) {
-    CompletableFuture<List<FeedEvent>> events =
-        task.getTask() instanceof HubRequest request
-            ? hubs.apply(request)
-            : poll((Poll) task.getTask(), context);
-    return events.thenCompose(
-        result -> closed ? new CompletableFuture<>() : completedFuture(result));
+    return task.getTask() instanceof HubRequest request
+        ? hubs.apply(request)
+        : poll((Poll) task.getTask(), context);
   }
 
   private CompletableFuture<List<FeedEvent>> poll(Poll poll, CallContext context) {
     long start = meters.started(poll);
     return poller
+        .get()
         .poll(poll)
         .thenApply(
             outcome -> {
@@ -80,16 +76,7 @@ public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>>, A
   public Optional<List<FeedEvent>> recover(FetchTask task, Throwable cause) {
     return Optional.of(
         task.getTask() instanceof Poll poll
-            ? poller.failed(poll, Fault.of(cause)).events()
+            ? poller.get().failed(poll, Fault.of(cause)).events()
             : List.of());
-  }
-
-  /**
-   * Withholds all further results. A download that a shutdown cuts off is no failure of its feed:
-   * it stays pending, and is made again.
-   */
-  @Override
-  public void close() {
-    closed = true;
   }
 }

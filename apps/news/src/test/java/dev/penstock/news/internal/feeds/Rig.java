@@ -69,9 +69,8 @@ final class Rig implements AfterEachCallback, AfterAllCallback {
     FeedRules rules =
         new FeedRules(Intervals.DEFAULT, BACKFILL, true, item -> "general", new Random(1));
     FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules).to(ITEMS);
-    FetchPipe fetch =
-        new FetchPipe(
-            new Poller(client, readers, this::now), this::askHub, new SimpleMeterRegistry());
+    Poller poller = new Poller(client, readers, this::now);
+    FetchPipe fetch = new FetchPipe(() -> poller, this::askHub, new SimpleMeterRegistry());
     pipeline
         .read(Exchanges.FETCH)
         .io(

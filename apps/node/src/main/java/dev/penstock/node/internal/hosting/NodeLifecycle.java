@@ -1,6 +1,8 @@
 package dev.penstock.node.internal.hosting;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.penstock.node.Resource;
+import dev.penstock.node.Setup;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CancellationException;
@@ -15,8 +17,10 @@ final class NodeLifecycle implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeLifecycle.class);
   private static final long POLL_MILLIS = 20;
 
+  private record Opened(String name, AutoCloseable part) {}
+
   private final CompletableFuture<Void> stop;
-  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+  private final Deque<Opened> opened = new ArrayDeque<>();
 
   /** Takes the future that asks the node to stop; a failure of the node fails it. */
   NodeLifecycle(CompletableFuture<Void> stop) {
@@ -25,8 +29,13 @@ final class NodeLifecycle implements AutoCloseable {
 
   /** Closes {@code part} when the node stops, before all that was opened earlier. */
   synchronized <T extends AutoCloseable> T closeOnStop(T part) {
-    opened.push(part);
+    opened.push(new Opened(part.getClass().getSimpleName(), part));
     return part;
+  }
+
+  /** Opens an application's resource now, and closes it as {@link #closeOnStop} does. */
+  synchronized void open(Resource<?> resource, Setup setup) {
+    opened.push(new Opened(resource.toString(), resource.open(setup)));
   }
 
   void fail(Throwable cause) {
@@ -67,11 +76,11 @@ final class NodeLifecycle implements AutoCloseable {
   @Override
   public synchronized void close() {
     stop.complete(null);
-    for (AutoCloseable part = opened.poll(); part != null; part = opened.poll()) {
+    for (Opened last = opened.poll(); last != null; last = opened.poll()) {
       try {
-        part.close();
+        last.part().close();
       } catch (Exception e) {
-        LOG.warn("Could not stop {} cleanly", part.getClass().getSimpleName(), e);
+        LOG.warn("Could not stop {} cleanly", last.name(), e);
       }
     }
   }

@@ -2,9 +2,11 @@ package dev.penstock.node.internal.hosting;
 
 import com.google.common.base.Throwables;
 import dev.penstock.node.ApiClient;
+import dev.penstock.node.Application;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Node;
 import dev.penstock.node.NodeContext;
+import dev.penstock.node.Resource;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.access.Certificates;
 import dev.penstock.node.internal.access.RequestAuthorizer;
@@ -81,6 +83,10 @@ public final class RunningNode implements Node {
             .instanceId(nodeId)
             .stateFolder(folder.state(cluster.id()))
             .peers(addresses.advertised(port).toString(), new HttpPeers(settings));
+    config.hosted().stream()
+        .flatMap(application -> application.resources().stream())
+        .filter(resource -> !resource.needsPipes())
+        .forEach(resource -> lifecycle.open(resource, setup));
     lifecycle.throwIfStopping();
     PipeHost pipes = lifecycle.closeOnStop(PipeHost.start(options, pipelines));
     lifecycle.stopIfFails(pipes.stopped());
@@ -98,7 +104,12 @@ public final class RunningNode implements Node {
             addresses.local(port),
             lifecycle::fail);
     addPipeRoutes(context, pipelines);
-    config.hosted().forEach(application -> lifecycle.closeOnStop(application).start(context));
+    for (Application application : config.hosted()) {
+      application.resources().stream()
+          .filter(Resource::needsPipes)
+          .forEach(resource -> lifecycle.open(resource, context));
+      lifecycle.closeOnStop(application).start(context);
+    }
     http.markRoutesComplete();
     lifecycle.closeOnStop(() -> ready.set(false));
 
