@@ -51,6 +51,12 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The check of the public classes loads the test kit, which needs this. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams-test-utils</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>

@@ -1,19 +1,19 @@
 package dev.penstock.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.penstock.cli.release.NodeTour;
+import dev.penstock.cli.release.ReleasedNodeChecks;
 import dev.penstock.node.ApiClient;
-import dev.penstock.node.Application;
 import dev.penstock.node.Json;
 import dev.penstock.node.Node;
 import dev.penstock.node.internal.hosting.RunningNode;
-import dev.penstock.testing.TestNodes;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -22,12 +22,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,19 +41,7 @@ class OpenApiIT {
 
   @BeforeAll
   static void start(@TempDir Path folder) {
-    String all =
-        ServiceLoader.load(Application.class).stream()
-            .map(a -> a.get().name())
-            .collect(joining(","));
-    node =
-        Node.start(
-            TestNodes.settings(
-                folder,
-                "apps=" + all,
-                "partitions=1",
-                "resp-port=0",
-                "allow-private-hosts=on",
-                "public-url=http://127.0.0.1:1"));
+    node = Node.start(NodeTour.settings(folder));
     document = node.client().get("/api/openapi.json");
     document
         .get("paths")
@@ -127,6 +115,15 @@ class OpenApiIT {
     call("POST /api/dead-letters/replay", "{}");
     call("GET /api/node", "");
     call("GET /health/ready", "");
+  }
+
+  /** JUnit runs these after the tests above, on the same node. */
+  @Nested
+  class Released extends ReleasedNodeChecks {
+    @Override
+    protected URI node() {
+      return node.url();
+    }
   }
 
   /** Calls an operation, and checks the reply against what the document says of its status. */
