@@ -1,28 +1,22 @@
 package dev.penstock.broker;
 
+import static dev.penstock.broker.KafkaServers.NODE_ID;
+
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import kafka.server.KafkaConfig;
-import org.apache.kafka.common.Uuid;
-import org.apache.kafka.metadata.storage.Formatter;
 
-/** A real Kafka broker and controller in this process, listening on loopback only. */
+/** A real Kafka broker and controller that run in this process and listen only on loopback. */
 public final class EmbeddedBroker implements AutoCloseable {
-  private static final int NODE_ID = 1;
 
-  final Servers servers;
+  final KafkaServers servers;
   private final int port;
 
-  private EmbeddedBroker(Servers servers, int port) {
+  private EmbeddedBroker(KafkaServers servers, int port) {
     this.servers = servers;
     this.port = port;
   }
@@ -38,13 +32,13 @@ public final class EmbeddedBroker implements AutoCloseable {
     Map<String, String> settings = defaults(folder, port);
     settings.putAll(overrides);
     if (!Files.exists(folder.resolve("meta.properties"))) {
-      format(folder);
+      KafkaServers.format(folder);
     }
-    return new EmbeddedBroker(Servers.start(new KafkaConfig(settings, false)), port);
+    return new EmbeddedBroker(KafkaServers.start(settings), port);
   }
 
   /**
-   * Returns {@code port}, or any free port for 0.
+   * Checks that {@code port} is free and returns it. If it is 0, returns any free port.
    *
    * @throws IOException if a broker could not listen on it
    */
@@ -79,7 +73,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20));
     settings.put("offsets.topic.num.partitions", "1");
     settings.put("offsets.topic.replication.factor", "1");
-    // Offsets outlive any pause in use: without them a set would read its input again.
+    // Committed offsets never expire. Otherwise a set would read all its input again after the
+    // node had been stopped for a week.
     settings.put("offsets.retention.minutes", String.valueOf(Integer.MAX_VALUE));
     settings.put("transaction.state.log.num.partitions", "1");
     settings.put("transaction.state.log.replication.factor", "1");
@@ -88,7 +83,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.put("share.coordinator.state.topic.min.isr", "1");
     settings.put("group.initial.rebalance.delay.ms", "0");
     settings.put("group.coordinator.append.linger.ms", "0");
-    // A transaction's first write waits, in steps of this length, until the last has its markers.
+    // A transaction's first write must wait until the previous transaction's markers are written.
+    // The broker checks for that at this interval.
     settings.put("add.partitions.to.txn.retry.backoff.ms", "5");
     // A dead producer's open transaction holds up every committed reader until it is aborted.
     settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
@@ -96,21 +92,5 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.put("broker.heartbeat.interval.ms", "500");
     settings.put("broker.session.timeout.ms", "3000");
     return settings;
-  }
-
-  private static void format(Path folder) throws IOException {
-    try {
-      new Formatter()
-          .setPrintStream(
-              new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
-          .setNodeId(NODE_ID)
-          .setClusterId(Uuid.randomUuid().toString())
-          .setDirectories(List.of(folder.toString()))
-          .setMetadataLogDirectory(folder.toString())
-          .setControllerListenerName("CONTROLLER")
-          .run();
-    } catch (Exception e) {
-      throw new IOException("Cannot format the broker's log in " + folder + ": " + e, e);
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.node;
 
 import dev.penstock.node.internal.access.Certificates;
+import dev.penstock.node.internal.settings.NodeSettings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -53,15 +54,10 @@ public final class ClientOptions {
   }
 
   private URI serverUrl() {
-    String refusal = "--server is an address such as http://127.0.0.1:8470, not " + server;
     try {
-      URI url = URI.create(server.contains("://") ? server : "http://" + server);
-      if (url.getHost() == null || !url.getScheme().matches("https?")) {
-        throw new Failure(refusal);
-      }
-      return url;
+      return NodeSettings.webAddress(server.contains("://") ? server : "http://" + server);
     } catch (IllegalArgumentException e) {
-      throw new Failure(refusal, e);
+      throw new Failure("--server is an address such as http://127.0.0.1:8470, not " + server, e);
     }
   }
 }

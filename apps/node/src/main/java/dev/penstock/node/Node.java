@@ -36,7 +36,7 @@ public interface Node extends AutoCloseable {
   static Node start(Map<String, String> settings, List<? extends Application> own) {
     SettingSources sources = SettingSources.of(settings, Map.of());
     return RunningNode.start(
-        InstalledApplications.load(sources, own).configure(sources),
+        new InstalledApplications(sources, own).configure(sources),
         List.of(),
         new CompletableFuture<>());
   }

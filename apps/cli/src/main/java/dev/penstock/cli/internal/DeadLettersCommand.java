@@ -76,16 +76,12 @@ public final class DeadLettersCommand implements Subcommand, Runnable {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     ids.forEach(id -> query.add("id=" + ApiClient.encode(id)));
     filters().forEach((name, value) -> query.add(name + "=" + ApiClient.encode(value)));
-    ListPrinter letters =
-        new ListPrinter(
-            spec,
-            options.json(),
+    new ListPrinter(spec, options)
+        .print(
+            "/api/dead-letters" + query,
             List.of("ID", "TIME", "PIPELINE", "PIPE", "KEY", "ATTEMPTS", "CAUSE"),
-            item ->
-                ListPrinter.fields(
-                    item, "id", "time", "pipeline", "pipe", "key", "attempts", "cause"));
-    options.client().forEach("/api/dead-letters" + query, letters);
-    letters.finish("No dead letters.");
+            List.of("id", "time", "pipeline", "pipe", "key", "attempts", "cause"),
+            "No dead letters.");
   }
 
   private void replayOrDiscard(String verb) {

@@ -2,77 +2,54 @@ package dev.penstock.cli.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import dev.penstock.node.ApiClient;
+import dev.penstock.node.ClientOptions;
 import dev.penstock.node.Json;
 import dev.penstock.node.Terminal;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Prints items as JSON lines or as a table, holding only a bounded number of rows. */
-final class ListPrinter implements Consumer<JsonNode> {
-  private static final int ROWS_PER_HEADER = 500;
-  private static final int WIDEST_CELL = 120;
+/** Fetches a list from a node, and prints it as JSON lines or as a table. */
+record ListPrinter(CommandSpec command, ClientOptions options) {
+  /** A long list is printed as several tables, so that it never has to fit in memory. */
+  private static final int ROWS_PER_TABLE = 500;
 
-  private final CommandSpec command;
-  private final boolean json;
-  private final List<String> header;
-  private final Function<JsonNode, List<String>> cells;
-  private final List<List<String>> rows = new ArrayList<>();
-  private boolean empty = true;
+  private static final int MAX_CELL_LENGTH = 120;
 
-  ListPrinter(
-      CommandSpec command,
-      boolean json,
-      List<String> header,
-      Function<JsonNode, List<String>> cells) {
-    this.command = command;
-    this.json = json;
-    this.header = header;
-    this.cells = cells;
-  }
-
-  /** Returns the text of some fields of an item; one that is absent is blank. */
-  static List<String> fields(JsonNode item, String... names) {
-    List<String> texts = new ArrayList<>();
-    for (String name : names) {
-      JsonNode value = item.path(name);
-      texts.add(value.isContainerNode() ? Json.write(value) : value.asText(""));
-    }
-    return texts;
-  }
-
-  @Override
-  public void accept(JsonNode item) {
-    empty = false;
-    if (json) {
-      out().println(Terminal.line(Json.write(item)));
+  /**
+   * Prints every page of the list at {@code path}.
+   *
+   * @param fields the JSON field to show under each heading of {@code header}
+   * @param whenEmpty what to tell the user if the list has no items
+   */
+  void print(String path, List<String> header, List<String> fields, String whenEmpty) {
+    PrintWriter out = command.commandLine().getOut();
+    ApiClient client = options.client();
+    if (options.json()) {
+      client.forEach(path, item -> out.println(Terminal.line(Json.write(item))));
       return;
     }
-    rows.add(cells.apply(item).stream().map(c -> Ascii.truncate(c, WIDEST_CELL, "...")).toList());
-    if (rows.size() == ROWS_PER_HEADER) {
-      flush();
-    }
-  }
-
-  /** Prints what is held back, or tells the user that there was nothing. */
-  void finish(String whenEmpty) {
-    flush();
-    if (empty && !json) {
+    List<List<String>> rows = new ArrayList<>();
+    client.forEach(
+        path,
+        item -> {
+          if (rows.size() == ROWS_PER_TABLE) {
+            Terminal.table(out, header, rows);
+            rows.clear();
+          }
+          rows.add(fields.stream().map(field -> cell(item.path(field))).toList());
+        });
+    if (rows.isEmpty()) {
       command.commandLine().getErr().println(Terminal.line(whenEmpty));
+    } else {
+      Terminal.table(out, header, rows);
     }
   }
 
-  private void flush() {
-    if (!rows.isEmpty()) {
-      Terminal.table(out(), header, rows);
-      rows.clear();
-    }
-  }
-
-  private PrintWriter out() {
-    return command.commandLine().getOut();
+  private static String cell(JsonNode value) {
+    String text = value.isContainerNode() ? Json.write(value) : value.asText("");
+    return Ascii.truncate(text, MAX_CELL_LENGTH, "...");
   }
 }

@@ -42,37 +42,23 @@ public final class StoresCommand implements Subcommand, Runnable {
 
   @Override
   public void run() {
+    ListPrinter list = new ListPrinter(spec, options);
     if (store == null) {
-      listStores();
+      list.print(
+          "/api/stores",
+          List.of("STORE", "SET", "KIND"),
+          List.of("name", "set", "kind"),
+          "This node's pipelines have no stores.");
     } else if (key == null) {
-      listEntries(store);
+      list.print(
+          "/api/stores/" + encode(store) + "?prefix=" + encode(prefix),
+          List.of("KEY", "MAP KEY", "VALUE"),
+          List.of("key", "mapKey", "value"),
+          prefix.isEmpty() ? store + " is empty." : "No key starts with " + prefix + ".");
     } else {
-      options
-          .client()
-          .forEach("/api/stores/" + encode(store) + "/" + encode(key), this::printWhole);
+      String path = "/api/stores/" + encode(store) + "/" + encode(key);
+      options.client().forEach(path, this::printWhole);
     }
-  }
-
-  private void listStores() {
-    ListPrinter stores =
-        new ListPrinter(
-            spec,
-            options.json(),
-            List.of("STORE", "SET", "KIND"),
-            item -> ListPrinter.fields(item, "name", "set", "kind"));
-    options.client().forEach("/api/stores", stores);
-    stores.finish("This node's pipelines have no stores.");
-  }
-
-  private void listEntries(String name) {
-    ListPrinter entries =
-        new ListPrinter(
-            spec,
-            options.json(),
-            List.of("KEY", "MAP KEY", "VALUE"),
-            item -> ListPrinter.fields(item, "key", "mapKey", "value"));
-    options.client().forEach("/api/stores/" + encode(name) + "?prefix=" + encode(prefix), entries);
-    entries.finish(prefix.isEmpty() ? name + " is empty." : "No key starts with " + prefix + ".");
   }
 
   private void printWhole(JsonNode entry) {

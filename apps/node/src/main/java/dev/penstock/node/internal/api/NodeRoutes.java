@@ -11,45 +11,32 @@ import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
 import dev.penstock.node.Setup;
 import dev.penstock.node.internal.http.OpenApi;
+import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** What a node says of itself. These routes answer while it is still starting. */
-public final class NodeRoutes {
+/**
+ * The routes that describe the node itself. They already answer while the node is starting.
+ *
+ * @param scrape returns the metrics in Prometheus's text format
+ */
+public record NodeRoutes(
+    Setup setup,
+    String nodeId,
+    List<Application> hosted,
+    BooleanSupplier ready,
+    Supplier<String> scrape) {
   private record NodeJson(
       String id, String version, String namespace, List<String> apps, boolean ready) {}
 
-  private final Setup setup;
-  private final String nodeId;
-  private final List<Application> hosted;
-  private final BooleanSupplier ready;
-  private final Supplier<String> metrics;
-  private final Supplier<JsonNode> openApi;
-
-  public NodeRoutes(
-      Setup setup,
-      String nodeId,
-      List<Application> hosted,
-      BooleanSupplier ready,
-      Supplier<String> metrics) {
-    this.setup = setup;
-    this.nodeId = nodeId;
-    this.hosted = hosted;
-    this.ready = ready;
-    this.metrics = metrics;
-    openApi =
-        Suppliers.memoize(
-            () ->
-                OpenApi.merge(
-                    setup.version(), hosted.stream().flatMap(a -> a.openApi().stream()).toList()));
-  }
-
   public void addTo(Routes routes) {
+    Supplier<JsonNode> openApi =
+        Suppliers.memoize(() -> OpenApi.merge(setup.version(), fragments()));
     routes.add(
         GET, "/health/live", Audience.PUBLIC, call -> call.reply(200, Map.of("status", "live")));
-    routes.add(GET, "/health/ready", Audience.PUBLIC, this::ready);
+    routes.add(GET, "/health/ready", Audience.PUBLIC, this::readiness);
     routes.add(GET, "/metrics", Audience.ADMIN, this::metrics);
     routes.add(GET, "/api/node", Audience.ADMIN, call -> call.reply(200, about()));
     routes.add(
@@ -59,7 +46,7 @@ public final class NodeRoutes {
         call -> call.reply(200, setup.vertx().executeBlocking(openApi::get, false)));
   }
 
-  private void ready(Call call) {
+  private void readiness(Call call) {
     if (!ready.getAsBoolean()) {
       throw Problem.unavailable("The node is starting or stopping.");
     }
@@ -69,7 +56,7 @@ public final class NodeRoutes {
   private void metrics(Call call) {
     setup
         .vertx()
-        .executeBlocking(metrics::get, false)
+        .executeBlocking(scrape::get, false)
         .compose(
             text ->
                 call.context()
@@ -77,6 +64,10 @@ public final class NodeRoutes {
                     .putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
                     .end(text))
         .onFailure(call::fail);
+  }
+
+  private List<URL> fragments() {
+    return hosted.stream().flatMap(application -> application.openApi().stream()).toList();
   }
 
   private NodeJson about() {

@@ -4,6 +4,7 @@ import static org.apache.kafka.clients.CommonClientConfigs.BOOTSTRAP_SERVERS_CON
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.penstock.broker.EmbeddedBroker;
 import dev.penstock.node.Durations;
@@ -31,17 +32,23 @@ import org.apache.kafka.common.errors.RetriableException;
 public final class KafkaConnection implements AutoCloseable {
   private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(5);
 
-  private record Answer(Admin admin, String clusterId) {}
-
   private final Optional<EmbeddedBroker> embedded;
   private final Map<String, Object> clientConfig;
-  private final Answer answer;
+  private final Admin admin;
+  private final String clusterId;
 
+  /** Makes one attempt to reach the cluster. */
   private KafkaConnection(
-      Optional<EmbeddedBroker> embedded, Map<String, Object> config, Answer answer) {
+      Optional<EmbeddedBroker> embedded, Map<String, Object> config, Duration timeout) {
     this.embedded = embedded;
-    this.clientConfig = Map.copyOf(config);
-    this.answer = answer;
+    clientConfig = Map.copyOf(config);
+    admin = Admin.create(config);
+    try {
+      clusterId = askClusterId(timeout).join();
+    } catch (RuntimeException e) {
+      admin.close(Duration.ZERO);
+      throw e;
+    }
   }
 
   /**
@@ -65,8 +72,7 @@ public final class KafkaConnection implements AutoCloseable {
             : Optional.of(startBroker(settings, brokerFolder));
     embedded.ifPresent(broker -> config.put(BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers()));
     try {
-      Duration maxWait = settings.get(NodeSettings.KAFKA_WAIT);
-      return new KafkaConnection(embedded, config, connect(config, maxWait, betweenTries));
+      return connect(embedded, config, settings.get(NodeSettings.KAFKA_WAIT), betweenTries);
     } catch (RuntimeException e) {
       embedded.ifPresent(EmbeddedBroker::close);
       throw e;
@@ -74,7 +80,7 @@ public final class KafkaConnection implements AutoCloseable {
   }
 
   public String id() {
-    return answer.clusterId;
+    return clusterId;
   }
 
   public String address() {
@@ -87,17 +93,17 @@ public final class KafkaConnection implements AutoCloseable {
 
   /** Returns a client that is closed with the cluster. */
   public Admin admin() {
-    return answer.admin;
+    return admin;
   }
 
   /** Completes if a broker answers within a few seconds, and fails otherwise. */
   CompletableFuture<String> ping() {
-    return clusterId(answer.admin, REQUEST_TIMEOUT);
+    return askClusterId(REQUEST_TIMEOUT);
   }
 
   @Override
   public void close() {
-    answer.admin.close(Duration.ZERO);
+    admin.close(Duration.ZERO);
     embedded.ifPresent(EmbeddedBroker::close);
   }
 
@@ -125,14 +131,17 @@ public final class KafkaConnection implements AutoCloseable {
     }
   }
 
-  private static Answer connect(
-      Map<String, Object> config, Duration maxWait, Runnable betweenTries) {
+  private static KafkaConnection connect(
+      Optional<EmbeddedBroker> embedded,
+      Map<String, Object> config,
+      Duration maxWait,
+      Runnable betweenTries) {
     Object servers = config.get(BOOTSTRAP_SERVERS_CONFIG);
     Stopwatch waited = Stopwatch.createStarted();
     while (true) {
       try {
         Duration left = maxWait.minus(waited.elapsed());
-        return tryOnce(config, left.compareTo(REQUEST_TIMEOUT) < 0 ? left : REQUEST_TIMEOUT);
+        return new KafkaConnection(embedded, config, Comparators.min(left, REQUEST_TIMEOUT));
       } catch (KafkaException | CompletionException e) {
         if (causedBy(e, AuthenticationException.class)) {
           throw new Failure(
@@ -160,17 +169,7 @@ public final class KafkaConnection implements AutoCloseable {
     }
   }
 
-  private static Answer tryOnce(Map<String, Object> config, Duration timeout) {
-    Admin admin = Admin.create(config);
-    try {
-      return new Answer(admin, clusterId(admin, timeout).join());
-    } catch (RuntimeException e) {
-      admin.close(Duration.ZERO);
-      throw e;
-    }
-  }
-
-  private static CompletableFuture<String> clusterId(Admin admin, Duration timeout) {
+  private CompletableFuture<String> askClusterId(Duration timeout) {
     int millis = (int) Math.max(timeout.toMillis(), 1000);
     return admin
         .describeCluster(new DescribeClusterOptions().timeoutMs(millis))

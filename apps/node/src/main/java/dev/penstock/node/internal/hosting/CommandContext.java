@@ -1,13 +1,11 @@
 package dev.penstock.node.internal.hosting;
 
-import dev.penstock.node.Setting;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.node.internal.settings.SettingFlags;
 import dev.penstock.node.internal.settings.SettingSources;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** What is known before a command line is parsed: the applications, which decide its flags. */
@@ -22,15 +20,7 @@ public record CommandContext(InstalledApplications applications, Map<String, Str
                 SettingFlags.peek(arguments, List.of(NodeSettings.CONFIG, NodeSettings.APP_JAR)),
                 variables)
             : SettingSources.of(Map.of(), Map.of());
-    return new CommandContext(InstalledApplications.load(early, List.of()), variables);
-  }
-
-  /** Returns a picocli command that has a flag for each of {@code settings} beside its own. */
-  public static CommandLine withFlags(Object command, List<Setting<?>> settings) {
-    CommandSpec spec = CommandSpec.forAnnotatedObject(command);
-    SettingFlags.addTo(spec, settings);
-    spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
-    return new CommandLine(spec);
+    return new CommandContext(new InstalledApplications(early, List.of()), variables);
   }
 
   /** Returns the flags that a command was given, by setting name. */

@@ -5,7 +5,6 @@ import dev.penstock.node.Failure;
 import dev.penstock.node.Setting;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.folder.FileErrors;
-import dev.penstock.node.internal.settings.CheckedSettings;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.node.internal.settings.SettingSources;
 import dev.penstock.node.internal.settings.UsageFailure;
@@ -37,27 +36,25 @@ public final class InstalledApplications {
   private final Map<String, Application> installed = new TreeMap<>();
   private final List<String> suppliedByUser = new ArrayList<>();
 
-  private InstalledApplications(ClassLoader loader) {
-    this.loader = loader;
-  }
-
-  /** Makes a new instance of every application. */
-  public static InstalledApplications load(
-      SettingSources sources, List<? extends Application> own) {
+  /**
+   * Makes a new instance of every application that a services file names.
+   *
+   * @param own applications that the caller has made; they replace those of the same name
+   */
+  public InstalledApplications(SettingSources sources, List<? extends Application> own) {
     ClassLoader parent = InstalledApplications.class.getClassLoader();
     URL[] jars =
         sources.get(NodeSettings.APP_JAR).stream()
             .map(InstalledApplications::jar)
             .toArray(URL[]::new);
-    InstalledApplications applications =
-        new InstalledApplications(jars.length == 0 ? parent : new URLClassLoader(jars, parent));
+    loader = jars.length == 0 ? parent : new URLClassLoader(jars, parent);
     try {
-      for (Application found : ServiceLoader.load(Application.class, applications.loader)) {
-        if (applications.installed.put(found.name(), found) != null) {
+      for (Application found : ServiceLoader.load(Application.class, loader)) {
+        if (installed.put(found.name(), found) != null) {
           throw new Failure("Two applications are named " + found.name() + ". Rename one.");
         }
         if (found.getClass().getClassLoader() != parent) {
-          applications.suppliedByUser.add(found.name());
+          suppliedByUser.add(found.name());
         }
       }
     } catch (ServiceConfigurationError | LinkageError e) {
@@ -65,16 +62,15 @@ public final class InstalledApplications {
       throw new Failure(
           "Cannot load an application: " + e.getMessage() + cause + ". Check --app-jar.", e);
     }
-    if (jars.length > 0 && applications.suppliedByUser.isEmpty()) {
+    if (jars.length > 0 && suppliedByUser.isEmpty()) {
       LOG.info(
           "No --app-jar names an application in META-INF/services/{}.",
           Application.class.getName());
     }
     for (Application application : own) {
-      applications.installed.put(application.name(), application);
-      applications.suppliedByUser.add(application.name());
+      installed.put(application.name(), application);
+      suppliedByUser.add(application.name());
     }
-    return applications;
   }
 
   /** Returns the applications by name. */
@@ -100,7 +96,7 @@ public final class InstalledApplications {
 
   /** Checks every setting, and picks the applications that they ask for. */
   public NodeConfig configure(SettingSources sources) {
-    Settings settings = new CheckedSettings(sources, settings());
+    Settings settings = sources.checkedAgainst(settings());
     List<String> names =
         new ArrayList<>(
             sources.has(NodeSettings.APPS) || suppliedByUser.isEmpty()

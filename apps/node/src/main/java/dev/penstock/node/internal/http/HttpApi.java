@@ -2,6 +2,7 @@ package dev.penstock.node.internal.http;
 
 import dev.penstock.node.Audience;
 import dev.penstock.node.Call;
+import dev.penstock.node.Caller;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
@@ -10,10 +11,8 @@ import dev.penstock.node.internal.access.RequestAuthorizer;
 import dev.penstock.node.internal.metrics.RouteTimer;
 import dev.penstock.node.internal.settings.NodeSettings;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.vertx.core.Context;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
-import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
@@ -80,18 +79,14 @@ public final class HttpApi implements Routes {
     AtomicInteger bound = new AtomicInteger();
     Supplier<Deployable> server =
         () ->
-            new Deployable() {
-              @Override
-              public Future<?> deploy(Context context) {
-                return vertx
+            context ->
+                vertx
                     .createHttpServer(options)
                     .requestHandler(router)
                     .exceptionHandler(error -> LOG.debug("A connection failed", error))
-                    // To Vert.x, -1 is one free port that all the event loops share.
+                    // With -1, Vert.x picks one free port and lets all event loops share it.
                     .listen(port == 0 ? -1 : port, address)
                     .onSuccess(listening -> bound.set(listening.actualPort()));
-              }
-            };
     int cores = Runtime.getRuntime().availableProcessors();
     try {
       vertx
@@ -114,7 +109,8 @@ public final class HttpApi implements Routes {
         .handler(
             context -> {
               timer.start(context);
-              handler.handle(new RoutedCall(context, authorizer.authorize(context, audience)));
+              Caller caller = authorizer.authorize(context, audience);
+              handler.handle(new RoutedCall(context, caller, vertx.getOrCreateContext()));
             });
   }
 

@@ -17,29 +17,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
-/** A {@link Call} on a Vert.x request. Made on the request's event loop. */
-final class RoutedCall implements Call {
+/**
+ * The {@link Call} of one Vert.x request.
+ *
+ * @param eventLoop the event loop that serves the request
+ */
+record RoutedCall(RoutingContext context, Caller caller, Context eventLoop) implements Call {
   private static final int MAX_JSON_BYTES = 1 << 20;
-
-  private final RoutingContext context;
-  private final Caller caller;
-  private final Context eventLoop;
-
-  RoutedCall(RoutingContext context, Caller caller) {
-    this.context = context;
-    this.caller = caller;
-    this.eventLoop = context.vertx().getOrCreateContext();
-  }
-
-  @Override
-  public RoutingContext context() {
-    return context;
-  }
-
-  @Override
-  public Caller caller() {
-    return caller;
-  }
 
   @Override
   public String path(String name) {

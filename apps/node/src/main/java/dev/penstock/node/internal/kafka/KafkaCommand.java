@@ -3,6 +3,7 @@ package dev.penstock.node.internal.kafka;
 import dev.penstock.node.Setting;
 import dev.penstock.node.internal.hosting.CommandContext;
 import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.SettingFlags;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,7 +34,7 @@ public final class KafkaCommand {
   public static CommandLine create(CommandContext context) {
     return new CommandLine(new KafkaCommand())
         .addSubcommand(
-            CommandContext.withFlags(new PlanCommand(context), context.applications().settings()))
-        .addSubcommand(CommandContext.withFlags(new ResetCommand(context), RESET_SETTINGS));
+            SettingFlags.addTo(new PlanCommand(context), context.applications().settings()))
+        .addSubcommand(SettingFlags.addTo(new ResetCommand(context), RESET_SETTINGS));
   }
 }

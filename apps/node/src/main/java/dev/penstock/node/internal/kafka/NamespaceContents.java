@@ -15,14 +15,12 @@ import org.apache.kafka.common.KafkaFuture;
  *
  * @param activeGroups those of the groups that still have members
  */
-record NamespaceContents(
-    String name, List<String> topics, List<String> groups, List<String> activeGroups) {
+record NamespaceContents(List<String> topics, List<String> groups, List<String> activeGroups) {
   static NamespaceContents find(Admin admin, String name) {
     // A broker that has just started lists no groups until they are loaded, which this waits for.
     result(admin.listConsumerGroupOffsets(name + ".any").all());
     List<GroupListing> groups = List.copyOf(result(admin.listGroups().all()));
     return new NamespaceContents(
-        name,
         under(name, result(admin.listTopics().names()).stream()),
         under(name, groups.stream().map(GroupListing::groupId)),
         under(

@@ -1,5 +1,6 @@
 package dev.penstock.node.internal.metrics;
 
+import io.micrometer.core.instrument.Meter.MeterProvider;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.ext.web.RoutingContext;
@@ -16,15 +17,16 @@ public final class RouteTimer {
           .mapToObj(Duration::ofMillis)
           .toArray(Duration[]::new);
 
-  private final MeterRegistry registry;
-  private final String method;
-  private final String route;
+  private final MeterProvider<Timer> timers;
   private final Map<Integer, Timer> byStatus = new ConcurrentHashMap<>();
 
   public RouteTimer(MeterRegistry registry, String method, String route) {
-    this.registry = registry;
-    this.method = method;
-    this.route = route;
+    timers =
+        Timer.builder("penstock.http.requests")
+            .description("Time from a request to the headers of its reply")
+            .tags("method", method, "route", route)
+            .serviceLevelObjectives(BUCKETS)
+            .withRegistry(registry);
   }
 
   public void start(RoutingContext request) {
@@ -37,10 +39,6 @@ public final class RouteTimer {
   }
 
   private Timer timer(int status) {
-    return Timer.builder("penstock.http.requests")
-        .description("Time from a request to the headers of its reply")
-        .tags("method", method, "route", route, "status", String.valueOf(status))
-        .serviceLevelObjectives(BUCKETS)
-        .register(registry);
+    return timers.withTag("status", String.valueOf(status));
   }
 }

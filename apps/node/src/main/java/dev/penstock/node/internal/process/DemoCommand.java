@@ -10,6 +10,7 @@ import dev.penstock.node.internal.hosting.CommandContext;
 import dev.penstock.node.internal.hosting.NodeConfig;
 import dev.penstock.node.internal.hosting.RunningNode;
 import dev.penstock.node.internal.settings.NodeSettings;
+import dev.penstock.node.internal.settings.SettingFlags;
 import dev.penstock.node.internal.settings.SettingSources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +59,7 @@ final class DemoCommand implements Callable<Integer> {
   static CommandLine create(CommandContext context) {
     List<Setting<?>> offered = new ArrayList<>(context.applications().settings());
     offered.removeAll(IGNORED_SETTINGS);
-    return CommandContext.withFlags(new DemoCommand(context), offered);
+    return SettingFlags.addTo(new DemoCommand(context), offered);
   }
 
   @Override

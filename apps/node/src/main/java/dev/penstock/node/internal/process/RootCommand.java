@@ -8,6 +8,7 @@ import dev.penstock.node.Terminal;
 import dev.penstock.node.internal.hosting.CommandContext;
 import dev.penstock.node.internal.hosting.Version;
 import dev.penstock.node.internal.kafka.KafkaCommand;
+import dev.penstock.node.internal.settings.SettingFlags;
 import dev.penstock.node.internal.settings.UsageFailure;
 import dev.penstock.pipe.PipelineException;
 import java.io.PrintWriter;
@@ -73,7 +74,8 @@ public final class RootCommand {
   public static CommandLine assemble(CommandContext context) {
     CommandLine root = new CommandLine(new RootCommand());
     root.getCommandSpec().version("penstock " + Version.CURRENT);
-    root.addSubcommand(RunCommand.create(context));
+    root.addSubcommand(
+        SettingFlags.addTo(new RunCommand(context), context.applications().settings()));
     root.addSubcommand(DemoCommand.create(context));
     ServiceLoader.load(Subcommand.class).stream()
         .map(provider -> new CommandLine(provider.get()))

@@ -4,7 +4,6 @@ import dev.penstock.node.internal.hosting.CommandContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
@@ -32,12 +31,8 @@ final class RunCommand implements Runnable {
   @Parameters(paramLabel = "FILE", description = "Feeds to add: OPML files or lists of URLs.")
   private List<Path> files = new ArrayList<>();
 
-  private RunCommand(CommandContext context) {
+  RunCommand(CommandContext context) {
     this.context = context;
-  }
-
-  static CommandLine create(CommandContext context) {
-    return CommandContext.withFlags(new RunCommand(context), context.applications().settings());
   }
 
   @Override

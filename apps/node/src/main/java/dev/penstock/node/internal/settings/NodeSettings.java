@@ -193,8 +193,8 @@ public final class NodeSettings {
     return text;
   }
 
-  // The refusal does not repeat the text, which may hold a password.
-  private static URI webAddress(String text) {
+  /** Parses an HTTP or HTTPS URL. The error does not repeat the text, which may hold a password. */
+  public static URI webAddress(String text) {
     String refusal = "it must be an http or https URL, with special characters %-encoded";
     URI url;
     try {

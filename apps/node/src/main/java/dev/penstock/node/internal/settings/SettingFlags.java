@@ -13,9 +13,14 @@ import picocli.CommandLine.ParseResult;
 public final class SettingFlags {
   private SettingFlags() {}
 
-  /** Gives a command a flag for each setting. */
-  public static void addTo(CommandSpec command, List<Setting<?>> settings) {
-    settings.forEach(setting -> command.addOption(flag(setting)));
+  /**
+   * Returns a picocli command that has a flag for each of {@code settings}, beside its own options.
+   */
+  public static CommandLine addTo(Object command, List<Setting<?>> settings) {
+    CommandSpec spec = CommandSpec.forAnnotatedObject(command);
+    settings.forEach(setting -> spec.addOption(flag(setting)));
+    spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
+    return new CommandLine(spec);
   }
 
   /** Returns the text of the flags that were given, by setting name. */
@@ -36,7 +41,7 @@ public final class SettingFlags {
   /** Picks some flags out of a command line whose other flags are not known yet. */
   public static Map<String, String> peek(String[] arguments, List<Setting<?>> settings) {
     CommandSpec command = CommandSpec.create();
-    addTo(command, settings);
+    settings.forEach(setting -> command.addOption(flag(setting)));
     command.parser().unmatchedArgumentsAllowed(true).collectErrors(true).expandAtFiles(false);
     return read(new CommandLine(command).parseArgs(arguments), settings);
   }

@@ -2,23 +2,27 @@ package dev.penstock.node.internal.settings;
 
 import dev.penstock.node.Failure;
 import dev.penstock.node.Setting;
+import dev.penstock.node.Settings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
- * What the user said about the settings, as text that has not been checked.
+ * The places where a user can give a setting, each holding the text that was given there.
  *
- * @param flags by setting name
+ * @param flags the command line's flags, by setting name
  * @param variables the environment
  * @param file the config file's entries
- * @param defaults by setting name; they replace the settings' own
+ * @param defaults values that replace the settings' own defaults, by setting name
  */
 public record SettingSources(
     Map<String, String> flags,
     Map<String, String> variables,
     Map<String, String> file,
-    Map<String, String> defaults) {
+    Map<String, String> defaults)
+    implements Settings {
 
   /** Gathers flags and variables, and reads the config file if either names one. */
   public static SettingSources of(Map<String, String> flags, Map<String, String> variables) {
@@ -33,14 +37,36 @@ public record SettingSources(
     return new SettingSources(flags, variables, file, replacements);
   }
 
-  /** Says whether the user gave {@code setting} a value. An empty one counts as none. */
+  /** Says whether the user gave {@code setting} a value. An empty value does not count. */
   public boolean has(Setting<?> setting) {
     return isSet(flags, setting.name())
         || isSet(variables, setting.variable())
         || isSet(file, setting.name());
   }
 
-  /** Parses the value that wins. */
+  /** Refuses unknown names and values that do not parse, and then returns the settings. */
+  public Settings checkedAgainst(List<Setting<?>> declared) {
+    for (String name : flags.keySet()) {
+      if (declared.stream().noneMatch(setting -> setting.name().equals(name))) {
+        throw new UsageFailure("There is no setting named " + name + ".");
+      }
+    }
+    for (String key : file.keySet()) {
+      if (declared.stream().noneMatch(s -> s.name().equals(key) || isOverride(key, s))) {
+        throw new UsageFailure(
+            "The config file has the unknown key '%s'. Keys are the flags of 'penstock run --help', without the dashes."
+                .formatted(key));
+      }
+    }
+    for (Setting<?> setting : declared) {
+      get(setting);
+      overrides(setting);
+    }
+    return this;
+  }
+
+  /** Parses the value from the flags, or else the variables, the config file or the default. */
+  @Override
   public <T> T get(Setting<T> setting) {
     String name = setting.name();
     if (isSet(flags, name)) {
@@ -55,7 +81,28 @@ public record SettingSources(
     return setting.parse(defaults.getOrDefault(name, setting.defaultText()));
   }
 
-  <T> T fromFile(Setting<T> setting, String key) {
+  @Override
+  public <T> Map<String, T> overrides(Setting<T> setting) {
+    Map<String, T> overrides = new TreeMap<>();
+    for (String key : file.keySet()) {
+      if (isOverride(key, setting)) {
+        overrides.put(key.substring(setting.name().length() + 1), fromFile(setting, key));
+      }
+    }
+    return overrides;
+  }
+
+  /** Leaves out the values, because they include tokens and passwords. */
+  @Override
+  public String toString() {
+    return "settings";
+  }
+
+  private static boolean isOverride(String key, Setting<?> setting) {
+    return setting.allowsOverrides() && key.startsWith(setting.name() + ".");
+  }
+
+  private <T> T fromFile(Setting<T> setting, String key) {
     return parse(setting, file.getOrDefault(key, ""), key + " in the config file");
   }
 

@@ -95,7 +95,7 @@ class SettingsTest {
   private static Settings settings(Map<String, String> variables, String... arguments) {
     List<Setting<?>> declared = new ArrayList<>(NodeSettings.ALL);
     declared.add(DELAY);
-    return new CheckedSettings(
-        SettingSources.of(SettingFlags.peek(arguments, declared), variables), declared);
+    return SettingSources.of(SettingFlags.peek(arguments, declared), variables)
+        .checkedAgainst(declared);
   }
 }
