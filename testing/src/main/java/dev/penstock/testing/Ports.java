@@ -8,7 +8,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Loopback ports for servers that a test starts. */
 public final class Ports {
-  // Below the ephemeral range, so that no outgoing connection takes a port between two starts.
+  // These ports lie below the ephemeral range. Otherwise an outgoing connection could take a
+  // server's port while a test restarts that server.
   private static final int FIRST = 10_000;
   private static final int COUNT = 22_000;
   private static final AtomicInteger NEXT =

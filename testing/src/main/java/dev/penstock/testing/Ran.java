@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.StringWriter;
 import java.io.Writer;
 
-/** A {@code penstock} command that ran in this process. */
+/** The exit status and the output of a {@code penstock} command that ran in this process. */
 public record Ran(int status, String out, String err) {
-  /** Runs a command. This module is built before the node's, and so finds it by name. */
+  /**
+   * Runs a command. It finds the main class by reflection, because this module is built before the
+   * node.
+   */
   public static Ran penstock(String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
@@ -28,7 +31,10 @@ public record Ran(int status, String out, String err) {
     return out;
   }
 
-  /** Checks that it printed only one line, an error with these parts. */
+  /**
+   * Checks that the command failed with this status, and printed only one line, which contains all
+   * the {@code parts}.
+   */
   public void failedInOneLine(int expectedStatus, String... parts) {
     assertThat(err).hasLineCount(1).startsWith("penstock: ").contains(parts);
     assertThat(status).as(err).isEqualTo(expectedStatus);

@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
 
-/** One real broker for all the tests of a JVM. Tests keep apart by namespace. */
+/**
+ * One real broker for all the tests of a JVM. Each test uses its own namespace, so tests do not
+ * disturb each other.
+ */
 public final class SharedBroker {
   private SharedBroker() {}
 

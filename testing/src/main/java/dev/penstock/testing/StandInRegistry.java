@@ -19,7 +19,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A loopback server with basic authentication and a part of Confluent's schema registry API. */
+/**
+ * A loopback server that stands in for Confluent's schema registry. It requires basic
+ * authentication, and implements only the calls that the tests need.
+ */
 public final class StandInRegistry implements AutoCloseable {
   /** The user and password that it accepts. */
   public static final String LOGIN = "reader:p@ss";

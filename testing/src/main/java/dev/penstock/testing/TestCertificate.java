@@ -20,7 +20,9 @@ public record TestCertificate(Path chain, Path key) {
     return forNames(folder, "dns:localhost,ip:127.0.0.1");
   }
 
-  /** Makes one for other names, written as keytool takes them. */
+  /**
+   * Makes one for other names, written in keytool's form, such as {@code dns:a.test,ip:127.0.0.2}.
+   */
   public static TestCertificate forNames(Path folder, String names) {
     Path file = folder.resolve("node.p12");
     List<String> command = new ArrayList<>();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Nodes for tests.
+ * Provides settings for nodes in tests, and starts nodes as processes.
  *
  * <pre>{@code
  * try (Node node = Node.start(TestNodes.settings(folder, "apps=relay", "resp-port=0"))) { ... }
@@ -23,10 +23,10 @@ public final class TestNodes {
   private TestNodes() {}
 
   /**
-   * Returns changeable settings with the shared broker, a new namespace of two partitions and a
-   * free HTTP port.
+   * Returns a mutable map of settings. They use the shared broker, a new namespace with two
+   * partitions, and a free HTTP port.
    *
-   * @param more each like {@code apps=relay}; they replace the above
+   * @param more further settings such as {@code apps=relay}, which win over those defaults
    */
   public static Map<String, String> settings(Path dataFolder, String... more) {
     Map<String, String> settings = new LinkedHashMap<>();

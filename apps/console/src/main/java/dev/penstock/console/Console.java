@@ -22,9 +22,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the console's files. They hold no data, so anyone may have them. */
+/** Serves the console's files. They hold no data, so they need no token. */
 public final class Console implements Application {
-  /** Only the node's own files load, and the browser refuses to turn any string into markup. */
+  /**
+   * This content security policy lets the browser load only the node's own files, and forbids it to
+   * turn any string into markup.
+   */
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"

@@ -1,14 +1,21 @@
 package dev.penstock.node;
 
-/** The node's access rules. Thread-safe, and quick enough for an event loop. */
+/**
+ * Tells who a caller is from their token. The methods are thread-safe and do not block, so an event
+ * loop may call them.
+ */
 public interface Access {
-  /** Returns a caller that has shown no token: an admin when the node has no admin token. */
+  /**
+   * Returns the caller who shows no token. That caller is an admin if the node has no admin token,
+   * and is anonymous otherwise.
+   */
   Caller withoutToken();
 
   /**
-   * Returns the bearer of the admin token, or of an HS256 JWT signed with {@code --jwt-secret}.
+   * Returns the caller who shows {@code token}. It must be the admin token, or an HS256 JWT signed
+   * with {@code --jwt-secret}.
    *
-   * @throws Problem a 401, if the token is neither or has expired
+   * @throws Problem with status 401, if the token is neither of these or has expired
    */
   Caller withToken(String token);
 }

@@ -22,9 +22,9 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 
 /**
- * A blocking client of a node's HTTP API. An error reply is thrown as a {@link Problem}, and a node
- * that cannot be reached as a plain {@link Failure}. A path starts with a slash, may have a query,
- * and has its variable parts {@linkplain #encode encoded}.
+ * A blocking client of a node's HTTP API. Its methods throw a {@link Problem} if the node replies
+ * with an error, and a plain {@link Failure} if the node cannot be reached. A path starts with a
+ * slash and may have a query. Pass its variable parts through {@link #encode}.
  */
 public final class ApiClient {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
@@ -37,7 +37,7 @@ public final class ApiClient {
   /** Makes a client that sends {@code token}, if there is one, with every request. */
   public ApiClient(HttpClient http, URI server, Optional<String> token) {
     if (!token.map(CharMatcher.inRange(' ', '~')::matchesAllOf).orElse(true)) {
-      throw new Failure("A token has only printable ASCII characters.");
+      throw new Failure("A token may contain only printable ASCII characters.");
     }
     this.http = http;
     this.server = CharMatcher.is('/').trimTrailingFrom(server.toString());
@@ -73,7 +73,7 @@ public final class ApiClient {
             .build());
   }
 
-  /** Passes on every item of a list, asking for one page after another. */
+  /** Fetches every page of the list at {@code path}, and gives each item to {@code action}. */
   public void forEach(String path, Consumer<JsonNode> action) {
     JsonNode page = get(path);
     page.path("items").forEach(action);
@@ -84,14 +84,17 @@ public final class ApiClient {
     }
   }
 
-  /** Starts a request that has the token, for {@link #json} or {@link #open}. */
+  /**
+   * Returns a builder for a request that carries the token. Send it with {@link #json} or {@link
+   * #open}.
+   */
   public HttpRequest.Builder request(String path) {
     HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + path));
     token.ifPresent(bearer -> request.header("Authorization", "Bearer " + bearer));
     return request.timeout(TIMEOUT);
   }
 
-  /** Sends a request and reads its reply; an empty one is a missing node. */
+  /** Sends a request and parses its reply. An empty reply gives Jackson's {@code MissingNode}. */
   public JsonNode json(HttpRequest request) {
     try (InputStream body = open(request)) {
       return Json.mapper().readTree(body);
@@ -102,7 +105,7 @@ public final class ApiClient {
     }
   }
 
-  /** Sends a request and returns its reply as it arrives. */
+  /** Sends a request and returns the body of its reply as a stream, which the caller closes. */
   public InputStream open(HttpRequest request) {
     try {
       HttpResponse<InputStream> response = http.send(request, BodyHandlers.ofInputStream());

@@ -37,15 +37,21 @@ import java.util.Optional;
  * }</pre>
  */
 public interface Application extends AutoCloseable {
-  /** Returns the name that {@code --apps} knows it by. */
+  /** Returns the application's name, as a user writes it in {@code --apps}. */
   String name();
 
-  /** Returns the names of the applications that are hosted whenever this one is, and before it. */
+  /**
+   * Returns the names of the applications that this one needs. A node that hosts this one also
+   * hosts them, and starts them first.
+   */
   default List<String> requires() {
     return List.of();
   }
 
-  /** Returns its own settings. Each becomes a flag, a variable and a key of the config file. */
+  /**
+   * Returns the application's own settings. Each becomes a flag, a variable and a key of the config
+   * file.
+   */
   default List<Setting<?>> settings() {
     return List.of();
   }
@@ -59,10 +65,11 @@ public interface Application extends AutoCloseable {
   }
 
   /**
-   * Reads the files named after {@code penstock run}, before anything has started. Not called when
-   * there are none.
+   * Reads the files named after {@code penstock run}, before anything has started. The node does
+   * not call this method if there are no files.
    *
-   * @return what to do with them once the application is ready, or empty if it takes no files
+   * @return an action that the node runs once the application is ready, or empty if the application
+   *     takes no files
    */
   default Optional<Runnable> read(List<Path> files) {
     return Optional.empty();
@@ -80,7 +87,10 @@ public interface Application extends AutoCloseable {
    */
   default void start(NodeContext node) {}
 
-  /** Says whether it has caught up. Asked repeatedly until it first says yes. */
+  /**
+   * Says whether the application is ready to serve. After {@link #start}, the node asks repeatedly
+   * until the answer is true, and then never again.
+   */
   default boolean isReady() {
     return true;
   }
@@ -98,7 +108,10 @@ public interface Application extends AutoCloseable {
     return Map.of();
   }
 
-  /** Starts whatever keeps {@code penstock demo} busy, and returns. The node is ready. */
+  /**
+   * Starts the sample activity of {@code penstock demo} in the background. The node is ready by
+   * now.
+   */
   default void demo(NodeContext node) {}
 
   /**

@@ -1,19 +1,21 @@
 package dev.penstock.node;
 
-/** Who reaches a route's handler. */
+/** Says who may call a route. */
 public enum Audience {
-  /** The admin token's holders, and local programs when there is no such token. */
+  /**
+   * Only callers with the admin token. If the node has no admin token, any local program may call.
+   */
   ADMIN,
 
   /**
-   * Anyone but foreign web pages and bearers of an invalid token. The handler checks the {@link
-   * Caller}'s scopes.
+   * Anyone except callers with an invalid token, and web pages of other sites that {@code
+   * --cors-origins} does not list. The handler must check what the {@link Caller} may do.
    */
   SCOPED,
 
   /**
-   * Anyone, whatever the {@code Host}, {@code Origin} or token: health probes, and callbacks that
-   * prove themselves another way. The caller is anonymous.
+   * Anyone, whatever the {@code Host}, {@code Origin} or token. Use this for health probes, and for
+   * callbacks that authenticate in another way. The caller is always anonymous.
    */
   PUBLIC
 }

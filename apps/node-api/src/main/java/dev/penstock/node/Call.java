@@ -8,8 +8,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
 /**
- * One HTTP request that has passed the access checks. Ask for the body, if at all, before the
- * handler returns.
+ * One HTTP request that has passed the access checks. A handler that wants the body must ask for it
+ * before it returns.
  *
  * <pre>{@code
  * routes.add(POST, "/api/orders", Audience.ADMIN, call ->
@@ -17,7 +17,9 @@ import java.util.function.Function;
  * }</pre>
  */
 public interface Call {
-  /** Returns the request and response themselves, for headers, streams and WebSockets. */
+  /**
+   * Returns Vert.x's own request and response, which you need for headers, streams and WebSockets.
+   */
   RoutingContext context();
 
   Caller caller();
@@ -28,30 +30,47 @@ public interface Call {
   /** Returns the first value of a query parameter. */
   Optional<String> query(String name);
 
-  /** Parses a query parameter; an {@code IllegalArgumentException} becomes a 400 that names it. */
+  /**
+   * Parses a query parameter. If the parser throws an {@code IllegalArgumentException}, the reply
+   * is a 400 that names the parameter.
+   */
   <T> Optional<T> query(String name, Function<String, T> parser);
 
-  /** Returns {@code ?limit=}, the size of a page: from 1 to 1,000, and 100 if not given. */
+  /**
+   * Returns the page size that {@code ?limit=} asks for. It is from 1 to 1,000, and 100 by default.
+   */
   int limit();
 
-  /** Reads the body, whatever its content type. Fails with a 413 past {@code maxBytes}. */
+  /**
+   * Reads the body, whatever its content type. The future fails with a 413 if the body is longer
+   * than {@code maxBytes}.
+   */
   Future<Buffer> body(int maxBytes);
 
-  /** Reads a JSON body of up to 1 MiB. Fails with a 400 that names the field at fault. */
+  /**
+   * Reads a JSON body of up to 1 MiB. If it does not fit {@code type}, the future fails with a 400
+   * that names the wrong field.
+   */
   <T> Future<T> json(Class<T> type);
 
-  /** Returns a future that completes on this request's event loop. */
+  /**
+   * Returns a future with the outcome of {@code stage}, which completes on this request's event
+   * loop.
+   */
   <T> Future<T> on(CompletionStage<T> stage);
 
   /** Answers with {@code value} as JSON. */
   void reply(int status, Object value);
 
-  /** Answers with the outcome as JSON (null is no body), or {@linkplain #fail fails} with it. */
+  /**
+   * Answers with the future's value as JSON, or with no body if the value is null. If the future
+   * fails, this calls {@link #fail}.
+   */
   void reply(int status, Future<?> outcome);
 
   /**
-   * Answers with a problem document: a {@link Problem} as it is, a timeout or an outage as a 503,
-   * and anything else as a 500, which is logged.
+   * Answers with a problem document. A {@link Problem} keeps its status, and a timeout or an outage
+   * becomes a 503. Anything else becomes a 500 and is logged.
    */
   void fail(Throwable cause);
 }

@@ -9,18 +9,21 @@ import java.util.Optional;
  *
  * @param subscribe globs of the channels that they may read, the public ones included
  * @param publish globs of the channels that they may publish to
- * @param expiry when their token runs out; a long-lived connection must end then
+ * @param expiry when their token expires; a long-lived connection must be closed at that time
  */
 public record Caller(
     Kind kind, List<String> subscribe, List<String> publish, Optional<Instant> expiry) {
 
   /** How a caller was recognised. */
   public enum Kind {
-    /** By the admin token, or as a local program when there is none. Both scopes are {@code *}. */
+    /**
+     * The caller has the admin token, or is a local program on a node without one. They may read
+     * and publish to every channel.
+     */
     ADMIN,
-    /** By a JWT. */
+    /** The caller has a JWT. */
     TOKEN,
-    /** Not at all. */
+    /** The caller was not identified. */
     ANONYMOUS
   }
 
@@ -34,9 +37,10 @@ public record Caller(
   }
 
   /**
-   * Returns the refusal of an action: a 401 if a token might help, otherwise a 403.
+   * Returns the problem to throw when this caller may not do something. It is a 401 for an
+   * anonymous caller, and a 403 for any other.
    *
-   * @param action such as {@code "read the channel orders"}
+   * @param action what was refused, such as {@code "read the channel orders"}
    */
   public Problem mayNot(String action) {
     return kind == Kind.ANONYMOUS

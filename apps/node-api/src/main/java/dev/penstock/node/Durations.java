@@ -7,7 +7,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Durations as people write them: {@code 500ms}, {@code 30s}, {@code 1h30m}, {@code 7d}. */
+/**
+ * Reads and writes durations in the short form that people use: {@code 500ms}, {@code 30s}, {@code
+ * 1h30m}, {@code 7d}.
+ */
 public final class Durations {
   private record Unit(String symbol, long millis) {}
 
@@ -27,7 +30,7 @@ public final class Durations {
   /**
    * Reads a duration of up to a hundred years, to the millisecond. Only zero may lack a unit.
    *
-   * @throws IllegalArgumentException if the text is not one
+   * @throws IllegalArgumentException if the text is not such a duration
    */
   public static Duration parse(String text) {
     String written = text.strip().toLowerCase(Locale.ROOT);

@@ -4,8 +4,9 @@ import com.google.common.base.Throwables;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that the user can put right. A command that throws it prints the message as one line,
- * with no stack trace, and exits with 1, so the message names the cause and the fix.
+ * An error that the user can put right. A command that throws it prints the message as one line,
+ * with no stack trace, and exits with status 1. The message must therefore name both the cause and
+ * the fix.
  */
 public class Failure extends RuntimeException {
   public Failure(String message) {

@@ -20,7 +20,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 
-/** JSON as the API writes it: times in ISO-8601, and durations as {@link Durations} has them. */
+/**
+ * Reads and writes the JSON of the HTTP API. Times are in ISO-8601, and durations are in the form
+ * of {@link Durations}.
+ */
 public final class Json {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()

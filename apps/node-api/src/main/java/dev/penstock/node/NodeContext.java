@@ -6,12 +6,15 @@ import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 
-/** A running node, as an {@link Application} sees it. Thread-safe. */
+/** A running node, as an {@link Application} sees it. It is thread-safe. */
 public interface NodeContext extends Setup {
   /** Returns the host of every application's pipelines. */
   PipeHost pipes();
 
-  /** Returns what any Kafka client needs to connect: the address, and {@code --kafka-config}. */
+  /**
+   * Returns the properties that a Kafka client needs to connect. They are the cluster's address and
+   * the contents of {@code --kafka-config}.
+   */
   Map<String, Object> kafkaConfig();
 
   /** Returns the node's identity, which is the same after a restart. */
@@ -32,6 +35,8 @@ public interface NodeContext extends Setup {
   /** Returns the address of this node's HTTP API, with no path. */
   URI url();
 
-  /** Stops the node because it cannot go on; the process prints the message and exits with 1. */
+  /**
+   * Stops the node because it cannot go on. The process prints the message and exits with status 1.
+   */
   void fail(Failure cause);
 }

@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * One page of a list in the HTTP API.
  *
- * @param next the {@code after} parameter that asks for the next page; null on the last
+ * @param next the {@code after} parameter that asks for the next page, or null on the last page
  */
 public record Page<T>(List<T> items, @Nullable String next) {}

@@ -5,8 +5,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP error. Thrown by a route, it is sent as an RFC 9457 problem document whose {@code type}
- * is {@code urn:penstock:problem:<kind>}; {@link ApiClient} throws the ones that it receives.
+ * An HTTP error. When a route throws it, the node replies with an RFC 9457 problem document whose
+ * {@code type} is {@code urn:penstock:problem:<kind>}. {@link ApiClient} throws it when it receives
+ * such a reply.
  */
 public final class Problem extends Failure {
   /** What every problem's {@code type} starts with. */

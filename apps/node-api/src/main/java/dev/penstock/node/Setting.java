@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * One setting of a node. {@code min-interval} is the flag {@code --min-interval}, the variable
- * {@code PENSTOCK_MIN_INTERVAL} and the key {@code min-interval} of the config file, which win over
- * one another in that order.
+ * One setting of a node. A user can give the setting {@code min-interval} as the flag {@code
+ * --min-interval}, the variable {@code PENSTOCK_MIN_INTERVAL} or the key {@code min-interval} of
+ * the config file. A flag wins over a variable, and a variable wins over the file.
  *
  * <p>A parser refuses a value by throwing an {@code IllegalArgumentException}. Every value is
  * parsed before the node starts.
@@ -78,7 +78,10 @@ public final class Setting<T> {
         description);
   }
 
-  /** Declares a comma-separated list. Its flag may repeat; what is given replaces the default. */
+  /**
+   * Declares a comma-separated list. Its flag may be repeated. The user's values replace the
+   * default, and are not added to it.
+   */
   public static <T> Setting<List<T>> list(
       String name, String label, String byDefault, Function<String, T> parser, String description) {
     Splitter commas = Splitter.on(',').trimResults().omitEmptyStrings();
@@ -108,7 +111,7 @@ public final class Setting<T> {
     return of(name, "N", String.valueOf(byDefault), between(min, max), description);
   }
 
-  /** Declares a port to listen on; 0 takes any free one. */
+  /** Declares a port to listen on. The value 0 means any free port. */
   public static Setting<Integer> port(String name, int byDefault, String description) {
     return of(name, "PORT", String.valueOf(byDefault), between(0, 65_535), description);
   }
@@ -131,8 +134,8 @@ public final class Setting<T> {
   }
 
   /**
-   * Returns this setting, also allowing keys such as {@code domain-delay.example.com} in the config
-   * file; see {@link Settings#overrides}.
+   * Returns a copy of this setting that the config file may override by name, with keys such as
+   * {@code domain-delay.example.com}. Read those values with {@link Settings#overrides}.
    */
   public Setting<T> withOverrides() {
     return new Setting<>(name, form, label, defaultText, parser, description, true);
@@ -155,7 +158,7 @@ public final class Setting<T> {
     return label;
   }
 
-  /** Returns its default as a user would write it; empty if there is none. */
+  /** Returns its default as a user would write it, or an empty string if there is none. */
   public String defaultText() {
     return defaultText;
   }

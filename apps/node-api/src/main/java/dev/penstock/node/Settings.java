@@ -9,7 +9,8 @@ public interface Settings {
 
   /**
    * Returns the config file's overrides of a setting declared {@linkplain Setting#withOverrides
-   * with overrides}: {@code domain-delay.example.com=5s} is the entry for {@code example.com}.
+   * with overrides}. For example, the line {@code domain-delay.example.com=5s} gives the entry for
+   * {@code example.com}.
    */
   <T> Map<String, T> overrides(Setting<T> setting);
 }

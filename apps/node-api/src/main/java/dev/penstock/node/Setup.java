@@ -8,7 +8,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.serialization.Serde;
 
-/** What an {@link Application} has while it builds its pipelines. */
+/** The parts of a node that an {@link Application} may use before the pipes have started. */
 public interface Setup {
   /** Returns the values of the node's settings, and of every installed application's. */
   Settings settings();
@@ -19,7 +19,10 @@ public interface Setup {
   /** Returns the prefix of every topic, group and transactional id that Penstock owns. */
   String namespace();
 
-  /** Returns the application's own place in the data folder. The application creates it. */
+  /**
+   * Returns the application's own folder inside the data folder. It does not exist until the
+   * application creates it.
+   */
   Path folder(Application owner);
 
   /** Returns the registry behind {@code /metrics}. */
@@ -29,13 +32,17 @@ public interface Setup {
   Vertx vertx();
 
   /**
-   * Returns the serde for a topic that other people's consumers read: the schema registry's wire
-   * format with {@code --schema-registry}, otherwise Avro's single-object encoding.
+   * Returns the serde for a topic that consumers outside Penstock read. It uses the schema
+   * registry's wire format if {@code --schema-registry} is set, and Avro's single-object encoding
+   * otherwise.
    *
    * @param earlier schemas that stored records may have been written with
    */
   <T extends SpecificRecord> Serde<T> publicSerde(Class<T> type, Schema... earlier);
 
-  /** Returns the installed applications that are a {@code type}, hosted on this node or not. */
+  /**
+   * Returns the installed applications that implement {@code type}, whether or not this node hosts
+   * them.
+   */
   <T> List<T> installed(Class<T> type);
 }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Prints other people's text so that it cannot drive a terminal. */
+/** Makes untrusted text safe to print, so that it cannot send escape sequences to a terminal. */
 public final class Terminal {
   private static final Pattern BREAKS = Pattern.compile("[\\t\\v]+");
   private static final Pattern CONTROLS =
@@ -16,8 +16,8 @@ public final class Terminal {
   private Terminal() {}
 
   /**
-   * Returns {@code text} on one line, with control characters written as JSON escapes. Compact JSON
-   * therefore keeps its meaning.
+   * Returns {@code text} on one line, with control characters written as JSON escapes. If the text
+   * is JSON on one line, the result is therefore the same JSON value.
    */
   public static String line(String text) {
     return CONTROLS

@@ -14,7 +14,7 @@ public final class ClientOptions {
       names = "--server",
       paramLabel = "URL",
       defaultValue = "${env:PENSTOCK_SERVER:-http://127.0.0.1:8470}",
-      description = "The node to ask. Default: PENSTOCK_SERVER, or http://127.0.0.1:8470.")
+      description = "The node to talk to. Default: PENSTOCK_SERVER, or http://127.0.0.1:8470.")
   private String server;
 
   @Option(
@@ -33,7 +33,7 @@ public final class ClientOptions {
   @Option(names = "--json", description = "Prints JSON, one value a line.")
   private boolean json;
 
-  /** Makes the mixin; picocli fills it in. */
+  /** Makes the mixin, whose fields picocli then sets. */
   public ClientOptions() {}
 
   /** Says whether the user asked for JSON. */

@@ -6,7 +6,10 @@ import dev.penstock.node.internal.settings.UsageFailure;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** Finds the secret of JWTs where a node would, as a picocli {@code @Mixin}. */
+/**
+ * A picocli {@code @Mixin} that finds the JWT secret as a node does: in a flag, a variable or the
+ * config file.
+ */
 public final class JwtSecretOptions {
   @Option(
       names = "--jwt-secret",
@@ -17,7 +20,7 @@ public final class JwtSecretOptions {
   @Option(names = "--config", paramLabel = "FILE", description = "The node's config file.")
   private String config = "";
 
-  /** Makes the mixin; picocli fills it in. */
+  /** Makes the mixin, whose fields picocli then sets. */
   public JwtSecretOptions() {}
 
   /** Returns the secret, or throws a {@link Failure} that says how to give one. */

@@ -16,7 +16,7 @@ public final class Main {
 
   public static void main(String[] arguments) {
     Logs.configure();
-    // Not System.out, which would hide from a command that its reader has gone.
+    // System.out swallows write errors, so a command would not notice that its pipe was closed.
     System.exit(
         run(
             arguments,

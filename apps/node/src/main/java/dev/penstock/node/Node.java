@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A node inside this process: what {@code penstock run} starts, with no signal handling and no
- * reading of the environment.
+ * A node inside this process. It is the same as the one that {@code penstock run} starts, except
+ * that it handles no signals and reads no environment variables.
  *
  * <pre>{@code
  * try (Node node = Node.start(Map.of("apps", "factorial", "http-port", "0"))) {
@@ -22,7 +22,7 @@ public interface Node extends AutoCloseable {
   /**
    * Starts a node, and returns once it is ready.
    *
-   * @param settings by the names of their flags, without the dashes
+   * @param settings the values of settings, keyed by their flags without the leading dashes
    * @throws Failure if it cannot start
    */
   static Node start(Map<String, String> settings) {
@@ -30,8 +30,9 @@ public interface Node extends AutoCloseable {
   }
 
   /**
-   * As {@link #start(Map)}, with applications that no service file names. They take the place of
-   * installed ones of the same name, and are the default of {@code apps}.
+   * Starts a node with applications that you have made yourself, and returns once it is ready. They
+   * replace any installed applications of the same name. Unless the setting {@code apps} is given,
+   * they are the ones that the node hosts.
    */
   static Node start(Map<String, String> settings, List<? extends Application> own) {
     SettingSources sources = SettingSources.of(settings, Map.of());
@@ -47,20 +48,23 @@ public interface Node extends AutoCloseable {
   /** Returns a client of its HTTP API that has the admin token. */
   ApiClient client();
 
-  /** Returns what its applications see of it. */
+  /** Returns the context that the node gives to its applications. */
   NodeContext context();
 
   /**
-   * Returns the hosted application that is a {@code type}.
+   * Returns the hosted application that is an instance of {@code type}.
    *
    * @throws IllegalArgumentException if there is none
    */
   <T> T application(Class<T> type);
 
-  /** Completes when the node is closed, or fails with the reason why it cannot go on. */
+  /**
+   * Returns a future that completes when the node is closed. If the node cannot go on, the future
+   * fails with the reason.
+   */
   CompletableFuture<Void> stopped();
 
-  /** Commits what is finished, and stops everything that the node started. */
+  /** Commits the work that is finished, and stops everything that the node started. */
   @Override
   void close();
 }

@@ -5,7 +5,8 @@ package dev.penstock.node;
  * a public constructor, in {@code META-INF/services/dev.penstock.node.Subcommand}.
  *
  * <p>It inherits {@code --help}, and prints through {@code spec.commandLine().getOut()}, which is
- * UTF-8. A {@link Failure} exits with 1, picocli's {@code ParameterException} with 2. Options of
- * type {@code Duration} read like {@code 30s}.
+ * UTF-8. If it throws a {@link Failure}, the exit status is 1. If it throws picocli's {@code
+ * ParameterException}, the status is 2. An option of type {@code Duration} takes values such as
+ * {@code 30s}.
  */
 public interface Subcommand {}

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.penstock.pipe.CallPolicy;
 import dev.penstock.pipe.Pipeline;
+import dev.penstock.pipe.Topic;
 import dev.penstock.testing.Ran;
 import dev.penstock.testing.TestNodes;
 import java.io.IOException;
@@ -50,6 +51,14 @@ class ResourcesIT {
   }
 
   @Test
+  void resourcesOpenBeforeThePipesStartAndCloseIfThosePipesCannot() {
+    Recorder application = new Recorder("pipes");
+    assertThatThrownBy(() -> start(application)).hasMessageContaining("missing-topic");
+    assertThat(application.events)
+        .containsExactly("open file", "open pool", "close pool", "close file");
+  }
+
+  @Test
   void kafkaPlanOpensNothingAndRunNamesWhatItCannotOpen() {
     assertThat(Ran.penstock("kafka", "plan", "--apps=unopenable").result()).contains("kafka-acls");
     assertThatThrownBy(() -> Node.start(TestNodes.settings(folder, "apps=unopenable")))
@@ -90,6 +99,10 @@ class ResourcesIT {
           .inlet("jobs", String.class, Serdes.String())
           .ioAsync("call", CallPolicy.unordered(ofMinutes(5)), (job, call) -> endlessCall())
           .outlet("results", Serdes.String());
+      if (failingStep.equals("pipes")) {
+        Topic<String> missing = Topic.existing("missing-topic", Serdes.String());
+        pipeline.from("missing", missing).to(Topic.existing("missing-topic-too", Serdes.String()));
+      }
       return List.of(pipeline);
     }
 

@@ -19,14 +19,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** The {@code reports} application. */
+/**
+ * The {@code reports} application, which finds the management's analysis, revenue and profit in
+ * annual reports.
+ */
 public final class Reports implements Application {
   private static final Setting<Optional<Path>> FOLDER =
       Setting.optional(
           "report-folder",
           "DIR",
           Path::of,
-          "Where PDFs and their text are kept; all nodes must share it. Unless given, in --data.");
+          "The folder for PDFs and their text, which all nodes must share. By default it is inside --data.");
 
   @Override
   public String name() {
@@ -65,7 +68,7 @@ public final class Reports implements Application {
     return LocalFiles.copy(pdf, new ReportFolder(folder(node)));
   }
 
-  /** Returns the jobs of the pipeline. */
+  /** Returns the means to submit jobs to the pipeline and to read their results. */
   public Jobs<ReportJob, ReportResults> jobs(NodeContext node) {
     return node.pipes().jobs(name(), ReportJob.class, ReportResults.class);
   }

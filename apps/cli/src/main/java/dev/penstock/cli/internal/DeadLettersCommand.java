@@ -44,22 +44,29 @@ public final class DeadLettersCommand implements Subcommand, Runnable {
       description = "list (the default), replay or discard.")
   private String action = "list";
 
-  @Parameters(index = "1..*", paramLabel = "ID", description = "Only these letters.")
+  @Parameters(
+      index = "1..*",
+      paramLabel = "ID",
+      description = "Selects the dead letters with these ids.")
   private List<String> ids = new ArrayList<>();
 
-  @Option(names = "--pipe", paramLabel = "NAME", description = "Only this PIPE or PIPELINE.PIPE.")
+  @Option(names = "--pipe", paramLabel = "NAME", description = "Selects one PIPE or PIPELINE.PIPE.")
   private @Nullable String pipe;
 
   @Option(
       names = "--since",
       paramLabel = "TIME",
-      description = "Only from this time on: 2026-01-31T09:00:00Z, or 2h for two hours ago.")
+      description =
+          "Selects those from this time on: 2026-01-31T09:00:00Z, or 2h for two hours ago.")
   private @Nullable String since;
 
-  @Option(names = "--until", paramLabel = "TIME", description = "Only before this time.")
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      description = "Selects those from before this time.")
   private @Nullable String until;
 
-  @Option(names = "--all", description = "Replays or discards every letter.")
+  @Option(names = "--all", description = "Replays or discards every dead letter.")
   private boolean all;
 
   @Override

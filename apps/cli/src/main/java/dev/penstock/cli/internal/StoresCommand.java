@@ -37,7 +37,10 @@ public final class StoresCommand implements Subcommand, Runnable {
   @Parameters(index = "1", arity = "0..1", paramLabel = "KEY", description = "One of its keys.")
   private @Nullable String key;
 
-  @Option(names = "--prefix", paramLabel = "TEXT", description = "Only keys that start with this.")
+  @Option(
+      names = "--prefix",
+      paramLabel = "TEXT",
+      description = "Lists only keys with this prefix.")
   private String prefix = "";
 
   @Override

@@ -40,7 +40,7 @@ import picocli.CommandLine.Spec;
 public final class SubmitCommand implements Subcommand, Runnable {
   private static final String WAIT = "?wait=10s";
 
-  /** A node that has taken the job may be away for this long, as it is during a restart. */
+  /** How long to keep retrying a request. This is enough for a node to restart. */
   private static final Duration MAX_RETRY_TIME = Duration.ofMinutes(1);
 
   @Spec private CommandSpec spec;
@@ -49,16 +49,23 @@ public final class SubmitCommand implements Subcommand, Runnable {
   @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline's name.")
   private String pipeline;
 
-  @Parameters(index = "1", paramLabel = "JSON", description = "Its input; - reads standard input.")
+  @Parameters(
+      index = "1",
+      paramLabel = "JSON",
+      description = "The job's input, or - to read it from standard input.")
   private String input;
 
   @Option(
       names = "--idempotency-key",
       paramLabel = "KEY",
-      description = "Gives the same job again, for as long as the pipeline remembers it.")
+      description =
+          "Submitting again with the same key returns the first job, for as long as the pipeline remembers it.")
   private @Nullable String key;
 
-  @Option(names = "--no-wait", description = "Prints the job's id once it is durable.")
+  @Option(
+      names = "--no-wait",
+      description =
+          "Prints the job's id once Kafka has stored the job, and does not wait for the result.")
   private boolean noWait;
 
   @Override
@@ -92,7 +99,7 @@ public final class SubmitCommand implements Subcommand, Runnable {
 
   private HttpRequest submission(ApiClient client, String jobs) {
     if (key != null && !key.matches("[ -~]+")) {
-      throw new ParameterException(spec.commandLine(), "--idempotency-key is printable ASCII");
+      throw new ParameterException(spec.commandLine(), "--idempotency-key must be printable ASCII");
     }
     return client
         .request(jobs)
@@ -115,7 +122,10 @@ public final class SubmitCommand implements Subcommand, Runnable {
     }
   }
 
-  /** Repeats a request while the node says to, or while one that has the job is out of reach. */
+  /**
+   * Repeats a request while the node answers 503. Once the node has accepted the job ({@code
+   * hasJob}), it also repeats the request while the node cannot be reached.
+   */
   private static JsonNode withRetries(Supplier<JsonNode> request, boolean hasJob) {
     Stopwatch trying = Stopwatch.createStarted();
     while (true) {

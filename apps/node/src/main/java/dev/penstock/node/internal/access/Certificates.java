@@ -23,7 +23,7 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Reads the PEM files of TLS. */
+/** Reads TLS certificates and keys from PEM files. */
 public final class Certificates {
   private Certificates() {}
 
@@ -52,7 +52,10 @@ public final class Certificates {
     return Optional.of(options);
   }
 
-  /** Returns a client of nodes that trusts only the certificates in a file, if one is given. */
+  /**
+   * Returns an HTTP client for calling nodes. If a file is given, the client trusts only the
+   * certificates in it.
+   */
   public static HttpClient client(Optional<Path> authorities) {
     HttpClient.Builder http =
         HttpClient.newBuilder()

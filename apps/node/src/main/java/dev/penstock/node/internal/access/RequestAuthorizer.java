@@ -12,19 +12,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Decides whether an HTTP request may reach a route, and as whom. */
-public final class RequestAuthorizer {
+/** Decides whether an HTTP request may reach a route, and identifies its caller. */
+public record RequestAuthorizer(TokenAuthenticator tokens, List<String> listedOrigins) {
   private static final String BEARER = "Bearer ";
 
-  private final TokenAuthenticator tokens;
-  private final List<String> listedOrigins;
-
-  public RequestAuthorizer(TokenAuthenticator tokens, List<String> listedOrigins) {
-    this.tokens = tokens;
-    this.listedOrigins = listedOrigins;
-  }
-
-  /** Lets the pages of listed origins see replies, and answers browsers' preflight requests. */
+  /**
+   * Adds the headers that let web pages of the listed origins read replies, and answers browsers'
+   * preflight requests.
+   */
   public void handleCors(RoutingContext context) {
     HttpServerRequest request = context.request();
     Optional<String> origin = otherOrigin(request);
@@ -53,7 +48,7 @@ public final class RequestAuthorizer {
         .end();
   }
 
-  /** Returns who is calling, or throws the {@link Problem} that turns them away. */
+  /** Returns who is calling, or throws the {@link Problem} that refuses the request. */
   public Caller authorize(RoutingContext context, Audience audience) {
     if (audience == Audience.PUBLIC) {
       return tokens.anonymous();
@@ -64,7 +59,7 @@ public final class RequestAuthorizer {
     Optional<String> origin = otherOrigin(context.request());
     origin.ifPresent(this::requireListed);
     Caller caller = tokenOf(context).map(tokens::withToken).orElseGet(tokens::withoutToken);
-    // With no admin token, being an admin means being a local program, which a web page is not.
+    // Without an admin token, only local programs are admins. A page from another site is not one.
     if (origin.isPresent() && tokens.hasNoAdminToken() && caller.isAdmin()) {
       caller = tokens.webPageWithoutToken();
     }
@@ -77,7 +72,8 @@ public final class RequestAuthorizer {
     return caller;
   }
 
-  // A page can point its own name at 127.0.0.1, which makes the node its own origin.
+  // This stops DNS rebinding. A site can point its own name at 127.0.0.1, and its pages would then
+  // pass the origin check as the node's own pages.
   private static void requireLocalHost(HttpServerRequest request) {
     HostAndPort authority = request.authority();
     if (authority == null) {

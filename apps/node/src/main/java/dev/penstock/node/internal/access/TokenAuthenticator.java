@@ -29,7 +29,7 @@ public final class TokenAuthenticator implements Access {
   private static final Caller ADMIN =
       new Caller(Caller.Kind.ADMIN, ALL_CHANNELS, ALL_CHANNELS, Optional.empty());
 
-  /** A later expiry (the end of the year 9999) is brought forward to this one. */
+  /** The end of the year 9999. A later time in a token is read as this one. */
   private static final long MAX_EPOCH_SECOND = 253_402_300_799L;
 
   private final Optional<byte[]> adminToken;
@@ -42,7 +42,7 @@ public final class TokenAuthenticator implements Access {
     publicChannels = settings.get(NodeSettings.PUBLIC_CHANNELS);
   }
 
-  /** Says whether local programs need no token. */
+  /** Says whether the node runs without an admin token, in which case local programs are admins. */
   boolean hasNoAdminToken() {
     return adminToken.isEmpty();
   }
@@ -72,7 +72,10 @@ public final class TokenAuthenticator implements Access {
     return new Caller(Caller.Kind.ANONYMOUS, publicChannels, List.of(), Optional.empty());
   }
 
-  /** Returns the page of a listed origin, which may read whatever needs no token. */
+  /**
+   * Returns the caller for a web page of a listed origin. It may read every channel that needs no
+   * token, and may not publish.
+   */
   Caller webPageWithoutToken() {
     return new Caller(
         Caller.Kind.ANONYMOUS, withoutToken().subscribe(), List.of(), Optional.empty());

@@ -1,4 +1,4 @@
-/** Who may call: tokens, web origins and certificates. */
+/** Decides who may call the node, by tokens, web origins and TLS certificates. */
 @NullMarked
 package dev.penstock.node.internal.access;
 

@@ -11,6 +11,7 @@ import dev.penstock.pipe.Peers;
 import dev.penstock.pipe.UnavailableException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerResponse;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -22,7 +23,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** Carries the pipe library's queries between nodes, which share one admin token. */
+/**
+ * Sends the pipe library's queries to other nodes over HTTP. All nodes must have the same admin
+ * token.
+ */
 public final class HttpPeers implements Peers {
   private static final String PATH = "/api/peer-queries";
   private static final String OCTET_STREAM = "application/octet-stream";
@@ -37,12 +41,12 @@ public final class HttpPeers implements Peers {
     Optional<Path> authorities = settings.get(NodeSettings.TLS_CA);
     http = Suppliers.memoize(() -> Certificates.client(authorities));
     if (authorities.isPresent()) {
-      // A file that cannot be read should stop the start, not the first query.
+      // Read the certificates now, so that a bad file stops the start and not the first query.
       var unused = http.get();
     }
   }
 
-  /** Adds the route at which other nodes ask this one. */
+  /** Adds the route that answers other nodes' queries. */
   public static void answerOn(NodeContext node) {
     node.routes().add(HttpMethod.POST, PATH, Audience.ADMIN, call -> answer(node, call));
   }
@@ -71,16 +75,13 @@ public final class HttpPeers implements Peers {
   }
 
   private static void answer(NodeContext node, Call call) {
+    HttpServerResponse response = call.context().response();
     call.body(MAX_QUERY_BYTES)
         .compose(
             query ->
                 node.vertx().executeBlocking(() -> node.pipes().answer(query.getBytes()), false))
         .compose(
-            reply ->
-                call.context()
-                    .response()
-                    .putHeader("Content-Type", OCTET_STREAM)
-                    .end(Buffer.buffer(reply)))
+            reply -> response.putHeader("Content-Type", OCTET_STREAM).end(Buffer.buffer(reply)))
         .onFailure(call::fail);
   }
 

@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Submits jobs and gives their results. */
+/** The routes that submit jobs and return their results. */
 public final class JobRoutes {
   private static final Duration MAX_WAIT = Duration.ofMinutes(10);
   private static final int MAX_KEY_LENGTH = 256;
@@ -64,8 +64,10 @@ public final class JobRoutes {
     Duration wait = waitOf(call);
     String key = call.context().request().getHeader("Idempotency-Key");
     if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
-      throw Problem.badRequest("An Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters.");
+      throw Problem.badRequest(
+          "An Idempotency-Key must have 1 to " + MAX_KEY_LENGTH + " characters.");
     }
+    String jobsPath = "/api/pipelines/" + call.path("name") + "/jobs/";
     call.json(JsonNode.class)
         .compose(
             input ->
@@ -73,10 +75,8 @@ public final class JobRoutes {
         .compose(id -> endedOrRunning(call, jobs, id, wait))
         .onSuccess(
             job -> {
-              String jobsPath = "/api/pipelines/" + call.path("name") + "/jobs/";
-              call.context()
-                  .response()
-                  .putHeader("Location", jobsPath + ApiClient.encode(job.id()));
+              String location = jobsPath + ApiClient.encode(job.id());
+              call.context().response().putHeader("Location", location);
               call.reply(job.status() == Job.Status.RUNNING ? 202 : 200, JobJson.of(job));
             })
         .onFailure(call::fail);
@@ -98,7 +98,10 @@ public final class JobRoutes {
             .map(JobJson::of));
   }
 
-  /** The job is durable by now, so a wait that fails is no reason to withhold its id. */
+  /**
+   * Waits for a job to end. If the wait times out or fails, the job is reported as running, because
+   * it is already stored and the caller needs its id.
+   */
   private static Future<Job<JsonNode>> endedOrRunning(
       Call call, Jobs<JsonNode, JsonNode> jobs, String id, Duration wait) {
     Job<JsonNode> running =
@@ -107,7 +110,7 @@ public final class JobRoutes {
       return Future.succeededFuture(running);
     }
     CompletableFuture<Job<JsonNode>> ended = jobs.await(id);
-    call.context().addEndHandler(gone -> ended.cancel(false));
+    call.context().addEndHandler(disconnected -> ended.cancel(false));
     return call.on(ended.orTimeout(wait.toMillis(), TimeUnit.MILLISECONDS)).otherwise(running);
   }
 
@@ -131,7 +134,8 @@ public final class JobRoutes {
     Duration wait = call.query("wait", Durations::parse).orElse(Duration.ZERO);
     if (wait.compareTo(MAX_WAIT) > 0) {
       throw Problem.badRequest(
-          "A request waits for " + Durations.format(MAX_WAIT) + " at most. Ask again by id.");
+          "A request can wait for at most %s. After that, ask again with the job's id."
+              .formatted(Durations.format(MAX_WAIT)));
     }
     return wait;
   }

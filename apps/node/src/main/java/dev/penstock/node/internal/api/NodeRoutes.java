@@ -54,15 +54,11 @@ public record NodeRoutes(
   }
 
   private void metrics(Call call) {
+    String type = "text/plain; version=0.0.4; charset=utf-8";
     setup
         .vertx()
         .executeBlocking(scrape::get, false)
-        .compose(
-            text ->
-                call.context()
-                    .response()
-                    .putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-                    .end(text))
+        .compose(text -> call.context().response().putHeader("Content-Type", type).end(text))
         .onFailure(call::fail);
   }
 

@@ -14,8 +14,8 @@ import dev.penstock.pipe.PipeSpace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads any store, wherever its partitions are. */
-public final class StoreRoutes {
+/** The routes that read stores, whichever nodes hold their partitions. */
+public record StoreRoutes(PipeSpace space) {
   private record Entry(
       String key,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String mapKey,
@@ -26,19 +26,16 @@ public final class StoreRoutes {
     }
   }
 
-  /** One key's entries. {@code value} repeats the entry of a key that holds a single value. */
+  /**
+   * The entries of one key. If the key holds a single value and not a map, {@code value} has it
+   * too.
+   */
   private record OneKey(
       String key,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JsonNode value,
       List<Entry> items,
       @Nullable String next,
       boolean stale) {}
-
-  private final PipeSpace space;
-
-  public StoreRoutes(PipeSpace space) {
-    this.space = space;
-  }
 
   public void addTo(Routes routes) {
     routes.add(

@@ -28,7 +28,10 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.RetriableException;
 
-/** A Kafka cluster that has answered: the one that the settings name, or an embedded broker. */
+/**
+ * The node's connection to Kafka. It leads to the cluster that the settings name, or else to an
+ * embedded broker that this class starts and stops.
+ */
 public final class KafkaConnection implements AutoCloseable {
   private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(5);
 
@@ -54,8 +57,9 @@ public final class KafkaConnection implements AutoCloseable {
   /**
    * Connects, waiting for up to {@code --kafka-wait}.
    *
-   * @param brokerFolder asked only if the broker is embedded
-   * @param betweenTries may throw, to give up the wait
+   * @param brokerFolder gives the embedded broker's folder, and is not called for an existing
+   *     cluster
+   * @param betweenTries runs after each failed attempt, and may throw to end the wait
    */
   public static KafkaConnection open(
       Settings settings, Supplier<Path> brokerFolder, Runnable betweenTries) {
@@ -91,12 +95,14 @@ public final class KafkaConnection implements AutoCloseable {
     return clientConfig;
   }
 
-  /** Returns a client that is closed with the cluster. */
+  /** Returns a client that is closed with this connection. */
   public Admin admin() {
     return admin;
   }
 
-  /** Completes if a broker answers within a few seconds, and fails otherwise. */
+  /**
+   * Returns a future that completes if a broker answers within a few seconds, and fails otherwise.
+   */
   CompletableFuture<String> ping() {
     return askClusterId(REQUEST_TIMEOUT);
   }
@@ -149,7 +155,8 @@ public final class KafkaConnection implements AutoCloseable {
                   .formatted(servers, reason(e)),
               e);
         }
-        // A name that does not resolve yet is usual while containers start.
+        // While containers are starting, the broker's name often does not resolve yet, so try
+        // again.
         boolean unknownName = reason(e).contains("No resolvable bootstrap");
         if (!unknownName && !causedBy(e, RetriableException.class)) {
           throw new Failure(

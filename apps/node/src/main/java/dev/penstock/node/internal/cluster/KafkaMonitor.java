@@ -8,7 +8,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says once when Kafka stops answering, and once when it is back; its clients say it endlessly. */
+/**
+ * Logs one line when Kafka stops answering, and one when it is back. The log hides the warnings of
+ * Kafka's own clients, because they repeat without end.
+ */
 public final class KafkaMonitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaMonitor.class);
   private static final long PERIOD_MILLIS = 10_000;

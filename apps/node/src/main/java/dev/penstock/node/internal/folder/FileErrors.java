@@ -6,7 +6,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
-/** Words for file errors, whose own messages are often just the path. */
+/** Explains file errors in words, because the exception's own message is often just the path. */
 public final class FileErrors {
   private FileErrors() {}
 

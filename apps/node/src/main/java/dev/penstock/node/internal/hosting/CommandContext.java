@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** What is known before a command line is parsed: the applications, which decide its flags. */
+/**
+ * The installed applications and the environment variables, which the node's commands share. The
+ * applications are loaded before the command line is parsed, because their settings are flags.
+ */
 public record CommandContext(InstalledApplications applications, Map<String, String> variables) {
   private static final Set<String> COMMANDS_WITH_APP_JAR = Set.of("run", "kafka");
 
@@ -28,7 +31,7 @@ public record CommandContext(InstalledApplications applications, Map<String, Str
     return SettingFlags.read(command.commandLine().getParseResult(), applications.settings());
   }
 
-  /** Returns what a command's flags, the variables and the config file ask for. */
+  /** Returns the configuration that a command's flags, the variables and the config file give. */
   public NodeConfig nodeConfig(CommandSpec command) {
     return applications.configure(SettingSources.of(flags(command), variables));
   }

@@ -25,11 +25,14 @@ import java.util.jar.JarFile;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The installed applications: those on the class path, and those in {@code --app-jar}. */
+/**
+ * The applications that a node could host. They come from the class path and from {@code
+ * --app-jar}.
+ */
 public final class InstalledApplications {
   private static final Logger LOG = LoggerFactory.getLogger(InstalledApplications.class);
 
-  /** Hosted on every node where it is installed. */
+  /** A node always hosts the console if it is installed, whatever {@code --apps} says. */
   private static final String CONSOLE = "console";
 
   private final ClassLoader loader;
@@ -73,7 +76,7 @@ public final class InstalledApplications {
     }
   }
 
-  /** Returns the applications by name. */
+  /** Returns the applications, sorted by name. */
   public List<Application> installed() {
     return List.copyOf(installed.values());
   }

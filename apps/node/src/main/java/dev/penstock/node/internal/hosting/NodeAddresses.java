@@ -10,7 +10,7 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.util.Optional;
 
-/** Where a node listens, and how it is reached there. */
+/** Works out the address that a node listens on, and the URLs at which others reach it. */
 final class NodeAddresses {
   private final InetAddress bound;
   private final String name;

@@ -5,10 +5,10 @@ import dev.penstock.node.Settings;
 import java.util.List;
 
 /**
- * What a node is to run.
+ * A node's checked settings, and the applications that they select.
  *
- * @param hosted each after those that it requires
- * @param loader sees the class path and {@code --app-jar}
+ * @param hosted the applications to start, each listed after those that it requires
+ * @param loader the class loader for the class path and {@code --app-jar}
  */
 public record NodeConfig(
     Settings settings, List<Application> hosted, List<Application> installed, ClassLoader loader) {}

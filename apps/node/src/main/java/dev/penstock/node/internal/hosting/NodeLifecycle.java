@@ -3,6 +3,7 @@ package dev.penstock.node.internal.hosting;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.penstock.node.Resource;
 import dev.penstock.node.Setup;
+import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CancellationException;
@@ -12,7 +13,10 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a node has opened, and the news that it must stop. Thread-safe. */
+/**
+ * Tracks whether a node has to stop, and closes everything that it has opened in reverse order.
+ * This class is thread-safe.
+ */
 final class NodeLifecycle implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeLifecycle.class);
   private static final long POLL_MILLIS = 20;
@@ -22,12 +26,15 @@ final class NodeLifecycle implements AutoCloseable {
   private final CompletableFuture<Void> stop;
   private final Deque<Opened> opened = new ArrayDeque<>();
 
-  /** Takes the future that asks the node to stop; a failure of the node fails it. */
+  /**
+   * Takes the future that anyone may complete to ask the node to stop. If the node fails, the
+   * future fails with the cause.
+   */
   NodeLifecycle(CompletableFuture<Void> stop) {
     this.stop = stop;
   }
 
-  /** Closes {@code part} when the node stops, before all that was opened earlier. */
+  /** Closes {@code part} when the node stops, before anything that was opened earlier. */
   synchronized <T extends AutoCloseable> T closeOnStop(T part) {
     opened.push(new Opened(part.getClass().getSimpleName(), part));
     return part;
@@ -44,19 +51,17 @@ final class NodeLifecycle implements AutoCloseable {
 
   /** Stops the node if {@code work} fails. */
   void stopIfFails(CompletableFuture<?> work) {
-    var unused =
-        work.exceptionally(
-            cause -> {
-              fail(cause);
-              return null;
-            });
+    Future.fromCompletionStage(work).onFailure(this::fail);
   }
 
   CompletableFuture<Void> stopped() {
     return stop.copy();
   }
 
-  /** Throws the node's failure, or a {@link CancellationException} if it was asked to stop. */
+  /**
+   * Throws the cause if the node has failed, and a {@link CancellationException} if it was asked to
+   * stop. Otherwise it returns.
+   */
   void throwIfStopping() {
     if (stop.isDone()) {
       stop.join();

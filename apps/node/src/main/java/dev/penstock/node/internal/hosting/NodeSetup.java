@@ -10,7 +10,6 @@ import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.SetShape;
 import dev.penstock.serdes.AvroSerdes;
 import dev.penstock.serdes.SchemaRegistry;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
@@ -25,7 +24,10 @@ import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.serialization.Serde;
 
-/** The part of a node that needs no Kafka, no port and no folder. */
+/**
+ * The part of a node that works without Kafka, a port or the data folder. {@code penstock kafka
+ * plan} uses only this part.
+ */
 public final class NodeSetup implements Setup, AutoCloseable {
   private final NodeConfig config;
   private final Optional<SchemaRegistry> registry;
@@ -36,13 +38,13 @@ public final class NodeSetup implements Setup, AutoCloseable {
   public NodeSetup(NodeConfig config) {
     this.config = config;
     registry = config.settings().get(NodeSettings.SCHEMA_REGISTRY).map(SchemaRegistry::at);
-    // With these two on, Vert.x makes a folder in /tmp that a killed node would leave behind.
+    // With either option on, Vert.x makes a folder in /tmp that a killed node would leave behind.
     FileSystemOptions noCache =
         new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
     vertx = Vertx.vertx(new VertxOptions().setFileSystemOptions(noCache));
   }
 
-  /** Has every hosted application build its pipelines. */
+  /** Builds the pipelines of every hosted application. */
   public List<Pipeline> buildPipelines() {
     return config.hosted().stream()
         .flatMap(application -> application.pipelines(this).stream())
@@ -50,7 +52,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
         .toList();
   }
 
-  /** Returns the options that the settings decide. */
+  /** Returns the pipe host's options, as far as they follow from the settings. */
   public HostOptions hostOptions(Map<String, Object> kafka, List<Pipeline> pipelines) {
     HostOptions options =
         HostOptions.of(kafka)
@@ -68,10 +70,6 @@ public final class NodeSetup implements Setup, AutoCloseable {
       options.onlySets(sets);
     }
     return options;
-  }
-
-  String scrape() {
-    return meters.scrape();
   }
 
   @Override
@@ -95,7 +93,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
   }
 
   @Override
-  public MeterRegistry meters() {
+  public PrometheusMeterRegistry meters() {
     return meters;
   }
 

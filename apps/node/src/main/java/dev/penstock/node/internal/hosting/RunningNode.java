@@ -39,7 +39,10 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.common.errors.AuthorizationException;
 
-/** Starts the parts of a node in order, the quick checks first, and stops them in reverse. */
+/**
+ * Starts the parts of a node in order, and stops them in reverse order. The quick checks come
+ * first, so that a mistake is reported before Kafka has started.
+ */
 public final class RunningNode implements Node {
   private static final long DISK_CHECK_MILLIS = 1000;
 
@@ -69,7 +72,7 @@ public final class RunningNode implements Node {
     TokenAuthenticator tokens = new TokenAuthenticator(setup.vertx(), settings);
     http =
         new HttpApi(setup, new RequestAuthorizer(tokens, settings.get(NodeSettings.CORS_ORIGINS)));
-    new NodeRoutes(setup, nodeId, config.hosted(), ready::get, setup::scrape).addTo(http);
+    new NodeRoutes(setup, nodeId, config.hosted(), ready::get, setup.meters()::scrape).addTo(http);
     int port = http.listen(addresses.bind(), settings.get(NodeSettings.HTTP_PORT), tls);
 
     KafkaConnection cluster =
@@ -124,17 +127,17 @@ public final class RunningNode implements Node {
   /**
    * Starts a node and returns once it is ready. If it throws, nothing is left running.
    *
-   * @param files what {@code penstock run} was given
-   * @param end the caller completes it to give up the start
-   * @throws CancellationException if the start was given up
+   * @param files the files named after {@code penstock run}
+   * @param stop a future that the caller completes to ask the node to stop, even while it starts
+   * @throws CancellationException if the node was asked to stop before it was ready
    */
   public static RunningNode start(
-      NodeConfig config, List<Path> files, CompletableFuture<Void> end) {
+      NodeConfig config, List<Path> files, CompletableFuture<Void> stop) {
     // Kafka finds login plugins through this loader, which the threads made below inherit.
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(config.loader());
-    NodeLifecycle lifecycle = new NodeLifecycle(end);
+    NodeLifecycle lifecycle = new NodeLifecycle(stop);
     try {
       return new RunningNode(config, files, lifecycle);
     } catch (RuntimeException | Error e) {
@@ -145,7 +148,7 @@ public final class RunningNode implements Node {
     }
   }
 
-  /** Sets every application's demonstration going. */
+  /** Starts every hosted application's sample activity. */
   public void demo() {
     config.hosted().forEach(application -> application.demo(context));
   }
@@ -224,6 +227,7 @@ public final class RunningNode implements Node {
     HttpPeers.answerOn(node);
   }
 
+  /** Turns a refusal by the pipe library into a one-line {@link Failure}. */
   private static RuntimeException explained(Throwable thrown) {
     Throwable cause =
         thrown instanceof CompletionException && thrown.getCause() != null

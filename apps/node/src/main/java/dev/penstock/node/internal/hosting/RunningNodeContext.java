@@ -80,7 +80,7 @@ record RunningNodeContext(
     return setup.installed(type);
   }
 
-  // The generated text would show the Kafka passwords.
+  // A record's own toString would show the Kafka passwords.
   @Override
   public String toString() {
     return "node " + nodeId;

@@ -1,4 +1,4 @@
-/** Finds applications, and starts and stops a node around them. */
+/** Finds the applications, and starts and stops the node that hosts them. */
 @NullMarked
 package dev.penstock.node.internal.hosting;
 

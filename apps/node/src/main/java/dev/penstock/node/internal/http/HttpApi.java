@@ -31,7 +31,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The node's HTTP server. It listens from the first moment, and gains routes as the node starts.
+ * The node's HTTP server. It starts listening early, so that health probes get an answer, and
+ * further routes are added while the node starts.
  */
 public final class HttpApi implements Routes {
   private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
@@ -61,7 +62,7 @@ public final class HttpApi implements Routes {
         .forEach(status -> router.errorHandler(status, c -> sendRouterError(c, status)));
   }
 
-  /** Listens with one event loop a core, and returns the port. */
+  /** Listens with one event loop for each core, and returns the port. */
   public int listen(String address, int port, Optional<KeyCertOptions> tls) {
     HttpServerOptions options =
         new HttpServerOptions()
@@ -114,7 +115,10 @@ public final class HttpApi implements Routes {
             });
   }
 
-  /** Says that every route has been added: from now on an unknown path is a 404, not a 503. */
+  /**
+   * Records that every route has been added. Until then an unknown path gets a 503, and afterwards
+   * a 404.
+   */
   public void markRoutesComplete() {
     routesComplete = true;
   }
@@ -141,7 +145,7 @@ public final class HttpApi implements Routes {
     return String.valueOf(context.request().getHeader("Accept")).contains(EVENT_STREAM);
   }
 
-  /** Answers for the router itself. */
+  /** Answers a request that is malformed or that matches no route. */
   private void sendRouterError(RoutingContext context, int status) {
     String request = context.request().method() + " " + context.request().path();
     Problem problem;

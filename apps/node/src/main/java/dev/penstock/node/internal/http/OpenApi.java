@@ -10,7 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.URL;
 import java.util.List;
 
-/** The OpenAPI description of a node: its own routes, and those of what it hosts. */
+/** Builds a node's OpenAPI document, which covers its own routes and those of its applications. */
 public final class OpenApi {
   private OpenApi() {}
 
@@ -27,7 +27,10 @@ public final class OpenApi {
     return document;
   }
 
-  /** Adds the second-level entries of {@code source}: a path's methods, or a kind's components. */
+  /**
+   * Merges {@code source} into {@code target} two levels deep, so that two applications can add
+   * methods to one path, or components to one section.
+   */
   private static void addEach(ObjectNode target, JsonNode source) {
     source.forEachEntry(
         (group, entries) -> entries.forEachEntry(target.withObjectProperty(group)::putIfAbsent));

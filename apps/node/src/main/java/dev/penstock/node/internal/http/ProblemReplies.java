@@ -13,7 +13,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns whatever went wrong into an RFC 9457 document. */
+/** Answers a failed request with an RFC 9457 problem document. */
 final class ProblemReplies {
   private static final Logger LOG = LoggerFactory.getLogger(ProblemReplies.class);
 
@@ -62,7 +62,7 @@ final class ProblemReplies {
         return Problem.unavailable("Kafka did not answer in time. Try again.");
       }
     }
-    // Only the path is logged: the query may hold a token.
+    // Only the path is logged, because the query may hold a token.
     LOG.error("{} {} failed", context.request().method(), context.request().path(), failure);
     return new Problem(500, "internal", "The node failed to answer; its log has the cause.");
   }

@@ -11,13 +11,14 @@ import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaFuture;
 
 /**
- * What a cluster holds under one namespace.
+ * The topics and consumer groups that a cluster holds under one namespace.
  *
- * @param activeGroups those of the groups that still have members
+ * @param activeGroups the groups that still have members
  */
 record NamespaceContents(List<String> topics, List<String> groups, List<String> activeGroups) {
   static NamespaceContents find(Admin admin, String name) {
-    // A broker that has just started lists no groups until they are loaded, which this waits for.
+    // A broker that has just started lists no groups until it has loaded them. Asking for any
+    // group's offsets waits for that.
     result(admin.listConsumerGroupOffsets(name + ".any").all());
     List<GroupListing> groups = List.copyOf(result(admin.listGroups().all()));
     return new NamespaceContents(
@@ -32,7 +33,10 @@ record NamespaceContents(List<String> topics, List<String> groups, List<String> 
     return topics.isEmpty() && groups.isEmpty();
   }
 
-  /** Groups go first: Kafka refuses to delete one that a node has joined meanwhile. */
+  /**
+   * Deletes the groups first. If a node has joined one meanwhile, Kafka refuses, and no topic is
+   * lost.
+   */
   void delete(Admin admin) {
     result(admin.deleteConsumerGroups(groups).all());
     result(admin.deleteTopics(topics).all());

@@ -23,7 +23,7 @@ record NamespacePlan(
   static NamespacePlan of(String namespace, String principal, int replication, KafkaPlan plan) {
     String prefix = namespace + ".";
     List<Acl> acls = new ArrayList<>();
-    // Delete is what lets a set purge the records that it has consumed.
+    // A set needs Delete to purge the records that it has consumed.
     List<String> onTopics =
         List.of("Create", "Delete", "Describe", "DescribeConfigs", "Read", "Write");
     acls.add(new Acl("topic", prefix, "prefixed", onTopics));
@@ -43,7 +43,10 @@ record NamespacePlan(
         acls);
   }
 
-  /** Adds what the library adds to a topic that it makes with three replicas or more. */
+  /**
+   * Sets {@code min.insync.replicas} as the library does when it creates a topic with three or more
+   * replicas.
+   */
   private static PlannedTopic withMinInSyncReplicas(PlannedTopic topic, int replication) {
     Map<String, String> settings = new TreeMap<>(topic.settings());
     if (replication >= 3) {
@@ -52,7 +55,7 @@ record NamespacePlan(
     return new PlannedTopic(topic.name(), topic.partitions(), settings);
   }
 
-  /** Returns a shell script of Kafka's own tools that makes all of it. */
+  /** Returns a shell script that creates the topics and ACLs with Kafka's own tools. */
   List<String> script() {
     List<String> lines = new ArrayList<>();
     lines.add("#!/bin/sh");
@@ -61,7 +64,7 @@ record NamespacePlan(
     lines.add("#   sh plan.sh --bootstrap-server kafka:9092 --command-config admin.properties");
     lines.add("set -e");
     lines.add("");
-    lines.add("# Topics. Penstock makes those that are missing, if it may Create.");
+    lines.add("# Topics. Penstock creates any that are missing, if it has the Create right.");
     topics.forEach(topic -> lines.add(command(topic)));
     lines.add("");
     lines.add("# Rights, if the cluster has an authorizer.");

@@ -36,7 +36,7 @@ final class PlanCommand implements Runnable {
       names = "--principal",
       paramLabel = "USER",
       defaultValue = "User:penstock",
-      description = "Whom the ACLs name. Default: ${DEFAULT-VALUE}")
+      description = "The Kafka user that the ACLs are for. Default: ${DEFAULT-VALUE}")
   private String principal;
 
   @Option(names = "--json", description = "Prints the plan as JSON.")

@@ -40,7 +40,10 @@ import picocli.CommandLine.Spec;
       "  penstock kafka reset --config penstock.properties --yes"
     })
 final class ResetCommand implements Callable<Integer> {
-  /** A stopped node stays in its groups until its session ends. */
+  /**
+   * How long to wait for the groups to empty. A stopped node stays in them until its session times
+   * out.
+   */
   private static final int MAX_WAIT_SECONDS = 20;
 
   private final CommandContext context;
@@ -50,7 +53,7 @@ final class ResetCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Only lists what would be deleted.")
   private boolean dryRun;
 
-  @Option(names = "--yes", description = "Does not ask.")
+  @Option(names = "--yes", description = "Does not ask for confirmation.")
   private boolean confirmed;
 
   ResetCommand(CommandContext context) {
@@ -61,7 +64,8 @@ final class ResetCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Map<String, String> flags = new HashMap<>(context.flags(spec));
     flags.put(NodeSettings.KAFKA_PORT.name(), "0");
-    // No application is hosted, so none has to be installed.
+    // A lone comma is an empty list. This command hosts nothing, so no application has to be
+    // installed.
     flags.put(NodeSettings.APPS.name(), ",");
     NodeConfig config =
         context.applications().configure(SettingSources.of(flags, context.variables()));

@@ -10,7 +10,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 
-/** Times one route up to its reply's headers, so that an event stream counts as it opens. */
+/**
+ * Times the requests of one route. The time ends when the reply's headers are sent, so an event
+ * stream is counted when it opens and not when it ends.
+ */
 public final class RouteTimer {
   private static final Duration[] BUCKETS =
       LongStream.of(1, 5, 25, 100, 250, 1000, 5000, 30_000)

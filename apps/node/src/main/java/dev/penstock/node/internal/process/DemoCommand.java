@@ -38,7 +38,7 @@ import picocli.CommandLine.Spec;
 final class DemoCommand implements Callable<Integer> {
   private static final Set<String> DEMO_APPS = Set.of("news", "relay", "factorial");
 
-  /** A demonstration must not touch real data, whatever the environment says. */
+  /** The demo ignores these settings, even as variables, so that it can never touch real data. */
   private static final List<Setting<?>> IGNORED_SETTINGS =
       List.of(
           NodeSettings.CONFIG,

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Writes each event as one line, and keeps of Kafka's errors only those that end the process. */
+/**
+ * Formats each log event as one line. Unless it is verbose, it drops all of Kafka's messages except
+ * the errors that end the process.
+ */
 final class LogLayout extends LayoutBase<ILoggingEvent> {
   /** How much is written. */
   enum Detail {
@@ -45,7 +48,8 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
       boolean isDefect = event.getLevel().isGreaterOrEqual(Level.ERROR);
       return isDefect ? line(event, message) + trace(thrown) : line(event, message + cause);
     }
-    // The embedded broker halts the JVM when it cannot write, which leaves only the log to say why.
+    // The embedded broker halts the JVM when it cannot write, so only the log can tell the user
+    // why.
     if (cause.contains("No space left on device")) {
       return reportedFullDisk.getAndSet(true)
           ? ""

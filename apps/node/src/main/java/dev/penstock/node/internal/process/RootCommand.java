@@ -26,7 +26,9 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code penstock} command: gathers its subcommands, and turns failures into one line. */
+/**
+ * The {@code penstock} command. It gathers the subcommands, and prints each failure as one line.
+ */
 @Command(
     name = "penstock",
     description = "Distributed pipes on Kafka Streams, and a live news service built with them.",

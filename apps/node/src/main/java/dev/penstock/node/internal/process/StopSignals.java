@@ -18,7 +18,7 @@ final class StopSignals {
 
   private StopSignals() {}
 
-  /** Returns a future that the first signal completes. A second one ends the process at once. */
+  /** Returns a future that the first signal completes. A second signal ends the process at once. */
   static CompletableFuture<Void> listen() {
     CompletableFuture<Void> stop = new CompletableFuture<>();
     AtomicBoolean asked = new AtomicBoolean();
@@ -29,8 +29,8 @@ final class StopSignals {
           }
           stop.complete(null);
         };
-    // The JDK exports sun.misc.Signal for this use, but naming it is a warning that cannot be
-    // muted.
+    // The JDK has no public API for signals, and exports sun.misc.Signal for this purpose. It is
+    // called by reflection, because naming it causes a compiler warning that cannot be suppressed.
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handlerType = Class.forName("sun.misc.SignalHandler");

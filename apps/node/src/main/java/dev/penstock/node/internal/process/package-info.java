@@ -1,4 +1,4 @@
-/** What only a whole process has: its log, its signals and its command line. */
+/** The command line, the log and the signals of a node that runs as its own process. */
 @NullMarked
 package dev.penstock.node.internal.process;
 

@@ -19,7 +19,11 @@ public final class NodeSettings {
       Setting.optional("config", "FILE", Path::of, "A file of settings, as key=value lines.");
   public static final Setting<Path> DATA =
       Setting.of(
-          "data", "DIR", "penstock-data", Path::of, "Local state and the embedded broker's log.");
+          "data",
+          "DIR",
+          "penstock-data",
+          Path::of,
+          "The folder for local state and the embedded broker's log.");
   public static final Setting<List<String>> APPS =
       Setting.list(
           "apps",
@@ -42,7 +46,7 @@ public final class NodeSettings {
           "node-id",
           "ID",
           matching("[A-Za-z0-9._-]{1,64}", "up to 64 letters, digits, dots, _ and -"),
-          "The node's identity in consumer groups. Unless given, one is kept in the data folder.");
+          "The node's identity in consumer groups. By default the node makes one up and keeps it in the data folder.");
 
   public static final Setting<String> BIND =
       Setting.of(
@@ -56,7 +60,7 @@ public final class NodeSettings {
           "advertise",
           "HOST[:PORT]",
           NodeSettings::hostAndPort,
-          "Where other nodes reach this one. Unless given, the bound address or the host's name.");
+          "Where other nodes reach this one. The default is the --bind address, or the host's name if that is a wildcard.");
   public static final Setting<Integer> HTTP_PORT =
       Setting.port("http-port", 8470, "The port of the console and the HTTP API.");
 
@@ -83,25 +87,27 @@ public final class NodeSettings {
           "partitions",
           "N",
           Setting.between(1, 1024),
-          "Partitions of each topic, fixed when a namespace is made. Unless given, 4.");
+          "Partitions of each topic, fixed when a namespace is made. The default is 4.");
   public static final Setting<Optional<Integer>> REPLICATION =
       Setting.optional(
           "replication",
           "N",
           Setting.between(1, 32),
-          "Replicas of each new topic. Unless given, 3, or the number of brokers if fewer.");
+          "Replicas of each new topic. The default is 3, or the number of brokers if that is less.");
   public static final Setting<Optional<URI>> SCHEMA_REGISTRY =
       Setting.optional(
           "schema-registry",
           "URL",
           NodeSettings::webAddress,
-          "Writes public topics in this registry's wire format. May hold user:password@.");
+          "Writes public topics in this registry's wire format. The URL may include user:password@.");
   public static final Setting<Boolean> EMBEDDED_BROKER =
       Setting.on("embedded-broker", "Starts a broker in the node when no cluster is named.");
   public static final Setting<Integer> KAFKA_PORT =
       Setting.port("kafka-port", 9092, "The embedded broker's port, always on loopback.");
   public static final Setting<Boolean> FSYNC =
-      Setting.on("fsync", "The embedded broker syncs to disk before it acknowledges.");
+      Setting.on(
+          "fsync",
+          "Makes the embedded broker sync each write to disk before it acknowledges the write.");
 
   public static final Setting<Optional<String>> ADMIN_TOKEN =
       Setting.optional(
@@ -126,7 +132,7 @@ public final class NodeSettings {
           "tls-cert",
           "FILE",
           Path::of,
-          "A PEM certificate chain: turns TLS on for HTTP and Redis.");
+          "A PEM certificate chain. Giving one turns TLS on for HTTP and Redis.");
   public static final Setting<Optional<Path>> TLS_KEY =
       Setting.optional("tls-key", "FILE", Path::of, "The certificate's private key, in PEM.");
   public static final Setting<Optional<Path>> TLS_CA =

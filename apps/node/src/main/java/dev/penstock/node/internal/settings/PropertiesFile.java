@@ -11,11 +11,16 @@ import java.util.Properties;
 import java.util.TreeMap;
 import org.apache.commons.io.input.XmlStreamReader;
 
-/** Reads Java properties in UTF-8, or in the encoding of a byte order mark. */
+/**
+ * Reads a Java properties file. It is taken to be UTF-8, unless a byte order mark says otherwise.
+ */
 public final class PropertiesFile {
   private PropertiesFile() {}
 
-  /** Returns the entries of the file that {@code namedBy} points at, without trailing blanks. */
+  /**
+   * Returns the file's entries, without trailing blanks. An error message points to the setting
+   * {@code namedBy}.
+   */
   public static Map<String, String> read(Path file, Setting<?> namedBy) {
     Properties properties = new Properties();
     try (Reader text = XmlStreamReader.builder().setPath(file).get()) {

@@ -9,7 +9,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
-/** Settings as command-line flags. */
+/** Turns settings into command-line flags, and reads their values back. */
 public final class SettingFlags {
   private SettingFlags() {}
 
