@@ -111,6 +111,26 @@ tests:
 
   - interval: 1m
     input_series:
+      - { series: 'penstock_pipe_outages{pipe="price"}', values: 0 1x10 }
+      - { series: 'penstock_pipe_stuck_calls{pipe="charge"}', values: 0 1x10 }
+    alert_rule_test:
+      - { alertname: PenstockCalleeDown, eval_time: 4m }
+      - { alertname: PenstockCallStuck, eval_time: 4m }
+      - alertname: PenstockCalleeDown
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: warning, pipe: price }
+            exp_annotations:
+              summary: "The pipe price is paused because what it calls is down. See penstock status."
+      - alertname: PenstockCallStuck
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: warning, pipe: charge }
+            exp_annotations:
+              summary: "A call of the pipe charge ignores its timeout. The log says where its thread is."
+
+  - interval: 1m
+    input_series:
       - { series: 'penstock_merges_timed_out_total{pipe="total"}', values: 0+1x25 }
       - { series: 'penstock_merges_timed_out_total{pipe="once"}', values: 0 1x25 }
     alert_rule_test:

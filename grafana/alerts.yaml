@@ -62,6 +62,20 @@ groups:
         annotations:
           summary: "The pipe {{ $labels.pipe }} gave up on records. See penstock dead-letters."
 
+      - alert: PenstockCalleeDown
+        expr: sum by (job, pipeline, set, pipe) (penstock_pipe_outages) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The pipe {{ $labels.pipe }} is paused because what it calls is down. See penstock status."
+
+      - alert: PenstockCallStuck
+        expr: sum by (job, pipeline, set, pipe) (penstock_pipe_stuck_calls) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "A call of the pipe {{ $labels.pipe }} ignores its timeout. The log says where its thread is."
+
       - alert: PenstockMergesTimingOut
         expr: sum by (job, pipeline, set, pipe) (rate(penstock_merges_timed_out_total[5m])) > 0
         for: 15m

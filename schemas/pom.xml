@@ -26,6 +26,7 @@
         <version>${avro.version}</version>
         <configuration>
           <stringType>String</stringType>
+          <templateDirectory>${project.basedir}/src/main/templates/</templateDirectory>
           <createNullSafeAnnotations>false</createNullSafeAnnotations>
         </configuration>
         <executions>

@@ -2,6 +2,7 @@ package dev.penstock.pipe;
 
 import dev.penstock.pipe.internal.graph.CallRules;
 import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -18,35 +19,61 @@ public final class CallPolicy<V> {
     this.rules = rules;
   }
 
-  /** One key's calls run one at a time, in order, across retries. Keyless records are unordered. */
+  /**
+   * One key's calls run one at a time, in order, also across retries. If a call times out and
+   * ignores its interrupt, its key waits until that thread returns. Records with no key have no
+   * order.
+   */
   public static <V> CallPolicy<V> orderedByKey(Duration timeout) {
-    return new CallPolicy<>(CallRules.of(CallRules.Order.BY_KEY, positive("timeout", timeout)));
+    return new CallPolicy<>(new CallRules<>(true, positive("timeout", timeout)));
   }
 
   /** Results appear as calls finish. */
   public static <V> CallPolicy<V> unordered(Duration timeout) {
-    return new CallPolicy<>(CallRules.of(CallRules.Order.NONE, positive("timeout", timeout)));
+    return new CallPolicy<>(new CallRules<>(false, positive("timeout", timeout)));
   }
 
   /** Calls at once on one instance. Default: 64 for {@code io}, the cores for {@code compute}. */
   public CallPolicy<V> concurrency(int calls) {
-    return new CallPolicy<>(rules.withConcurrency((int) positive("concurrency", calls)));
+    return with(copy -> copy.concurrency = (int) positive("concurrency", calls));
   }
 
   /** Starts per second over all instances; each partition has an equal share. Default: no limit. */
   public CallPolicy<V> ratePerSecond(double calls) {
-    return new CallPolicy<>(rules.withRate(positive("rate", calls)));
+    return with(copy -> copy.rate = positive("rate", calls));
   }
 
-  /** Attempts before a call fails for good. Default: 10 for {@code io}, 1 for {@code compute}. */
+  /**
+   * Sets the attempts before a call fails for good. The default is 10 for {@code io}, and 1 for
+   * {@code compute}. With this set, attempts also count while the callee is down, unless you add
+   * {@link #pauseOnOutage}.
+   */
   public CallPolicy<V> attempts(int attempts) {
-    return new CallPolicy<>(rules.withAttempts((int) positive("attempts", attempts)));
+    return with(copy -> copy.attempts = (int) positive("attempts", attempts));
+  }
+
+  /**
+   * Pauses the pipe, or one throttle key, while its callee is down, so that no record uses up its
+   * attempts. The callee counts as down when calls for ten different records fail with no success
+   * between them, or when every waiting record fails to connect. The pipe then probes it with one
+   * call at a time in each partition, and resumes at the first success.
+   *
+   * <p>An {@code io} pipe does this by default, for a day, unless its policy sets {@link #attempts}
+   * or its call overrides {@link Call#recover}.
+   *
+   * @param longest how long to wait before attempts count again
+   */
+  public CallPolicy<V> pauseOnOutage(Duration longest) {
+    return with(copy -> copy.longestOutage = positive("longest outage", longest));
   }
 
   /** The wait before a retry doubles from first to longest, with jitter. Default: 200 ms to 1 m. */
   public CallPolicy<V> backoff(Duration first, Duration longest) {
-    return new CallPolicy<>(
-        rules.withBackoff(positive("back-off", first), positive("back-off", longest)));
+    return with(
+        copy -> {
+          copy.firstBackoff = positive("back-off", first);
+          copy.longestBackoff = positive("back-off", longest);
+        });
   }
 
   /**
@@ -55,7 +82,7 @@ public final class CallPolicy<V> {
    */
   public CallPolicy<V> throttledBy(
       Function<? super V, String> throttleKey, Function<String, Throttle> limits) {
-    return new CallPolicy<>(rules.withThrottling(new CallRules.Throttling<>(throttleKey, limits)));
+    return with(copy -> copy.throttling = new CallRules.Throttling<>(throttleKey, limits));
   }
 
   /**
@@ -64,7 +91,11 @@ public final class CallPolicy<V> {
    */
   public CallPolicy<V> maxPending(int records, long bytes) {
     positive("pending limit", (double) Math.min(records, bytes));
-    return new CallPolicy<>(rules.withGate(records, bytes));
+    return with(
+        copy -> {
+          copy.maxRecords = records;
+          copy.maxBytes = bytes;
+        });
   }
 
   /**
@@ -72,11 +103,16 @@ public final class CallPolicy<V> {
    * that something else bounds: each pending record takes about 200 bytes of heap.
    */
   public CallPolicy<V> ungated() {
-    return new CallPolicy<>(rules.withGate(Long.MAX_VALUE, Long.MAX_VALUE));
+    return maxPending(Integer.MAX_VALUE, Long.MAX_VALUE)
+        .with(copy -> copy.maxRecords = Long.MAX_VALUE);
   }
 
   CallRules<V> rules() {
     return rules;
+  }
+
+  private CallPolicy<V> with(Consumer<CallRules<V>> change) {
+    return new CallPolicy<>(rules.with(change));
   }
 
   private static double positive(String what, double amount) {

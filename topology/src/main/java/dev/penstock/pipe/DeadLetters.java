@@ -1,6 +1,7 @@
 package dev.penstock.pipe;
 
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -26,29 +27,64 @@ public interface DeadLetters {
   CompletableFuture<Long> discard(Selection selection);
 
   /**
-   * Which letters. Each part that is given must match.
+   * Which letters to list, replay or discard. Begin with a factory, and narrow it down:
    *
-   * @param ids empty for any
+   * <pre>{@code
+   * Selection.ofPipe("price").notBefore(noon)
+   * }</pre>
+   *
+   * @param ids empty if letters are not chosen by id
    * @param pipe {@code <pipe>} or {@code <pipeline>.<pipe>}
    * @param since inclusive
    * @param until exclusive
    */
   record Selection(
       Set<String> ids, Optional<String> pipe, Optional<Instant> since, Optional<Instant> until) {
+
+    /**
+     * Selects the letters that match each part that is given.
+     *
+     * @deprecated An empty set of ids selects every letter here. Use {@link #ofIds}, for which it
+     *     selects none, or another factory.
+     */
+    @Deprecated
+    public Selection {}
+
+    /** Selects every letter. */
     public static Selection all() {
-      return ofIds(Set.of());
+      return new Selection(Set.of(), Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     public static Selection ofId(String id) {
       return ofIds(Set.of(id));
     }
 
-    public static Selection ofPipe(String pipe) {
-      return new Selection(Set.of(), Optional.of(pipe), Optional.empty(), Optional.empty());
+    /** Selects the letters with these ids. An empty collection selects none. */
+    public static Selection ofIds(Collection<String> ids) {
+      // No letter is older than the epoch, and narrowing a selection never moves its end later.
+      return ids.isEmpty()
+          ? all().before(Instant.EPOCH)
+          : new Selection(Set.copyOf(ids), Optional.empty(), Optional.empty(), Optional.empty());
     }
 
-    private static Selection ofIds(Set<String> ids) {
-      return new Selection(ids, Optional.empty(), Optional.empty(), Optional.empty());
+    public static Selection ofPipe(String pipe) {
+      return all().inPipe(pipe);
+    }
+
+    /** Returns this selection for one pipe, in place of any pipe that it had. */
+    public Selection inPipe(String name) {
+      return new Selection(ids, Optional.of(name), since, until);
+    }
+
+    /** Leaves out the letters that were written before {@code time}. */
+    public Selection notBefore(Instant time) {
+      return new Selection(
+          ids, pipe, Optional.of(since.filter(time::isBefore).orElse(time)), until);
+    }
+
+    /** Leaves out the letters that were written at {@code time} or later. */
+    public Selection before(Instant time) {
+      return new Selection(ids, pipe, since, Optional.of(until.filter(time::isAfter).orElse(time)));
     }
   }
 }

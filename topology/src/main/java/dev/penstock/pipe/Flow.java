@@ -3,9 +3,16 @@ package dev.penstock.pipe;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
-import dev.penstock.pipe.internal.graph.OffThread;
-import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.graph.PipeNode;
+import dev.penstock.pipe.internal.kinds.CallDefinition;
+import dev.penstock.pipe.internal.kinds.KeyedDefinition;
+import dev.penstock.pipe.internal.kinds.MergeDefinition;
+import dev.penstock.pipe.internal.kinds.OutletDefinition;
+import dev.penstock.pipe.internal.kinds.PipeDefinition;
+import dev.penstock.pipe.internal.kinds.SendDefinition;
+import dev.penstock.pipe.internal.kinds.SplitDefinition;
+import dev.penstock.pipe.internal.kinds.StatelessDefinition;
+import dev.penstock.pipe.internal.kinds.StreamDefinition;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -50,46 +57,104 @@ public final class Flow<V> {
   /** As {@link #map}, given also the key, the headers and how the last merge closed. */
   public <R> Flow<R> mapWithInfo(
       String name, BiFunction<? super V, RecordInfo, ? extends R> function) {
-    return then(name, new Operation.MapValue<V>(function), null);
+    return then(name, new StatelessDefinition.MapValue<V>(function), null);
   }
 
   /** Replaces each value with a few, all in one step. For many, or to merge them, use a split. */
   public <R> Flow<R> flatMap(String name, Function<? super V, ? extends List<? extends R>> each) {
-    return then(name, new Operation.FlatMap<V>(each), null);
+    return then(name, new StatelessDefinition.FlatMap<V>(each), null);
   }
 
   /** Keeps the values that pass. A part that is dropped still reports to its merge. */
   public Flow<V> filter(String name, Predicate<? super V> keep) {
-    return then(name, new Operation.Filter<V>(keep), serde);
+    return then(name, new StatelessDefinition.Filter<V>(keep), serde);
   }
 
   /** Sends each value one of two ways, which may meet again at an exchange. */
   public Branches<V> branch(String name, Predicate<? super V> test) {
-    PipeNode fork = graph.add(last, name, new Operation.Branch<V>(test));
+    PipeNode fork = graph.add(last, name, new StatelessDefinition.Branch<V>(test));
     return new Branches<>(
-        new Flow<>(graph, graph.addUnnamed(fork, "matching", new Operation.Arm()), serde),
-        new Flow<>(graph, graph.addUnnamed(fork, "others", new Operation.Arm()), serde));
+        new Flow<>(
+            graph, graph.addUnnamed(fork, "matching", new StatelessDefinition.Arm<V>()), serde),
+        new Flow<>(
+            graph, graph.addUnnamed(fork, "others", new StatelessDefinition.Arm<V>()), serde));
   }
 
-  /** Changes the key. Records stay in their partition until the next exchange. */
+  /**
+   * Changes the key, but leaves each record in its partition. Before a pipe that needs all the
+   * records of a key, such as {@link #keyed} or a merge by key, use {@link #groupBy} instead.
+   */
   public Flow<V> keyBy(String name, Function<? super V, String> key) {
     return keyBy(name, Serdes.String(), key);
   }
 
   /** Changes the key to one that is not text. */
   public <K> Flow<V> keyBy(String name, Serde<K> keySerde, Function<? super V, K> key) {
-    Serializer<K> writer = Names.needSerde(name, keySerde).serializer();
-    return then(name, new Operation.Rekey<V>(v -> writer.serialize(name, key.apply(v))), serde);
+    return then(name, rekey(name, keySerde, key), serde);
   }
 
   /**
-   * Adds a pipe with state and timers for each key. State is held by partition, so the set's input
-   * must bring all records of a key to one partition.
+   * Changes the key, and sends each record through Kafka to the partition of its new key. The flow
+   * continues in a new set of that name, where one instance sees all the records of a key.
+   *
+   * <pre>{@code
+   * orders.groupBy("by-shop", Order::shop, ORDER).keyed("total", addUp, TOTALS)
+   * }</pre>
+   *
+   * <p>Records that had the same key before, and have the same key now, keep their order.
+   */
+  public Flow<V> groupBy(String name, Function<? super V, String> key, Serde<V> valueSerde) {
+    return groupBy(name, Serdes.String(), key, valueSerde);
+  }
+
+  /** As {@link #groupBy(String, Function, Serde)}, for a key that is not text. */
+  public <K> Flow<V> groupBy(
+      String name, Serde<K> keySerde, Function<? super V, K> key, Serde<V> valueSerde) {
+    PipeNode rekeyed = graph.addUnnamed(last, "key-for-" + name, rekey(name, keySerde, key));
+    return new Flow<>(graph, rekeyed, valueSerde).exchange(name, valueSerde, Route.byKey());
+  }
+
+  /**
+   * Says that the pipe before this call is meant to see only the records of a key that reach its
+   * own partition, as when it adds up partial sums. That turns off the warning which such a pipe
+   * gets after {@link #keyBy}, or after a route that is not by key.
+   */
+  public Flow<V> perPartition() {
+    graph.markPerPartition(last);
+    return this;
+  }
+
+  /**
+   * Gives the pipe before this call the state that was stored under an earlier name: its pending
+   * calls, timers, splits or merges. After {@code from}, an inlet or an exchange, the whole set
+   * keeps its offsets, topics and stores.
+   *
+   * <pre>{@code
+   * p.from("purchases", ORDERS).formerly("orders").io("price", policy, call).formerly("pricing")
+   * }</pre>
+   *
+   * <p>Nothing is moved: Kafka goes on using the earlier name. So both versions can run side by
+   * side, and this call stays in the code. After a second rename it still gives the first name.
+   */
+  public Flow<V> formerly(String firstName) {
+    graph.storeUnder(last, firstName);
+    return this;
+  }
+
+  /** As {@link #formerly(String)}, for a store that has been renamed. */
+  public Flow<V> formerly(Store<?> store, String firstName) {
+    graph.storeUnder(store, firstName);
+    return this;
+  }
+
+  /**
+   * Adds a pipe with state and timers for each key. State is held by partition, so all the records
+   * of a key must reach one partition: change keys with {@link #groupBy}.
    *
    * @param uses the stores that the pipe reads or writes, and the targets that it sends to
    */
   public <R> Flow<R> keyed(String name, KeyedPipe<V, R> pipe, PipeResource... uses) {
-    return then(name, new Operation.Keyed<>(pipe, List.of(uses)), null);
+    return then(name, new KeyedDefinition<>(pipe, List.of(uses)), null);
   }
 
   /**
@@ -98,17 +163,17 @@ public final class Flow<V> {
    * store until its result is committed, and after a crash the call is made again.
    */
   public <R> Flow<R> io(String name, CallPolicy<V> policy, Call<V, R> call) {
-    return then(name, OffThread.io(stored(name), policy.rules(), call), null);
+    return then(name, CallDefinition.io(stored(name), policy.rules(), call), null);
   }
 
   /** As {@link #io}, for a client that returns a future and so needs no thread. */
   public <R> Flow<R> ioAsync(String name, CallPolicy<V> policy, AsyncCall<V, R> call) {
-    return then(name, OffThread.async(stored(name), policy.rules(), call), null);
+    return then(name, CallDefinition.async(stored(name), policy.rules(), call), null);
   }
 
   /** As {@link #io}, for CPU work: it runs on a pool that is sized to the cores. */
   public <R> Flow<R> compute(String name, CallPolicy<V> policy, Call<V, R> call) {
-    return then(name, OffThread.compute(stored(name), policy.rules(), call), null);
+    return then(name, CallDefinition.compute(stored(name), policy.rules(), call), null);
   }
 
   /**
@@ -120,7 +185,7 @@ public final class Flow<V> {
    * the same parts each time.
    */
   public <R> Flow<R> split(String name, Function<? super V, ? extends Stream<? extends R>> parts) {
-    return then(name, new Operation.Split<V>(stored(name), parts), null);
+    return then(name, new SplitDefinition<V>(stored(name), parts), null);
   }
 
   /**
@@ -129,7 +194,7 @@ public final class Flow<V> {
    * it closed.
    */
   public <R> Flow<R> merge(String name, Merge<V, R> merge) {
-    Operation.Merging<V, R> merging = new Operation.Merging<>(stored(name), merge.rules());
+    MergeDefinition<V, R> merging = new MergeDefinition<>(stored(name), merge.rules());
     return then(name, merging, merging.resultSerde());
   }
 
@@ -144,14 +209,15 @@ public final class Flow<V> {
   /**
    * Takes the records out as a {@link KStream}, and brings what it returns back in as a new set of
    * that name. The stream runs in this set's topology and transactions, but outside its steps: an
-   * exception there stops the set. Records that come back belong to no job or split.
+   * exception there stops the set. A record that cannot be deserialized becomes a dead letter.
+   * Records that come back belong to no job or split.
    */
   public <R> Flow<R> viaStream(
       String name,
       Serde<R> resultSerde,
       BiFunction<KStream<String, V>, StreamsBuilder, KStream<String, R>> stream) {
     Exchange<R> back = Exchange.of(graph.name(), name, resultSerde, Route.byKey());
-    graph.addUnnamed(last, "stream-" + name, new Operation.ViaStream<>(stream, back));
+    graph.addUnnamed(last, "stream-" + name, new StreamDefinition<>(stream, back));
     return new Flow<>(graph, graph.begin(name, new Input.FromExchange(back, false)), resultSerde);
   }
 
@@ -161,7 +227,7 @@ public final class Flow<V> {
    * penstock.merge.missing} and {@code penstock.partial}.
    */
   public void to(Target<V> target) {
-    graph.addUnnamed(last, "to-" + target, new Operation.Send<>(target));
+    graph.addUnnamed(last, "to-" + target, new SendDefinition<>(target));
   }
 
   /**
@@ -169,14 +235,19 @@ public final class Flow<V> {
    * <namespace>.<pipeline>.<name>.out}, keyed by job id, with the header {@code penstock.status}.
    */
   public void outlet(String name, Serde<V> valueSerde) {
-    graph.add(last, name, new Operation.Outlet<>(Names.needSerde(name, valueSerde)));
+    graph.add(last, name, new OutletDefinition<>(Names.needSerde(name, valueSerde)));
   }
 
   /** The two ways out of {@link Flow#branch}. */
   public record Branches<V>(Flow<V> matching, Flow<V> others) {}
 
-  private <R> Flow<R> then(String name, Operation operation, @Nullable Serde<R> resultSerde) {
-    return new Flow<>(graph, graph.add(last, name, operation), resultSerde);
+  private <R> Flow<R> then(String name, PipeDefinition definition, @Nullable Serde<R> resultSerde) {
+    return new Flow<>(graph, graph.add(last, name, definition), resultSerde);
+  }
+
+  private <K> PipeDefinition rekey(String name, Serde<K> keySerde, Function<? super V, K> key) {
+    Serializer<K> writer = Names.needSerde(name, keySerde).serializer();
+    return new StatelessDefinition.KeyBy<V>(value -> writer.serialize(name, key.apply(value)));
   }
 
   private Serde<V> stored(String pipe) {

@@ -23,7 +23,7 @@ public final class HostOptions {
 
   /**
    * Begins with Kafka client and Streams settings, which reach every client. Only {@code
-   * bootstrap.servers} is needed. Those that the guarantees rest on cannot be changed.
+   * bootstrap.servers} is needed. One that would break a guarantee is ignored, with a warning.
    */
   public static HostOptions of(Map<?, ?> kafka) {
     return new HostOptions(new HostSettings(kafka));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.pipe.internal.cluster.HostSettings;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.host.KafkaHost;
+import dev.penstock.pipe.internal.host.KafkaVersion;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -11,6 +12,9 @@ import java.util.concurrent.CompletableFuture;
 /**
  * Pipelines running in this process, and the way to their jobs, state and dead letters on all
  * instances. Thread-safe. It installs no shutdown hook: close it yourself.
+ *
+ * <p>Every future that it gives completes on a thread that does nothing else, so what you chain to
+ * the future may block.
  */
 public interface PipeHost extends AutoCloseable {
   /**
@@ -18,9 +22,11 @@ public interface PipeHost extends AutoCloseable {
    * before they are {@link #ready}.
    *
    * @throws PipelineException if Kafka cannot be reached or refuses, if the namespace disagrees
-   *     with the options, or if records wait in a pipe that these pipelines no longer have
+   *     with the options, or if these pipelines would lose or repeat what an earlier version has
+   *     stored
    */
   static PipeHost start(HostOptions options, List<Pipeline> pipelines) {
+    KafkaVersion.check();
     return KafkaHost.start(HostSettings.of(options), Graph.of(pipelines));
   }
 

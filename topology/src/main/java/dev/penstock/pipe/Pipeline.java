@@ -22,7 +22,7 @@ import org.apache.kafka.common.serialization.Serde;
  * }</pre>
  *
  * <p>Names are lower-case letters, digits and hyphens, unique within the pipeline. Topics and
- * stored state go by them, so they must stay the same from one deployment to the next.
+ * stored state go by them, so a pipe that is renamed needs {@link Flow#formerly(String)}.
  */
 public final class Pipeline {
   static {
@@ -60,8 +60,8 @@ public final class Pipeline {
   }
 
   /**
-   * Begins a set that reads a topic, from its start the first time. Keys, headers and timestamps
-   * are kept. Tombstones are skipped.
+   * Begins a set that reads a topic, at first from its {@link Topic#startingAt start position}.
+   * Keys, headers and timestamps are kept. Tombstones are skipped.
    */
   public <V> Flow<V> from(String name, Topic<V> topic) {
     return new Flow<>(graph, graph.begin(name, new Input.FromTopic(topic)), topic.serde());
@@ -75,6 +75,16 @@ public final class Pipeline {
   /** As {@link #read}, for an exchange that other pipelines or {@link PipeHost#send} feed. */
   public <V> Flow<V> readShared(Exchange<V> exchange) {
     return begin(new Input.FromExchange(exchange, true), exchange);
+  }
+
+  /**
+   * Lets this pipeline start although a pipe, set or store of that name is gone and has left work
+   * or data behind. What it left is ignored, and is not deleted. The call can be removed once every
+   * instance runs this version.
+   */
+  public Pipeline abandon(String formerName) {
+    graph.abandon(formerName);
+    return this;
   }
 
   /**

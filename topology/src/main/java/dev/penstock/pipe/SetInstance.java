@@ -2,6 +2,7 @@ package dev.penstock.pipe;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One instance's latest heartbeat for one set.
@@ -28,6 +29,13 @@ public record SetInstance(
    * @param records how many have entered it since the instance started
    * @param rate records a second since the heartbeat before
    * @param pending calls, splits or merges that it holds
+   * @param waiting why it is not making some of its calls, such as an outage of the callee
    */
-  public record Pipe(String name, String kind, long records, double rate, long pending) {}
+  public record Pipe(
+      String name, String kind, long records, double rate, long pending, Optional<String> waiting) {
+    /** Describes a pipe that waits for nothing. */
+    public Pipe(String name, String kind, long records, double rate, long pending) {
+      this(name, kind, records, rate, pending, Optional.empty());
+    }
+  }
 }

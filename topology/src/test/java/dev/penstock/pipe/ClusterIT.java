@@ -163,11 +163,11 @@ class ClusterIT {
                 new NewTopic(manifest, 1, (short) 1).configs(Map.of("cleanup.policy", "compact"))))
         .all()
         .get();
-    kafka.write(manifest, "fact/format/1", "2");
+    kafka.write(manifest, "fact/format/1", "3");
     kafka.flush();
 
     assertThatThrownBy(() -> kafka.start(kafka.options(), notes()))
-        .hasMessageContaining("is in format 2");
+        .hasMessageContaining("is in format 3");
     assertThat(kafka.admin.listTopics().names().get())
         .filteredOn(name -> name.startsWith(kafka.namespace))
         .containsExactly(manifest);

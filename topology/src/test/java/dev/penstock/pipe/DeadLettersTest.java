@@ -12,9 +12,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.pipe.testkit.PipelineTester;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.NetworkException;
@@ -59,9 +58,7 @@ class DeadLettersTest {
       t.send(IN, "k", "_!c");
       broken.set(false);
 
-      DeadLetters.Selection early =
-          new DeadLetters.Selection(
-              Set.of(), Optional.empty(), Optional.empty(), Optional.of(t.now()));
+      DeadLetters.Selection early = DeadLetters.Selection.all().before(t.now());
       assertThat(t.discard(early)).isEqualTo(1200);
       assertThat(t.replay(DeadLetters.Selection.ofPipe("p.second"))).isEqualTo(1200);
       assertThat(output(t)).hasSize(1200).containsOnly("!c");
@@ -120,6 +117,21 @@ class DeadLettersTest {
       t.advance(ofSeconds(1));
       assertThat(output(t)).containsExactly("!b", "c");
       assertThat(t.deadLetters()).isEmpty();
+    }
+  }
+
+  @Test
+  void anEmptyListOfIdsSelectsNoLetterHoweverItIsNarrowed() {
+    try (PipelineTester t =
+        tester(flow -> flow.map("check", v -> failing(v, new AtomicBoolean(true))))) {
+      t.send(IN, "k", "!");
+      DeadLetters.Selection none = DeadLetters.Selection.ofIds(List.of());
+
+      assertThat(t.discard(none)).isZero();
+      assertThat(t.discard(none.inPipe("check").before(Instant.MAX).notBefore(Instant.EPOCH)))
+          .isZero();
+      assertThat(t.discard(DeadLetters.Selection.ofIds(List.of(t.deadLetters().get(0).id()))))
+          .isOne();
     }
   }
 }

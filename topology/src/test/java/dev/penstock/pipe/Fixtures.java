@@ -5,6 +5,7 @@ import dev.penstock.pipe.testkit.PipelineTester;
 import dev.penstock.pipe.testkit.Received;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -50,5 +51,12 @@ final class Fixtures {
       throw new IllegalStateException("cannot take " + value);
     }
     return value;
+  }
+
+  /** Returns a pipeline named {@code p}. */
+  static Pipeline pipeline(Consumer<Pipeline> pipes) {
+    Pipeline p = Pipeline.named("p");
+    pipes.accept(p);
+    return p;
   }
 }

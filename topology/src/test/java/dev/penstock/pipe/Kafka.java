@@ -63,12 +63,32 @@ final class Kafka implements AutoCloseable {
         .ignoreExceptionsInstanceOf(CompletionException.class);
   }
 
+  /** Waits until a host has this many dead letters, and returns them. */
+  static List<DeadLetter> deadLetters(PipeHost host, int count) {
+    return eventually()
+        .until(
+            () -> host.deadLetters().list(DeadLetters.Selection.all(), "", 1000).join().items(),
+            letters -> letters.size() == count);
+  }
+
+  /** Waits until a store has this many entries. */
+  static void awaitEntries(PipeHost host, String store, int count) {
+    eventually().until(() -> host.space().scan(store, "", "", 1000).join().items().size() == count);
+  }
+
   static Path newFolder() {
     return Path.of("target", "state", UUID.randomUUID().toString());
   }
 
   HostOptions options() {
-    return HostOptions.of(settings()).namespace(namespace).stateFolder(newFolder());
+    return options(Map.of());
+  }
+
+  HostOptions options(Map<String, ?> more) {
+    Map<String, Object> settings =
+        new HashMap<>(Map.of("bootstrap.servers", SharedBroker.bootstrapServers()));
+    settings.putAll(more);
+    return HostOptions.of(settings).namespace(namespace).stateFolder(newFolder());
   }
 
   PipeHost start(HostOptions options, Pipeline... pipelines) {

@@ -77,8 +77,8 @@ class StartFailuresTest {
   @Test
   void aDataFolderOfANewerFormatIsRefusedUntouched() throws IOException {
     Path data = Files.createDirectory(folder.resolve("data"));
-    Path marker = Files.writeString(data.resolve("format"), "2\n");
-    run("--http-port=0").failedInOneLine(1, "has format 2", "nothing was changed");
+    Path marker = Files.writeString(data.resolve("format"), "3\n");
+    run("--http-port=0").failedInOneLine(1, "has format 3", "nothing was changed");
     try (Stream<Path> contents = Files.list(data)) {
       assertThat(contents).containsExactly(marker);
     }

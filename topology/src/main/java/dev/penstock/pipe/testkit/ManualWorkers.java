@@ -1,7 +1,6 @@
 package dev.penstock.pipe.testkit;
 
 import dev.penstock.pipe.internal.calls.Workers;
-import dev.penstock.pipe.internal.graph.OffThread;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Queue;
@@ -26,7 +25,7 @@ final class ManualWorkers implements Workers {
   }
 
   @Override
-  public Executor executor(OffThread.Threads need) {
+  public Executor executor(Threads need) {
     return tasks::add;
   }
 

@@ -1,7 +1,6 @@
 package dev.penstock.pipe.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.DeadLetter;
 import dev.penstock.pipe.DeadLetters;
@@ -14,21 +13,15 @@ import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.host.KafkaVersion;
 import dev.penstock.pipe.internal.jobs.JobTracker;
-import dev.penstock.pipe.internal.pipes.SetContext;
 import dev.penstock.pipe.internal.query.DeadLetterQueries;
 import dev.penstock.pipe.internal.query.StoreCatalog;
 import dev.penstock.pipe.internal.query.StoreQueries;
-import dev.penstock.pipe.internal.query.StoreReplies;
 import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.RecordLineage;
-import dev.penstock.pipe.internal.step.Router;
-import dev.penstock.pipe.internal.step.TopicLimits;
-import dev.penstock.schemas.pipe.StoreQuery;
-import dev.penstock.schemas.pipe.StoreReply;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,23 +30,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import org.apache.kafka.common.header.Header;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Runs all the sets of some pipelines on the test's thread, with one partition and a clock that the
- * test moves. Each method returns once nothing more can happen at the current time.
+ * Runs all the sets of some pipelines on the test's thread, with a clock that the test moves. Each
+ * method returns once nothing more can happen at the current time.
  *
  * <pre>{@code
- * try (PipelineTester tester = PipelineTester.of(pipeline)) {
+ * try (PipelineTester tester = PipelineTester.withPartitions(4, pipeline)) {
  *   tester.send(ORDERS, "a-1", order);
  *   tester.advance(ofMinutes(5));
  *   assertThat(tester.read(QUOTES)).hasSize(1);
@@ -65,52 +56,65 @@ import org.apache.kafka.common.header.Header;
  * gate.
  */
 public final class PipelineTester implements AutoCloseable {
-  private static final String NAMESPACE = "test";
-  private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+  private static final Logger LOG = LoggerFactory.getLogger(PipelineTester.class);
 
-  private final ManualWorkers workers = new ManualWorkers(START);
-  private final Router router =
-      new Router(
-          NAMESPACE,
-          topic -> new TopicLimits(1, TopicLimits.MAX_BYTES, false),
-          topic -> OptionalInt.empty());
-  private final Map<String, DrivenSet> sets = new LinkedHashMap<>();
+  private final TestCluster cluster;
+  private final ManualWorkers workers;
   private final Map<String, JobTracker> trackers = new HashMap<>();
-  private final Map<String, List<OutgoingRecord>> unread = new HashMap<>();
   private final StoreQueries space;
   private final DeadLetterQueries letters;
 
-  private PipelineTester(List<Graph> graphs) {
-    DoubleSupplier jitter = new Random(0)::nextDouble;
+  private PipelineTester(int partitions, List<Graph> graphs) {
+    String namespace = TestCluster.NAMESPACE;
+    this.cluster = new TestCluster(partitions, graphs);
+    this.workers = cluster.workers;
     for (Graph graph : graphs) {
-      for (PipeSet set : graph.sets()) {
-        SetContext context =
-            SetContext.of(
-                set, NAMESPACE, "test", router, workers, jitter, new SimpleMeterRegistry());
-        sets.put(set.toString(), new DrivenSet(context));
-      }
+      graph.warnings().forEach(LOG::warn);
       graph
           .inlet()
-          .map(set -> new JobTracker(set, NAMESPACE, 1, this::deliver, this::answer, workers::now))
-          .ifPresent(tracker -> trackers.put(graph.name(), tracker));
+          .ifPresent(
+              set ->
+                  trackers.put(
+                      graph.name(),
+                      new JobTracker(
+                          set,
+                          namespace,
+                          partitions,
+                          cluster::send,
+                          cluster::answer,
+                          workers::now)));
     }
-    StoreCatalog catalog = new StoreCatalog(NAMESPACE, graphs);
-    this.space = new StoreQueries(catalog, this::answer, set -> 1);
+    List<PipeSet> sets = Graph.setsOf(graphs);
+    this.space =
+        new StoreQueries(new StoreCatalog(namespace, sets), cluster::answer, set -> partitions);
     this.letters =
         new DeadLetterQueries(
-            graphs,
-            catalog,
-            this::answer,
-            set -> 1,
+            sets,
+            namespace,
+            cluster::answer,
+            set -> partitions,
             (set, partition, order) ->
-                deliver(
+                cluster.send(
                     ControlRecords.letterOrder(
-                        set.controlTopic(NAMESPACE), 0, order, workers.now())),
+                        set.controlTopic(namespace), partition, order, workers.now())),
             workers::now);
   }
 
+  /** Runs the pipelines on one partition, where all records keep their order. */
   public static PipelineTester of(Pipeline... pipelines) {
-    return new PipelineTester(Graph.of(List.of(pipelines)));
+    return withPartitions(1, pipelines);
+  }
+
+  /**
+   * Runs the pipelines on several partitions, which get their records as they would from Kafka. Use
+   * this to see a key whose records are spread over partitions.
+   */
+  public static PipelineTester withPartitions(int partitions, Pipeline... pipelines) {
+    if (partitions < 1) {
+      throw new IllegalArgumentException("There must be at least one partition");
+    }
+    KafkaVersion.check();
+    return new PipelineTester(partitions, Graph.of(List.of(pipelines)));
   }
 
   /** Writes a record to a topic or an exchange, stamped with the current time. */
@@ -123,15 +127,14 @@ public final class PipelineTester implements AutoCloseable {
     headers.forEach((name, bytes) -> fields.add(new Envelope.Field(name, bytes)));
     Envelope envelope =
         new Envelope(key.getBytes(UTF_8), workers.now(), fields, RecordLineage.NONE);
-    deliver(router.address(target, value, envelope, RecordLineage.NONE, 0)).join();
+    cluster.send(cluster.router.address(target, value, envelope, RecordLineage.NONE, 0)).join();
   }
 
   /** Returns what the pipelines have written to a topic or an exchange since it was last read. */
   public <V> List<Received<V>> read(Target<V> target) {
-    String topic = target.topicIn(NAMESPACE);
+    String topic = cluster.router.topicOf(target);
     List<Received<V>> records = new ArrayList<>();
-    for (OutgoingRecord record :
-        Objects.requireNonNullElse(unread.remove(topic), List.<OutgoingRecord>of())) {
+    for (OutgoingRecord record : cluster.take(topic)) {
       Map<String, byte[]> headers = new LinkedHashMap<>();
       record.headers().forEach(header -> headers.put(header.key(), header.value()));
       byte[] bytes = record.bytes();
@@ -193,7 +196,13 @@ public final class PipelineTester implements AutoCloseable {
 
   /** Replays dead letters, and returns how many. */
   public long replay(DeadLetters.Selection selection) {
-    return letters.replay(selection).join();
+    // The clock stands still, so a letter that fails again would look old enough to be selected.
+    boolean committing = cluster.committing;
+    holdCommits();
+    long count = letters.replay(selection).join();
+    cluster.committing = committing;
+    settle();
+    return count;
   }
 
   /** Discards dead letters, and returns how many. */
@@ -210,44 +219,49 @@ public final class PipelineTester implements AutoCloseable {
     long end = workers.now() + time.toMillis();
     settle();
     while (workers.now() < end) {
-      long next = Math.min(end, workers.nextAlarm());
-      for (DrivenSet set : sets.values()) {
-        next = Math.min(next, set.wakeAt(workers.now()));
-      }
-      workers.moveTo(Math.max(next, workers.now()));
+      workers.moveTo(Math.max(Math.min(end, cluster.nextDue()), workers.now()));
       settle();
     }
   }
 
-  /** Has every set lose all but its store, as in a crash. Calls in flight are made again. */
-  public void restart() {
-    sets.values().forEach(DrivenSet::restart);
+  /**
+   * Stops committing. Until {@link #commit} or {@link #restart}, the sets go on working, but
+   * neither the test nor another set sees what they write.
+   *
+   * <pre>{@code
+   * tester.holdCommits();
+   * tester.send(ORDERS, "a-1", order); // The call is made.
+   * tester.restart(); // The call is made again, with the same idempotency key.
+   * }</pre>
+   */
+  public void holdCommits() {
+    cluster.committing = false;
+  }
+
+  /** Commits what {@link #holdCommits} has held back, and commits at once from now on. */
+  public void commit() {
+    cluster.committing = true;
     settle();
+  }
+
+  /**
+   * Acts as a crash: every set loses all but its committed store. Calls in flight are made again,
+   * and input whose commit was held back is processed again. From then on, work is committed at
+   * once.
+   */
+  public void restart() {
+    cluster.crash();
+    commit();
   }
 
   /** Takes in the futures that have completed, and runs all that follows from them. */
   public void settle() {
-    for (boolean moved = true; moved; ) {
-      moved = workers.runDue();
-      for (DrivenSet set : sets.values()) {
-        if (set.wakeAt(workers.now()) <= workers.now()) {
-          set.work();
-          moved = true;
-        }
-        for (OutgoingRecord record : set.drain()) {
-          unread.computeIfAbsent(record.topic(), topic -> new ArrayList<>()).add(record);
-          sets.values().stream()
-              .filter(other -> !other.equals(set) && other.reads(record.topic()))
-              .forEach(other -> other.deliver(record));
-          moved = true;
-        }
-      }
-    }
+    cluster.settle();
   }
 
   @Override
   public void close() {
-    sets.values().forEach(DrivenSet::close);
+    cluster.close();
   }
 
   private <R> Jobs<Object, R> jobs(String pipeline, Class<R> resultType) {
@@ -256,22 +270,6 @@ public final class PipelineTester implements AutoCloseable {
       throw new IllegalArgumentException("There is no pipeline '" + pipeline + "' that takes jobs");
     }
     return tracker.typed(resultType);
-  }
-
-  private CompletableFuture<Void> deliver(OutgoingRecord record) {
-    List<DrivenSet> readers =
-        sets.values().stream().filter(set -> set.reads(record.topic())).toList();
-    if (readers.isEmpty()) {
-      throw new IllegalArgumentException("No set reads " + record.topic());
-    }
-    readers.forEach(set -> set.deliver(record));
-    settle();
-    return CompletableFuture.completedFuture(null);
-  }
-
-  private CompletableFuture<StoreReply> answer(StoreQuery query) {
-    DrivenSet set = requireNonNull(sets.get(query.getPipeline() + "." + query.getPipeSet()));
-    return CompletableFuture.completedFuture(StoreReplies.from(set.store(), query, false));
   }
 
   private static <T> List<T> all(Function<String, CompletableFuture<Page<T>>> pages) {

@@ -60,6 +60,26 @@ public final class StatusCommand implements Subcommand, Runnable {
       }
     }
     Terminal.table(out, HEADER, rows);
+    for (JsonNode set : sets) {
+      set.path("instances")
+          .forEach(instance -> printWaitingPipes(out, set.path("pipeline").asText(), instance));
+    }
+  }
+
+  private static void printWaitingPipes(PrintWriter out, String pipeline, JsonNode instance) {
+    for (JsonNode pipe : instance.path("pipes")) {
+      if (pipe.hasNonNull("waiting")) {
+        out.println();
+        out.println(
+            Terminal.line(
+                "%s.%s on %s: %s"
+                    .formatted(
+                        pipeline,
+                        pipe.path("name").asText(),
+                        instance.path("id").asText(),
+                        pipe.path("waiting").asText())));
+      }
+    }
   }
 
   private static List<String> row(String set, JsonNode instance) {

@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.penstock.pipe.CallContext;
 import dev.penstock.pipe.NoRetryException;
 import dev.penstock.pipe.RetryAfterException;
-import dev.penstock.pipe.internal.graph.OffThread;
+import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.EnvelopeInfo;
 import dev.penstock.pipe.internal.step.Failures;
@@ -25,10 +25,9 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
 
   /** What the attempts of one pipe's partition share. */
   public record Setup<V, R>(
-      OffThread<V, R> pipe,
+      CallDefinition<V, R> pipe,
       ValueFormat<V> format,
-      ConcurrencyLimiter limiter,
-      Workers workers,
+      Callee callee,
       EndedAttempts endedAttempts) {}
 
   private final Setup<V, R> setup;
@@ -37,6 +36,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
   private final Envelope envelope;
   private final int number;
   private final int pausesKnown;
+  private final boolean probe;
 
   // Guarded by this.
   private @Nullable Outcome outcome;
@@ -51,6 +51,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     this.input = input;
     this.envelope = Envelope.of(input);
     this.number = queued.failedAttempts + 1;
+    this.probe = queued.probe;
     this.pausesKnown = queued.throttle.pausesHandled;
     setup.endedAttempts().waitingForSlot.incrementAndGet();
   }
@@ -100,27 +101,31 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     }
   }
 
+  boolean isProbe() {
+    return probe;
+  }
+
   void admitted() {
     setup.endedAttempts().waitingForSlot.decrementAndGet();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback is where the failure is handled.
   void run() {
-    queued.throttle.lastStart = setup.workers().now();
+    queued.throttle.lastStart = setup.callee().workers.now();
     if (!begin()) {
       end(new Outcome.Again());
-      setup.limiter().release();
+      setup.callee().limiter.release();
       return;
     }
     long started = System.nanoTime();
     Runnable cancelAlarm =
-        setup.workers().after(setup.pipe().rules().timeout().toMillis(), this::timeOut);
+        setup.callee().workers.after(setup.pipe().rules().timeout.toMillis(), this::timeOut);
     CompletableFuture<R> call = call();
     boolean stopped = returned(call);
     call.whenComplete(
         (result, failure) -> {
           cancelAlarm.run();
-          setup.limiter().record(System.nanoTime() - started);
+          setup.callee().limiter.record(System.nanoTime() - started);
           end(judge(result, failure));
           leaveSlot();
         });
@@ -131,7 +136,10 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
 
   /** An attempt that waited for a slot must not start if its key was paused meanwhile. */
   private synchronized boolean begin() {
-    if (outcome != null || queued.throttle.pausesAsked.get() != pausesKnown) {
+    if (outcome != null
+        || queued.throttle.pausesAsked.get() != pausesKnown
+        || (!probe
+            && setup.callee().outages.isDown(queued.throttleKey(), setup.callee().workers.now()))) {
       return false;
     }
     thread = Thread.currentThread();
@@ -163,6 +171,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
       return false;
     }
     Thread.interrupted();
+    setup.callee().stuckCalls.returned(this);
     return true;
   }
 
@@ -181,34 +190,36 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     return new Outcome.Failure(cause);
   }
 
-  private synchronized boolean end(Outcome how) {
+  private synchronized void end(Outcome how) {
     if (outcome != null) {
-      return false;
+      return;
     }
     outcome = how;
     if (pauseMillis > 0) {
       queued.throttle.pausesAsked.incrementAndGet();
     }
     setup.endedAttempts().add(this);
-    return true;
   }
 
   private void timeOut() {
-    long millis = setup.pipe().rules().timeout().toMillis();
+    long millis = setup.pipe().rules().timeout.toMillis();
     stop(new Outcome.Failure(new TimeoutException("No answer within " + millis + " ms")));
   }
 
   private void stop(Outcome how) {
     Future<?> running;
     synchronized (this) {
-      if (!end(how)) {
+      if (outcome != null) {
         return;
       }
       running = future;
       if (thread != null) {
+        // The key is held before the outcome is queued, so its next call cannot slip in between.
+        setup.callee().stuckCalls.interrupted(this);
         thread.interrupt();
-        setup.workers().after(INTERRUPT_GRACE_MILLIS, this::abandonThread);
+        setup.callee().workers.after(INTERRUPT_GRACE_MILLIS, this::abandonThread);
       }
+      end(how);
     }
     if (running != null) {
       running.cancel(true);
@@ -217,12 +228,16 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
 
   private void abandonThread() {
     synchronized (this) {
-      if (thread == null || !setup.limiter().abandon()) {
+      if (thread == null) {
+        return;
+      }
+      setup.callee().stuckCalls.overdue(this, thread);
+      if (!setup.callee().limiter.abandon()) {
         return;
       }
       abandoned = true;
     }
-    setup.limiter().release();
+    setup.callee().limiter.release();
   }
 
   private void leaveSlot() {
@@ -231,9 +246,9 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
       left = abandoned;
     }
     if (left) {
-      setup.limiter().abandonedThreadEnded();
+      setup.callee().limiter.abandonedThreadEnded();
     } else {
-      setup.limiter().release();
+      setup.callee().limiter.release();
     }
   }
 }

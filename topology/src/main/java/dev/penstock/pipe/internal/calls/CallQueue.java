@@ -1,6 +1,7 @@
 package dev.penstock.pipe.internal.calls;
 
 import dev.penstock.pipe.Throttle;
+import dev.penstock.pipe.internal.graph.CallRules;
 import dev.penstock.schemas.pipe.PendingCall;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -25,8 +26,19 @@ public final class CallQueue {
   /** The stream thread may be this late without lowering the rate. */
   private static final long RATE_SLACK_MILLIS = 20;
 
+  /** How soon a throttle key in an outage sees that another partition has had a success. */
+  private static final long OUTAGE_RECHECK_MILLIS = 500;
+
+  /** A record that has not been tried waits no longer than this to be the next probe. */
+  private static final long UNTRIED_PROBE_MILLIS = 5000;
+
+  /** How soon a key sees that its stuck call has returned. */
+  private static final long STUCK_RECHECK_MILLIS = 50;
+
   private record Rest(long until, ThrottleQueue throttle) {}
 
+  private final CallRules<?> rules;
+  private final Callee callee;
   private final double millisBetweenStarts;
   private final Map<Bytes, QueuedCall> lastOfKey = new HashMap<>();
   private final Map<String, ThrottleQueue> throttles = new HashMap<>();
@@ -41,13 +53,11 @@ public final class CallQueue {
   private int size;
   private long bytes;
 
-  /**
-   * Makes an empty queue.
-   *
-   * @param rate starts a second in this partition, or 0 for no limit
-   */
-  public CallQueue(double rate) {
-    this.millisBetweenStarts = rate == 0 ? 0 : 1000 / rate;
+  /** Makes an empty queue for one of the pipe's partitions, which share its rate equally. */
+  public CallQueue(CallRules<?> rules, Callee callee, int partitions) {
+    this.rules = rules;
+    this.callee = callee;
+    this.millisBetweenStarts = rules.rate == 0 ? 0 : 1000 / (rules.rate / partitions);
   }
 
   public int size() {
@@ -145,8 +155,18 @@ public final class CallQueue {
   public void retry(QueuedCall queued, int failedAttempts, long notBefore) {
     queued.failedAttempts = failedAttempts;
     queued.notBefore = notBefore;
-    queued.throttle.running--;
+    stopped(queued);
     backingOff.add(queued);
+    schedule(queued.throttle);
+  }
+
+  /** Puts back a running call that failed in an outage. It waits behind the others, at no cost. */
+  public void holdForOutage(QueuedCall queued, long now) {
+    if (queued.probe) {
+      queued.throttle.lastProbeEnded = now;
+    }
+    stopped(queued);
+    queued.throttle.ready.addLast(queued);
     schedule(queued.throttle);
   }
 
@@ -154,7 +174,9 @@ public final class CallQueue {
   public void finish(QueuedCall queued) {
     size--;
     bytes -= queued.bytes;
-    queued.throttle.running--;
+    stopped(queued);
+    queued.setUnreachable(false);
+    queued.throttle.startable--;
     queued.throttle.members--;
     if (queued.follower != null) {
       offer(queued.follower);
@@ -165,7 +187,11 @@ public final class CallQueue {
   }
 
   private @Nullable QueuedCall takeTurn(ThrottleQueue throttle, long now) {
-    long free = throttle.freeAt(now);
+    boolean down = !throttle.ready.isEmpty() && callee.outages.isDown(throttle.key, now);
+    long free =
+        Math.max(
+            throttle.freeAt(now),
+            down ? Math.min(nextProbeAt(throttle), now + OUTAGE_RECHECK_MILLIS) : 0);
     if (free > now) {
       resting.add(new Rest(free, throttle));
       return null;
@@ -181,13 +207,40 @@ public final class CallQueue {
     if (throttle.ready.isEmpty() || throttle.running >= throttle.limits.concurrency()) {
       return null;
     }
-    throttle.running++;
-    throttle.lastStart = ThrottleQueue.STARTING;
-    QueuedCall queued = throttle.ready.removeFirst();
+    QueuedCall untried = down ? throttle.newestUntried() : null;
+    QueuedCall queued =
+        untried != null && throttle.ready.removeLastOccurrence(untried)
+            ? untried
+            : throttle.ready.removeFirst();
     if (!throttle.ready.isEmpty()) {
       schedule(throttle);
     }
+    if (callee.stuckCalls.holds(queued)) {
+      queued.notBefore = now + STUCK_RECHECK_MILLIS;
+      backingOff.add(queued);
+      return null;
+    }
+    queued.probe = down;
+    throttle.probing |= down;
+    throttle.probesMade = down ? throttle.probesMade + 1 : 0;
+    throttle.running++;
+    throttle.lastStart = ThrottleQueue.STARTING;
     return queued;
+  }
+
+  private long nextProbeAt(ThrottleQueue throttle) {
+    if (throttle.probing) {
+      return Long.MAX_VALUE;
+    }
+    long wait = throttle.probesMade == 0 ? 0 : rules.backoffMillis(throttle.probesMade, 0);
+    long longestForUntried = Math.max(UNTRIED_PROBE_MILLIS, rules.firstBackoff.toMillis());
+    return throttle.lastProbeEnded
+        + (wait > longestForUntried && throttle.newestUntried() != null ? longestForUntried : wait);
+  }
+
+  private static void stopped(QueuedCall queued) {
+    queued.throttle.running--;
+    queued.throttle.probing &= !queued.probe;
   }
 
   private ThrottleQueue throttle(String key) {
@@ -195,6 +248,7 @@ public final class CallQueue {
   }
 
   private void offer(QueuedCall queued) {
+    queued.throttle.startable++;
     if (queued.notBefore > 0) {
       backingOff.add(queued);
     } else {

@@ -75,7 +75,10 @@ public final class ConcurrencyLimiter {
     }
   }
 
-  /** Asks to leave behind a thread that ignores its interrupt. As many may be left as may run. */
+  /**
+   * Asks to free the slot of a thread that ignores its interrupt. At most {@code limit} such
+   * threads are abandoned, so that they cannot pile up.
+   */
   synchronized boolean abandon() {
     if (abandoned == limit) {
       return false;

@@ -12,6 +12,16 @@ public final class QueuedCall {
   int failedAttempts;
   long notBefore;
 
+  /** The run of failures in which it last failed, or null if it has not failed here. */
+  OutageDetector.@Nullable Streak streak;
+
+  boolean failsAmongSuccesses;
+
+  /** Whether it is running to find out if a callee that is down has come back. */
+  boolean probe;
+
+  private boolean unreachable;
+
   /** The call with the same order key that waits for this one. */
   @Nullable QueuedCall follower;
 
@@ -28,5 +38,11 @@ public final class QueuedCall {
 
   public String throttleKey() {
     return throttle.key;
+  }
+
+  /** Notes whether its last attempt failed to connect. */
+  void setUnreachable(boolean failedToConnect) {
+    throttle.unreachable += (failedToConnect ? 1 : 0) - (unreachable ? 1 : 0);
+    unreachable = failedToConnect;
   }
 }

@@ -2,7 +2,6 @@ package dev.penstock.pipe.internal.calls;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.penstock.pipe.internal.graph.OffThread;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -16,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Real threads, shared by all the pipes of a host. Each pipe's slots bound its use of them. */
 public final class ThreadWorkers implements Workers, AutoCloseable {
-  private final ExecutorService blocking = virtualThreads().orElseGet(() -> growing("io"));
+  private final ExecutorService blocking = forBlockingTasks("io");
   private final ExecutorService cpu = growing("compute");
   private final ExecutorService starters =
       Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), daemons("async"));
@@ -39,8 +38,13 @@ public final class ThreadWorkers implements Workers, AutoCloseable {
     };
   }
 
+  /** Returns an executor in which no task ever waits for another's thread. */
+  static ExecutorService forBlockingTasks(String role) {
+    return virtualThreads().orElseGet(() -> growing(role));
+  }
+
   @Override
-  public Executor executor(OffThread.Threads need) {
+  public Executor executor(Threads need) {
     return switch (need) {
       case NONE -> starters;
       case BLOCKING -> blocking;

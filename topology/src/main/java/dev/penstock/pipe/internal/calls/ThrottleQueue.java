@@ -3,7 +3,9 @@ package dev.penstock.pipe.internal.calls;
 import dev.penstock.pipe.Throttle;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The calls of one throttle key in one partition. Stream thread only, but where it says. */
 final class ThrottleQueue {
@@ -15,6 +17,16 @@ final class ThrottleQueue {
 
   /** All its pending calls: ready, running, backing off or behind another of their order key. */
   int members;
+
+  /** Those that are not behind another call of their order key. */
+  int startable;
+
+  /** Those of the startable calls whose last attempt failed to connect. */
+  int unreachable;
+
+  boolean probing;
+  int probesMade;
+  long lastProbeEnded;
 
   int running;
   long notBefore;
@@ -43,5 +55,23 @@ final class ThrottleQueue {
     return delay == 0
         ? notBefore
         : Math.max(notBefore, (started == STARTING ? now : started) + delay);
+  }
+
+  boolean allUnreachable() {
+    return unreachable == startable;
+  }
+
+  /**
+   * Returns the newest ready call that has not failed yet. It makes the best probe, because it is
+   * the least likely to share a fault with the records that have.
+   */
+  @Nullable QueuedCall newestUntried() {
+    for (Iterator<QueuedCall> calls = ready.descendingIterator(); calls.hasNext(); ) {
+      QueuedCall call = calls.next();
+      if (call.streak == null) {
+        return call;
+      }
+    }
+    return null;
   }
 }

@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -29,6 +30,11 @@ public final class HostSettings {
   public MeterRegistry meters = new CompositeMeterRegistry();
 
   public HostSettings(Map<?, ?> properties) {
+    if (properties instanceof Properties withDefaults) {
+      withDefaults
+          .stringPropertyNames()
+          .forEach(name -> kafka.put(name, withDefaults.getProperty(name)));
+    }
     properties.forEach((key, value) -> kafka.put(key.toString(), value));
   }
 

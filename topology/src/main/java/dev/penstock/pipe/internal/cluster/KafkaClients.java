@@ -69,13 +69,25 @@ public final class KafkaClients implements AutoCloseable {
     own.remove("transactional.id");
     own.put("acks", "all");
     own.put("enable.idempotence", true);
-    own.put("linger.ms", 0);
-    own.put("batch.size", 128 << 10);
-    own.put("max.block.ms", 2000);
-    own.put("request.timeout.ms", 5000);
-    own.put("delivery.timeout.ms", 10_000);
-    own.put("max.request.size", 4 << 20);
+    own.putAll(UserSettings.WRITER_TIMES);
+    own.putIfAbsent("batch.size", 128 << 10);
+    own.putIfAbsent("max.request.size", UserSettings.LARGEST_REQUEST);
     return new KafkaProducer<>(own, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /** Returns the offsets that a group has committed. */
+  public Map<TopicPartition, Long> committedOffsets(String group) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    get(
+            "read the offsets of " + group,
+            admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, offset) -> {
+              if (offset != null) {
+                offsets.put(partition, offset.offset());
+              }
+            });
+    return offsets;
   }
 
   /**
@@ -99,10 +111,21 @@ public final class KafkaClients implements AutoCloseable {
       Collection<TopicPartition> partitions,
       Map<TopicPartition, Long> from,
       Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
+    if (partitions.isEmpty()) {
+      return;
+    }
     try (Consumer<byte[], byte[]> reader = newReader()) {
       reader.assign(partitions);
       from.forEach(reader::seek);
-      Map<TopicPartition, Long> ends = reader.endOffsets(partitions, PATIENCE);
+      readToEnd(reader, visitor);
+    }
+  }
+
+  /** Reads on from a consumer's positions to the present ends, for as long as the visitor says. */
+  public void readToEnd(
+      Consumer<byte[], byte[]> reader, Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
+    try {
+      Map<TopicPartition, Long> ends = reader.endOffsets(reader.assignment(), PATIENCE);
       long giveUp = System.currentTimeMillis() + PATIENCE.toMillis();
       while (ends.entrySet().stream()
           .anyMatch(end -> reader.position(end.getKey()) < end.getValue())) {
@@ -117,7 +140,7 @@ public final class KafkaClients implements AutoCloseable {
         }
       }
     } catch (KafkaException e) {
-      throw refusal("read " + partitions.iterator().next().topic(), e);
+      throw refusal("read " + reader.assignment().iterator().next().topic(), e);
     }
   }
 

@@ -2,48 +2,97 @@ package dev.penstock.pipe.internal.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.pipe.internal.deploy.DeployedSet;
 import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.serdes.JsonSerdes;
+import dev.penstock.serdes.WriterSchemas;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the instances of a namespace have written down, as text on a compacted topic. A fact has the
- * key {@code fact/<name>/<unique>} and the first one stands; a set's pipes have the key {@code
- * set/<pipeline>.<set>} and the latest stands. This is a stored format.
+ * What the instances of a namespace have written down, as text on a compacted topic. Thread-safe.
+ * This is a stored format:
+ *
+ * <pre>
+ * key                        value                     which record stands
+ * fact/&lt;name&gt;/&lt;unique&gt;       the fact                  the first; for the format, the highest
+ * deployed/&lt;pipeline&gt;.&lt;set&gt;  a DeployedSet, in JSON    the last
+ * schema/&lt;fingerprint&gt;       an Avro schema            any
+ * set/&lt;pipeline&gt;.&lt;set&gt;       a set that ran format 1   the last
+ * </pre>
  */
-final class Manifest {
+public final class Manifest implements WriterSchemas.Storage, AutoCloseable {
+  /** The format of the data that this version writes. */
+  public static final int FORMAT = 2;
+
+  static final String FORMAT_FACT = "format";
   private static final String FACT = "fact/";
-  private static final String SET = "set/";
+  private static final String DEPLOYED = "deployed/";
+  private static final String SCHEMA = "schema/";
+  private static final String FORMAT_1_SET = "set/";
+  private static final Serde<DeployedSet> SET_JSON = JsonSerdes.of(DeployedSet.class);
+
+  /**
+   * Format 1 believes the first format that it reads, so a later record cannot stop it. But before
+   * it changes anything, it describes the input topic of each set that it no longer has. No topic
+   * can be named after this set, so Kafka refuses, and format 1 exits with these words in its
+   * error.
+   */
+  private static final String STOP_FORMAT_1 =
+      "(this namespace was upgraded to format 2: run a newer version of Penstock)";
 
   private final KafkaClients clients;
   private final Producer<byte[], byte[]> writer;
-  private final TopicPartition partition;
+  private final String topic;
+
+  // Guarded by this.
+  private final Consumer<byte[], byte[]> reader;
   private final Map<String, String> facts = new HashMap<>();
-  private final Map<String, String> sets = new HashMap<>();
+  private final Map<String, String> latest = new HashMap<>();
+  private int format;
+  private boolean closed;
 
   Manifest(KafkaClients clients, Producer<byte[], byte[]> writer, String namespace) {
     this.clients = clients;
     this.writer = writer;
-    this.partition = new TopicPartition(Names.manifest(namespace), 0);
-    read();
+    this.topic = Names.manifest(namespace);
+    this.reader = clients.newReader();
+    reader.assign(List.of(new TopicPartition(topic, 0)));
   }
 
-  Optional<String> fact(String name) {
+  /** Returns the format of the namespace, or zero if it is new. */
+  synchronized int format() {
+    return format;
+  }
+
+  synchronized Optional<String> fact(String name) {
     return Optional.ofNullable(facts.get(name));
   }
 
   /** Writes the facts that are not there yet. Another instance may win, so read them back. */
-  void propose(Map<String, String> proposed) {
+  synchronized void propose(Map<String, String> proposed) {
     Map<String, @Nullable String> missing = new HashMap<>();
     proposed.forEach(
         (name, value) -> {
@@ -51,60 +100,124 @@ final class Manifest {
             missing.put(FACT + name + "/" + UUID.randomUUID(), value);
           }
         });
-    if (!missing.isEmpty()) {
-      write(missing);
-      read();
-    }
+    write(missing);
   }
 
-  /** Returns, for each set that has run, the names of the shelves in which records wait. */
-  Map<String, List<String>> sets() {
-    Map<String, List<String>> shelves = new HashMap<>();
-    sets.forEach(
-        (set, names) -> shelves.put(set, names.isEmpty() ? List.of() : List.of(names.split(" "))));
-    return shelves;
-  }
-
-  void recordSets(Map<String, List<String>> current, Collection<String> removed) {
-    Map<String, @Nullable String> changes = new HashMap<>();
-    current.forEach(
-        (set, shelves) -> {
-          if (!String.join(" ", shelves).equals(sets.get(set))) {
-            changes.put(SET + set, String.join(" ", shelves));
+  /** Returns each set that has been deployed, by its {@link PipeSet#id}. */
+  public synchronized Map<String, DeployedSet> sets() {
+    Map<String, DeployedSet> sets = new TreeMap<>();
+    latest.forEach(
+        (key, value) -> {
+          if (key.startsWith(DEPLOYED)) {
+            sets.put(
+                key.substring(DEPLOYED.length()),
+                SET_JSON.deserializer().deserialize(topic, value.getBytes(UTF_8)));
+          } else if (key.startsWith(FORMAT_1_SET) && !key.endsWith(STOP_FORMAT_1)) {
+            sets.putIfAbsent(key.substring(FORMAT_1_SET.length()), DeployedSet.IN_FORMAT_1);
           }
         });
-    removed.forEach(set -> changes.put(SET + set, null));
+    return sets;
+  }
+
+  /** Records these sets as all that their pipelines have, and upgrades a namespace of format 1. */
+  synchronized void recordSets(Map<String, DeployedSet> current) {
+    Map<String, @Nullable String> changes = new LinkedHashMap<>();
+    Set<String> pipelines =
+        current.keySet().stream().map(DeployedSet::pipelineOf).collect(Collectors.toSet());
+    Set<String> earlier = sets().keySet();
+    if ("1".equals(facts.get(FORMAT_FACT))) {
+      Stream.concat(earlier.stream(), current.keySet().stream())
+          .forEach(
+              id ->
+                  changes.put(FORMAT_1_SET + DeployedSet.pipelineOf(id) + "." + STOP_FORMAT_1, ""));
+    }
+    if (format < FORMAT) {
+      changes.put(FACT + FORMAT_FACT + "/" + UUID.randomUUID(), String.valueOf(FORMAT));
+    }
+    current.forEach(
+        (id, set) ->
+            changes.put(
+                DEPLOYED + id, new String(SET_JSON.serializer().serialize(topic, set), UTF_8)));
+    for (String id : earlier) {
+      if (pipelines.contains(DeployedSet.pipelineOf(id))) {
+        changes.put(FORMAT_1_SET + id, null);
+        changes.putIfAbsent(DEPLOYED + id, null);
+      }
+    }
     write(changes);
   }
 
-  private void write(Map<String, @Nullable String> records) {
-    List<Future<?>> writes = new ArrayList<>();
-    records.forEach(
-        (key, value) ->
-            writes.add(
-                writer.send(
-                    new ProducerRecord<>(
-                        partition.topic(),
-                        key.getBytes(UTF_8),
-                        value == null ? null : value.getBytes(UTF_8)))));
-    writes.forEach(write -> clients.get("write to " + partition.topic(), write));
+  @Override
+  public synchronized void save(Map<Long, Schema> schemas) {
+    Map<String, @Nullable String> records = new HashMap<>();
+    schemas.forEach(
+        (fingerprint, schema) ->
+            records.put(SCHEMA + fingerprint, SchemaNormalization.toParsingForm(schema)));
+    write(records);
   }
 
-  private void read() {
-    clients.read(
-        List.of(partition),
-        Map.of(),
+  @Override
+  public synchronized Optional<Schema> find(long fingerprint) {
+    if (!latest.containsKey(SCHEMA + fingerprint)) {
+      catchUp();
+    }
+    return Optional.ofNullable(latest.get(SCHEMA + fingerprint))
+        .map(text -> new Schema.Parser().parse(text));
+  }
+
+  @Override
+  public void close() {
+    WriterSchemas.detach(this);
+    synchronized (this) {
+      closed = true;
+      reader.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  /** Reads what has been written since the last time. */
+  synchronized void catchUp() {
+    if (closed) {
+      return;
+    }
+    clients.readToEnd(
+        reader,
         record -> {
           String key = new String(record.key(), UTF_8);
           if (record.value() == null) {
-            sets.remove(key.substring(SET.length()));
+            latest.remove(key);
           } else if (key.startsWith(FACT)) {
-            String name = key.substring(FACT.length(), key.lastIndexOf('/'));
-            facts.putIfAbsent(name, new String(record.value(), UTF_8));
-          } else if (key.startsWith(SET)) {
-            sets.put(key.substring(SET.length()), new String(record.value(), UTF_8));
+            noteFact(
+                key.substring(FACT.length(), key.lastIndexOf('/')),
+                new String(record.value(), UTF_8));
+          } else {
+            latest.put(key, new String(record.value(), UTF_8));
           }
           return true;
         });
+  }
+
+  private void noteFact(String name, String value) {
+    facts.putIfAbsent(name, value);
+    if (name.equals(FORMAT_FACT)) {
+      format = Math.max(format, Integer.parseInt(value));
+    }
+  }
+
+  /** Writes, in order, the records that change something. A null value deletes its key. */
+  private void write(Map<String, @Nullable String> records) {
+    List<Future<?>> writes = new ArrayList<>();
+    records.forEach(
+        (key, value) -> {
+          if (!closed && !Objects.equals(value, latest.get(key))) {
+            writes.add(
+                writer.send(
+                    new ProducerRecord<>(
+                        topic, key.getBytes(UTF_8), value == null ? null : value.getBytes(UTF_8))));
+          }
+        });
+    writes.forEach(write -> clients.get("write to " + topic, write));
+    if (!writes.isEmpty()) {
+      catchUp();
+    }
   }
 }

@@ -4,10 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.KafkaPlan;
 import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.internal.deploy.DeployedSet;
+import dev.penstock.pipe.internal.deploy.DeploymentCheck;
+import dev.penstock.pipe.internal.deploy.StartOffsets;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.step.TopicLimits;
+import dev.penstock.serdes.WriterSchemas;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,18 +29,27 @@ import org.apache.kafka.common.Uuid;
  * @param topics all that they read or write
  */
 public record Namespace(String name, UUID epoch, int partitions, Map<String, TopicLimits> topics) {
-  private static final String FORMAT = "1";
-  private static final String FORMAT_FACT = "format";
+
   private static final String PARTITIONS_FACT = "partitions";
 
-  /** Checks what Kafka has against the settings and the pipelines, and creates what is missing. */
+  /**
+   * Checks what Kafka has against the settings and the pipelines, creates what is missing, and
+   * records the deployment. A start that is refused leaves the last deployment as it was.
+   *
+   * @param closers takes what must be closed with the host
+   */
   public static Namespace open(
       KafkaClients clients,
       Producer<byte[], byte[]> writer,
       HostSettings settings,
-      List<Graph> graphs) {
+      UserSettings user,
+      List<Graph> graphs,
+      Deque<Runnable> closers) {
     String name = settings.namespace;
-    TopicAdmin topics = new TopicAdmin(clients, settings.replication);
+    TopicAdmin topics =
+        new TopicAdmin(
+            clients,
+            settings.replication != null ? settings.replication : user.replication().orElse(null));
     KafkaPlan outline = TopicPlan.offline(settings, graphs);
     topics.inspect(
         Stream.concat(outline.existingReads().stream(), outline.existingWrites().stream())
@@ -43,13 +57,25 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
             .toList());
     topics.ensure(List.of(TopicPlan.manifest(name)));
     Manifest manifest = new Manifest(clients, writer, name);
+    closers.push(manifest::close);
+    manifest.catchUp();
     int partitions = agree(manifest, settings, premadePartitions(topics, name, graphs));
-    new Orphans(clients, topics, name).check(manifest, graphs);
+
+    DeploymentCheck check = new DeploymentCheck(clients, topics, manifest, name);
+    if (manifest.format() == 1) {
+      check.requireFormat1Stopped();
+    }
+    Map<String, DeployedSet> deployment = check.approve(graphs);
+
     Map<String, TopicLimits> existing = topics.facts();
     topics.ensure(
         TopicPlan.of(
                 name, partitions, graphs, topic -> requireNonNull(existing.get(topic)).partitions())
             .topics());
+    StartOffsets starts = new StartOffsets(clients, topics, name, manifest.sets());
+    Graph.setsOf(graphs).forEach(set -> starts.commitIfNew(set, user.defaultStart()));
+    manifest.recordSets(deployment);
+    WriterSchemas.attach(manifest);
     Uuid id = topics.id(Names.manifest(name));
     UUID epoch = new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits());
     return new Namespace(name, epoch, partitions, topics.facts());
@@ -67,8 +93,7 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
   private static Optional<Integer> premadePartitions(
       TopicAdmin topics, String name, List<Graph> graphs) {
     List<String> inputs =
-        graphs.stream()
-            .flatMap(graph -> graph.sets().stream())
+        Graph.setsOf(graphs).stream()
             .filter(set -> !(set.input() instanceof Input.FromTopic))
             .map(set -> set.inputTopic(name))
             .toList();
@@ -79,14 +104,13 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
 
   /** Returns the namespace's partition count. */
   private static int agree(Manifest manifest, HostSettings settings, Optional<Integer> premade) {
-    String format = manifest.fact(FORMAT_FACT).orElse(FORMAT);
-    if (!format.equals(FORMAT)) {
+    if (manifest.format() > Manifest.FORMAT) {
       throw new PipelineException(
           "The namespace '%s' is in format %s, and this version reads format %s. Run a newer version"
-              .formatted(settings.namespace, format, FORMAT));
+              .formatted(settings.namespace, manifest.format(), Manifest.FORMAT));
     }
     Map<String, String> required = new TreeMap<>(settings.facts);
-    required.put(FORMAT_FACT, FORMAT);
+
     if (settings.partitions != null) {
       if (settings.partitions < 1) {
         throw new PipelineException("There must be at least one partition");
@@ -95,6 +119,7 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     }
     required.forEach((name, value) -> checkFact(manifest, settings.namespace, name, value));
     Map<String, String> proposed = new HashMap<>(required);
+    proposed.put(Manifest.FORMAT_FACT, String.valueOf(Manifest.FORMAT));
     proposed.putIfAbsent(PARTITIONS_FACT, String.valueOf(TopicPlan.DEFAULT_PARTITIONS));
     premade.ifPresent(count -> proposed.put(PARTITIONS_FACT, count.toString()));
     manifest.propose(proposed);

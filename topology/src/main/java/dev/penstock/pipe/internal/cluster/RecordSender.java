@@ -3,6 +3,7 @@ package dev.penstock.pipe.internal.cluster;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.penstock.pipe.UnavailableException;
+import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.calls.ThreadWorkers;
 import dev.penstock.pipe.internal.step.Failures;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
@@ -49,13 +50,14 @@ public final class RecordSender implements AutoCloseable {
     } catch (RejectedExecutionException e) {
       return CompletableFuture.failedFuture(new UnavailableException("The host is closed"));
     }
-    return durable
-        .orTimeout(TIMEOUT_SECONDS, SECONDS)
-        .exceptionally(
-            failure -> {
-              throw new UnavailableException(
-                  "Kafka did not confirm the record: " + Failures.oneLine(failure), failure);
-            });
+    return Callbacks.handOff(
+        durable
+            .orTimeout(TIMEOUT_SECONDS, SECONDS)
+            .exceptionally(
+                failure -> {
+                  throw new UnavailableException(
+                      "Kafka did not confirm the record: " + Failures.oneLine(failure), failure);
+                }));
   }
 
   @Override

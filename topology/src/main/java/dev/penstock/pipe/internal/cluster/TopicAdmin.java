@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -31,7 +32,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Creates the topics that are missing, and checks those that are there without changing them. */
-final class TopicAdmin {
+public final class TopicAdmin {
   private static final Logger LOG = LoggerFactory.getLogger(TopicAdmin.class);
   private static final int SAFE_REPLICATION = 3;
   private static final int BATCH_OVERHEAD = 256;
@@ -71,6 +72,14 @@ final class TopicAdmin {
                 orAbsent("describe topic " + name, answer, UnknownTopicOrPartitionException.class)
                     .ifPresent(description -> found.put(name, description)));
     return found;
+  }
+
+  /** Returns the partitions of a topic, or none if it does not exist. */
+  public List<TopicPartition> partitions(String topic) {
+    return describe(List.of(topic)).values().stream()
+        .flatMap(description -> description.partitions().stream())
+        .map(partition -> new TopicPartition(topic, partition.partition()))
+        .toList();
   }
 
   /** Learns what the user's own topics accept. */

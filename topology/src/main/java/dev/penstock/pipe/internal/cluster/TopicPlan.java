@@ -6,9 +6,9 @@ import dev.penstock.pipe.Topic;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
-import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.kinds.OutletDefinition;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -92,7 +92,7 @@ public final class TopicPlan {
   private void addSet(PipeSet set, ToIntFunction<String> existing) {
     int count = partitions;
     if (set.input() instanceof Input.FromTopic from) {
-      addTarget(from.topic(), reads);
+      addTarget(set.graph(), from.topic(), reads);
       if (from.topic().managedSettings().isEmpty()) {
         count = existing.applyAsInt(set.inputTopic(namespace));
       }
@@ -102,8 +102,8 @@ public final class TopicPlan {
     add(set.controlTopic(namespace), count, QUEUE);
     add(set.changelogTopic(namespace), count, CHANGELOG);
     for (PipeNode node : set.nodes()) {
-      node.operation().targets().forEach(target -> addTarget(target, writes));
-      if (node.operation() instanceof Operation.Outlet) {
+      node.definition().targets().forEach(target -> addTarget(set.graph(), target, writes));
+      if (node.definition() instanceof OutletDefinition) {
         Input.Inlet inlet = (Input.Inlet) set.graph().inlet().orElseThrow().input();
         add(
             Names.outlet(namespace, set.pipeline(), node.name()),
@@ -113,8 +113,8 @@ public final class TopicPlan {
     }
   }
 
-  private void addTarget(Target<?> target, Set<String> existing) {
-    String name = target.topicIn(namespace);
+  private void addTarget(Graph graph, Target<?> target, Set<String> existing) {
+    String name = graph.topicOf(target, namespace);
     if (target instanceof Topic<?> topic) {
       topic
           .managedSettings()

@@ -1,52 +1,61 @@
 package dev.penstock.pipe.internal.graph;
 
+import dev.penstock.pipe.CallPolicy;
 import dev.penstock.pipe.Throttle;
 import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The contents of a call policy.
- *
- * @param concurrency 0 for the pipe's default
- * @param rate starts a second, or 0 for no limit
- * @param attempts 0 for the pipe's default
- */
-public record CallRules<V>(
-    Order order,
-    Duration timeout,
-    int concurrency,
-    double rate,
-    int attempts,
-    Duration firstBackoff,
-    Duration longestBackoff,
-    @Nullable Throttling<V> throttling,
-    long maxRecords,
-    long maxBytes) {
-
-  /** Whether one key's calls wait for each other. */
-  public enum Order {
-    BY_KEY,
-    NONE
-  }
-
-  /** How a value's throttle key is found, and that key's limits. */
+/** The contents of a {@link CallPolicy}. A policy changes only a fresh copy, before sharing it. */
+public final class CallRules<V> {
+  /** How to find a value's throttle key, and that key's limits. */
   public record Throttling<V>(Function<? super V, String> key, Function<String, Throttle> limits) {}
 
-  public static <V> CallRules<V> of(Order order, Duration timeout) {
-    return new CallRules<>(
-        order,
-        timeout,
-        0,
-        0,
-        0,
-        Duration.ofMillis(200),
-        Duration.ofMinutes(1),
-        null,
-        10_000,
-        16 << 20);
+  public final boolean orderedByKey;
+  public final Duration timeout;
+
+  /** Zero stands for the default of the pipe's kind. */
+  public int concurrency;
+
+  /** Calls started in a second, or zero for no limit. */
+  public double rate;
+
+  /** Zero stands for the default of the pipe's kind. */
+  public int attempts;
+
+  public Duration firstBackoff = Duration.ofMillis(200);
+  public Duration longestBackoff = Duration.ofMinutes(1);
+
+  /** How long the pipe waits for a callee that is down. Null stands for the default. */
+  public @Nullable Duration longestOutage;
+
+  public @Nullable Throttling<V> throttling;
+  public long maxRecords = 10_000;
+  public long maxBytes = 16 << 20;
+
+  public CallRules(boolean orderedByKey, Duration timeout) {
+    this.orderedByKey = orderedByKey;
+    this.timeout = timeout;
   }
 
+  /** Returns a copy of these rules with a change made to it. */
+  public CallRules<V> with(Consumer<CallRules<V>> change) {
+    CallRules<V> copy = new CallRules<>(orderedByKey, timeout);
+    copy.concurrency = concurrency;
+    copy.rate = rate;
+    copy.attempts = attempts;
+    copy.firstBackoff = firstBackoff;
+    copy.longestBackoff = longestBackoff;
+    copy.longestOutage = longestOutage;
+    copy.throttling = throttling;
+    copy.maxRecords = maxRecords;
+    copy.maxBytes = maxBytes;
+    change.accept(copy);
+    return copy;
+  }
+
+  /** Returns whether too many pending calls pause the input. */
   public boolean gated() {
     return maxRecords != Long.MAX_VALUE;
   }
@@ -56,94 +65,5 @@ public record CallRules<V>(
     double doubled = Math.scalb((double) firstBackoff.toMillis(), attempt - 1);
     return (long)
         Math.ceil(Math.min(doubled, (double) longestBackoff.toMillis()) * (1 - jitter / 2));
-  }
-
-  public CallRules<V> withConcurrency(int calls) {
-    return new CallRules<>(
-        order,
-        timeout,
-        calls,
-        rate,
-        attempts,
-        firstBackoff,
-        longestBackoff,
-        throttling,
-        maxRecords,
-        maxBytes);
-  }
-
-  public CallRules<V> withRate(double calls) {
-    return new CallRules<>(
-        order,
-        timeout,
-        concurrency,
-        calls,
-        attempts,
-        firstBackoff,
-        longestBackoff,
-        throttling,
-        maxRecords,
-        maxBytes);
-  }
-
-  public CallRules<V> withAttempts(int most) {
-    return new CallRules<>(
-        order,
-        timeout,
-        concurrency,
-        rate,
-        most,
-        firstBackoff,
-        longestBackoff,
-        throttling,
-        maxRecords,
-        maxBytes);
-  }
-
-  public CallRules<V> withBackoff(Duration first, Duration longest) {
-    return new CallRules<>(
-        order,
-        timeout,
-        concurrency,
-        rate,
-        attempts,
-        first,
-        longest,
-        throttling,
-        maxRecords,
-        maxBytes);
-  }
-
-  public CallRules<V> withThrottling(Throttling<V> keys) {
-    return new CallRules<>(
-        order,
-        timeout,
-        concurrency,
-        rate,
-        attempts,
-        firstBackoff,
-        longestBackoff,
-        keys,
-        maxRecords,
-        maxBytes);
-  }
-
-  public CallRules<V> withGate(long records, long bytes) {
-    return new CallRules<>(
-        order,
-        timeout,
-        concurrency,
-        rate,
-        attempts,
-        firstBackoff,
-        longestBackoff,
-        throttling,
-        records,
-        bytes);
-  }
-
-  CallRules<V> orDefaults(int defaultConcurrency, int defaultAttempts) {
-    return withConcurrency(concurrency == 0 ? defaultConcurrency : concurrency)
-        .withAttempts(attempts == 0 ? defaultAttempts : attempts);
   }
 }

@@ -5,9 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
+import dev.penstock.pipe.internal.kinds.PipeDefinition;
+import dev.penstock.pipe.internal.kinds.SendDefinition;
+import dev.penstock.pipe.internal.kinds.SourceDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +29,13 @@ public final class Graph {
   private final String name;
   private final Map<String, PipeSet> sets = new LinkedHashMap<>();
   private final Map<String, PipeNode> nodes = new LinkedHashMap<>();
+  private final Map<String, StoreUse> stores = new HashMap<>();
+  private final Map<String, String> firstStoreNames = new HashMap<>();
+  private final Set<String> abandoned = new HashSet<>();
+  private List<String> warnings = List.of();
   private boolean sealed;
+
+  private record StoreUse(Store<?> store, PipeSet set) {}
 
   public Graph(String name) {
     this.name = name;
@@ -48,6 +59,11 @@ public final class Graph {
     return graphs;
   }
 
+  /** Returns the sets of all these pipelines. */
+  public static List<PipeSet> setsOf(List<Graph> graphs) {
+    return graphs.stream().flatMap(graph -> graph.sets().stream()).toList();
+  }
+
   public String name() {
     return name;
   }
@@ -60,8 +76,35 @@ public final class Graph {
     return nodes.values();
   }
 
-  public Optional<PipeNode> node(String stageName) {
-    return Optional.ofNullable(nodes.get(stageName));
+  /** Returns the pipe that stored records know by this name. */
+  public Optional<PipeNode> storedAs(String storedName) {
+    return nodes().stream().filter(node -> node.storedName().equals(storedName)).findFirst();
+  }
+
+  public List<PipeNode> ofKind(String kind) {
+    return nodes().stream().filter(node -> node.definition().kind().equals(kind)).toList();
+  }
+
+  /** Returns the name that a store's entries are kept under, which a rename leaves as it was. */
+  public String storedName(Store<?> store) {
+    return firstStoreNames.getOrDefault(store.name(), store.name());
+  }
+
+  /** Returns whether the user has given up what a pipe, set or store of this name left behind. */
+  public boolean abandons(String formerName) {
+    return abandoned.contains(formerName);
+  }
+
+  /** Returns the pipes that can give wrong results on more than one partition, as sentences. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  /** Returns the Kafka topic behind a target. A renamed exchange keeps its first topic. */
+  public String topicOf(Target<?> target, String namespace) {
+    return readerOf(target)
+        .map(set -> set.inputTopic(namespace))
+        .orElseGet(() -> target.topicIn(namespace));
   }
 
   public Optional<PipeSet> inlet() {
@@ -79,24 +122,66 @@ public final class Graph {
   /** Adds a set, and returns its source. */
   public PipeNode begin(String setName, Input input) {
     PipeSet set = new PipeSet(this, Names.check("set", setName), input);
-    PipeNode source = register(new PipeNode(setName, set, new Operation.Source(input)));
+    PipeNode source = register(new PipeNode(setName, set, new SourceDefinition(input)));
     sets.put(setName, set);
     return source;
   }
 
-  public PipeNode add(PipeNode after, String stageName, Operation operation) {
-    return link(after, new PipeNode(Names.check("pipe", stageName), after.set(), operation));
+  public PipeNode add(PipeNode after, String stageName, PipeDefinition definition) {
+    return link(after, new PipeNode(Names.check("pipe", stageName), after.set(), definition));
   }
 
   /** Adds a stage that holds no state, and is known by the one before it. */
-  public PipeNode addUnnamed(PipeNode after, String role, Operation operation) {
-    return link(after, new PipeNode(after.name() + ":" + role, after.set(), operation));
+  public PipeNode addUnnamed(PipeNode after, String role, PipeDefinition definition) {
+    return link(after, new PipeNode(after.name() + ":" + role, after.set(), definition));
+  }
+
+  public void storeUnder(PipeNode node, String firstName) {
+    requireOpen(node.name());
+    if (!node.named()) {
+      throw node.mistake("is an arm of a branch, which has no name to change");
+    }
+    if (node.definition() instanceof SourceDefinition source
+        && source.input() instanceof Input.FromExchange from
+        && from.shared()) {
+      throw node.mistake("is a shared exchange, which others find by its name: keep the name");
+    }
+    node.storedName = Names.check("former pipe", firstName);
+  }
+
+  public void storeUnder(Store<?> store, String firstName) {
+    requireOpen(store.name());
+    firstStoreNames.put(store.name(), Names.check("former store", firstName));
+  }
+
+  public void markPerPartition(PipeNode node) {
+    requireOpen(node.name());
+    node.perPartition = true;
+  }
+
+  public void abandon(String formerName) {
+    requireOpen(formerName);
+    abandoned.add(formerName);
+  }
+
+  /** Notes that a pipe uses a store. A pipeline has one store of each name, in one set. */
+  public void claimStore(PipeNode user, Store<?> store) {
+    String storeName = Names.check("store", store.name());
+    Names.needSerde(storeName, store.serde());
+    StoreUse first =
+        stores.computeIfAbsent(storedName(store), unused -> new StoreUse(store, user.set()));
+    if (!first.store().equals(store)) {
+      throw user.mistake("uses a second store named '" + storedName(store) + "'");
+    }
+    if (first.set() != user.set()) {
+      throw user.mistake("uses store '" + storeName + "', which is in another set");
+    }
   }
 
   public synchronized Graph seal() {
     if (!sealed) {
       measureDistances();
-      new GraphChecks(this).run();
+      warnings = new GraphChecks(this).run();
       sealed = true;
     }
     return this;
@@ -108,7 +193,7 @@ public final class Graph {
 
   /** Returns the stages that a record's job and splits travel to from {@code stage}. */
   List<PipeNode> successors(PipeNode node) {
-    return node.operation() instanceof Operation.Send<?> send
+    return node.definition() instanceof SendDefinition<?> send
         ? readerOf(send.target()).map(PipeSet::source).stream().toList()
         : node.next();
   }
@@ -118,10 +203,14 @@ public final class Graph {
     return node;
   }
 
-  private PipeNode register(PipeNode node) {
+  private void requireOpen(String pipe) {
     if (sealed) {
-      throw mistake(node.name(), "is added after the pipeline was built");
+      throw mistake(pipe, "is added after the pipeline was built");
     }
+  }
+
+  private PipeNode register(PipeNode node) {
+    requireOpen(node.name());
     if (nodes.putIfAbsent(node.name(), node) != null) {
       throw mistake(node.name(), "is the name of two pipes");
     }
@@ -131,8 +220,7 @@ public final class Graph {
 
   private void measureDistances() {
     for (PipeNode node : nodes()) {
-      if (node.operation() instanceof Operation.Merging
-          || node.operation() instanceof Operation.Outlet) {
+      if (node.definition().awaitsReports()) {
         node.distanceToReport = 0;
         node.reportsTo = node;
       }
@@ -149,5 +237,13 @@ public final class Graph {
         }
       }
     }
+  }
+
+  /**
+   * Returns the warnings that would hold if a keyed pipe emitted records under other keys. Whether
+   * it does that shows only when it runs.
+   */
+  public List<String> warningsIfRekeyed(PipeNode keyed) {
+    return new GraphChecks(this).afterRekeying(keyed);
   }
 }

@@ -2,11 +2,10 @@ package dev.penstock.pipe.internal.graph;
 
 import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.PipelineException;
-import dev.penstock.pipe.Route;
-import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
-import java.util.HashMap;
+import dev.penstock.pipe.internal.kinds.SendDefinition;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,35 +16,54 @@ final class GraphChecks {
   private static final int DEEPEST_SPLIT = 8;
 
   private final Graph graph;
+  private final Set<Visit> visited = new HashSet<>();
+  private final Map<PipeNode, String> warnings = new LinkedHashMap<>();
+
+  private record Visit(PipeNode node, Arrival arrival) {}
 
   GraphChecks(Graph graph) {
     this.graph = graph;
   }
 
-  void run() {
+  /** Throws for a mistake, and returns a warning for each pipe that may be one. */
+  List<String> run() {
     if (graph.sets().isEmpty()) {
       throw new PipelineException(
           "Pipeline '" + graph.name() + "' has no inlet, topic or exchange");
     }
     exchangesHaveBothEnds();
-    storesHaveOneHome();
+    storedNamesAreUnique();
     jobsHaveOneWayInAndOut();
-    Set<Visit> seen = new HashSet<>();
     for (PipeSet set : graph.sets()) {
       noCycleIsAllGated(set, set, new HashSet<>());
       reportsDoNotCircle(set.source(), set.source(), new HashSet<>());
-      if (!(set.input() instanceof Input.FromExchange)) {
-        walk(new Visit(set.source(), set.input() instanceof Input.Inlet, 0, true), seen);
-      } else if (!fedByFlow(set)) {
-        walk(new Visit(set.source(), false, 0, true), seen);
+      if (set.input() instanceof Input.FromTopic from) {
+        walk(set.source(), Arrival.OUTSIDE.routedTo(from.topic()));
+      } else if (set.input() instanceof Input.FromExchange from) {
+        if (!fedByFlow(set)) {
+          walk(set.source(), Arrival.OUTSIDE.routedTo(from.exchange()));
+        }
+      } else {
+        walk(set.source(), Arrival.JOB);
       }
     }
+    // A cycle of exchanges that only keyed pipes feed is not reached from any of those sources.
+    graph.ofKind("keyed").forEach(node -> node.definition().check(node, Arrival.OUTSIDE));
+    return List.copyOf(warnings.values());
+  }
+
+  List<String> afterRekeying(PipeNode keyed) {
+    if (keyed.arrival != null) {
+      Arrival rekeyed = keyed.arrival.rekeyedBy(keyed.name());
+      keyed.next().forEach(next -> walk(next, rekeyed));
+    }
+    return List.copyOf(warnings.values());
   }
 
   private void exchangesHaveBothEnds() {
     Set<PipeSet> fed = new HashSet<>();
     for (PipeNode node : graph.nodes()) {
-      for (Target<?> target : node.operation().targets()) {
+      for (Target<?> target : node.definition().targets()) {
         if (target instanceof Exchange<?> exchange && exchange.pipeline().equals(graph.name())) {
           fed.add(
               graph
@@ -64,7 +82,7 @@ final class GraphChecks {
       if (set.source().next().isEmpty()) {
         throw graph.mistake(
             set.name(),
-            "is a dangling " + set.source().operation().kind() + ": no pipe follows it");
+            "is a dangling " + set.source().definition().kind() + ": no pipe follows it");
       }
       if (set.input() instanceof Input.FromExchange from && !from.shared() && !fed.contains(set)) {
         throw graph.mistake(
@@ -74,28 +92,18 @@ final class GraphChecks {
     }
   }
 
-  private void storesHaveOneHome() {
-    Map<String, Store<?>> stores = new HashMap<>();
-    Map<String, PipeSet> homes = new HashMap<>();
+  private void storedNamesAreUnique() {
+    Set<String> names = new HashSet<>();
     for (PipeNode node : graph.nodes()) {
-      if (node.operation() instanceof Operation.Keyed<?, ?> keyed) {
-        for (Store<?> store : keyed.stores()) {
-          String name = Names.check("store", store.name());
-          Names.needSerde(name, store.serde());
-          if (!stores.computeIfAbsent(name, unused -> store).equals(store)) {
-            throw graph.mistake(node.name(), "uses a second store named '" + name + "'");
-          }
-          if (homes.computeIfAbsent(name, unused -> node.set()) != node.set()) {
-            throw graph.mistake(node.name(), "uses store '" + name + "', which is in another set");
-          }
-        }
+      if (!names.add(node.storedName())) {
+        throw graph.mistake(node.storedName(), "is the name or the former name of two pipes");
       }
     }
   }
 
   private void jobsHaveOneWayInAndOut() {
-    List<PipeNode> inlets = ofKind("inlet");
-    List<PipeNode> outlets = ofKind("outlet");
+    List<PipeNode> inlets = graph.ofKind("inlet");
+    List<PipeNode> outlets = graph.ofKind("outlet");
     if (inlets.size() > 1) {
       throw graph.mistake(inlets.get(1).name(), "is a second inlet");
     }
@@ -113,7 +121,7 @@ final class GraphChecks {
       return;
     }
     for (PipeNode node : set.nodes()) {
-      for (Target<?> target : node.operation().targets()) {
+      for (Target<?> target : node.definition().targets()) {
         PipeSet reader = graph.readerOf(target).orElse(null);
         if (reader == start) {
           throw graph.mistake(
@@ -132,7 +140,7 @@ final class GraphChecks {
       return;
     }
     for (PipeNode next :
-        node.operation() instanceof Operation.Send
+        node.definition() instanceof SendDefinition
             ? graph.successors(node)
             : node.waysOfReports()) {
       if (next == start) {
@@ -143,77 +151,27 @@ final class GraphChecks {
     }
   }
 
-  /**
-   * How a record can reach a stage.
-   *
-   * @param together whether all parts of its outermost split are in one partition
-   */
-  private record Visit(PipeNode node, boolean inJob, int splits, boolean together) {}
-
-  private void walk(Visit visit, Set<Visit> seen) {
-    if (visit.splits() > DEEPEST_SPLIT || !seen.add(visit)) {
+  /** Follows every path from a pipe, and has each pipe on it check what arrives. */
+  private void walk(PipeNode node, Arrival arrival) {
+    if (arrival.splits() > DEEPEST_SPLIT || !visited.add(new Visit(node, arrival))) {
       return;
     }
-    Visit after = pass(visit);
-    for (PipeNode next : graph.successors(visit.node())) {
-      walk(new Visit(next, after.inJob(), after.splits(), after.together()), seen);
-    }
-  }
-
-  private Visit pass(Visit visit) {
-    PipeNode node = visit.node();
-    Operation operation = node.operation();
-    if (operation instanceof Operation.Split) {
-      return new Visit(
-          node, visit.inJob(), visit.splits() + 1, visit.splits() == 0 || visit.together());
-    }
-    if (operation instanceof Operation.Send<?> send) {
-      Route<?> route = send.target().route();
-      return new Visit(
+    if (arrival.keysSpreadBy() != null
+        && !node.perPartition
+        && node.definition().worksByKey(arrival)) {
+      warnings.putIfAbsent(
           node,
-          visit.inJob(),
-          visit.splits(),
-          route instanceof Route.ByJob
-              || (visit.together() && route instanceof Route.SamePartition));
+          "In pipeline '%s', '%s' works by key, but after %s the records of one key can be in several partitions, and each would be handled apart. Put groupBy(...) before it, or perPartition() after it if that is meant"
+              .formatted(graph.name(), node.name(), arrival.keysSpreadBy()));
     }
-    if (operation instanceof Operation.Merging<?, ?> merging) {
-      return passMerge(visit, merging.rules().condition());
+    if (node.arrival == null) {
+      node.arrival = arrival;
     }
-    if (operation instanceof Operation.Outlet && (!visit.inJob() || visit.splits() > 0)) {
-      throw graph.mistake(
-          node.name(),
-          visit.inJob()
-              ? "is an outlet that the parts of a split reach: merge them first"
-              : "is an outlet that records of no job reach");
-    }
-    return visit;
-  }
-
-  private Visit passMerge(Visit visit, MergeRules.Condition<?, ?> condition) {
-    PipeNode node = visit.node();
-    if (visit.splits() == 0 && condition instanceof MergeRules.Complete) {
-      throw graph.mistake(node.name(), "waits for a split to complete, but follows no split");
-    }
-    if (visit.splits() == 0 || condition instanceof MergeRules.Window) {
-      if (visit.inJob() && !node.waysOfReports().isEmpty()) {
-        throw graph.mistake(
-            node.name(), "merges by key on a job's way to its outlet, so the job would never end");
-      }
-      return new Visit(node, false, 0, true);
-    }
-    if (!visit.together()) {
-      throw graph.mistake(
-          node.name(),
-          "merges parts that are spread over partitions: route the exchange before it byJob()");
-    }
-    return new Visit(node, visit.inJob(), visit.splits() - 1, true);
+    Arrival leaving = node.definition().check(node, arrival);
+    graph.successors(node).forEach(next -> walk(next, leaving));
   }
 
   private boolean fedByFlow(PipeSet set) {
     return graph.nodes().stream().anyMatch(node -> graph.successors(node).contains(set.source()));
-  }
-
-  private List<PipeNode> ofKind(String kind) {
-    return graph.nodes().stream().filter(node -> node.operation().kind().equals(kind)).toList();
   }
 }

@@ -9,14 +9,27 @@ import org.apache.kafka.common.serialization.Serde;
 public sealed interface Input {
   Serde<?> serde();
 
+  /** Returns the kind of the pipe that reads this input. */
+  String kind();
+
   /** Jobs. */
-  record Inlet(Class<?> type, Serde<?> serde, Duration retention) implements Input {}
+  record Inlet(Class<?> type, Serde<?> serde, Duration retention) implements Input {
+    @Override
+    public String kind() {
+      return "inlet";
+    }
+  }
 
   /** A topic that others write. */
   record FromTopic(Topic<?> topic) implements Input {
     @Override
     public Serde<?> serde() {
       return topic.serde();
+    }
+
+    @Override
+    public String kind() {
+      return "topic";
     }
   }
 
@@ -25,6 +38,11 @@ public sealed interface Input {
     @Override
     public Serde<?> serde() {
       return exchange.serde();
+    }
+
+    @Override
+    public String kind() {
+      return "exchange";
     }
   }
 }

@@ -1,5 +1,9 @@
 package dev.penstock.pipe.internal.graph;
 
+import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.internal.kinds.PipeDefinition;
+import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -14,7 +18,7 @@ public final class PipeNode {
 
   private final String name;
   private final PipeSet set;
-  private final Operation operation;
+  private final PipeDefinition definition;
   private final List<PipeNode> next = new ArrayList<>();
 
   /** Stages from here to the nearest merge or outlet. */
@@ -23,10 +27,19 @@ public final class PipeNode {
   /** That merge or outlet. */
   @Nullable PipeNode reportsTo;
 
-  PipeNode(String name, PipeSet set, Operation operation) {
+  String storedName;
+
+  /** Whether the user has said that the pipe need not see all the records of a key. */
+  boolean perPartition;
+
+  /** One way in which records reach the pipe, as the build checks found it. */
+  @Nullable Arrival arrival;
+
+  PipeNode(String name, PipeSet set, PipeDefinition definition) {
     this.name = name;
     this.set = set;
-    this.operation = operation;
+    this.definition = definition;
+    this.storedName = name;
   }
 
   public String name() {
@@ -37,8 +50,24 @@ public final class PipeNode {
     return set;
   }
 
-  public Operation operation() {
-    return operation;
+  public PipeDefinition definition() {
+    return definition;
+  }
+
+  /**
+   * Returns the name that Kafka and the stores know this pipe by, which a rename leaves as it was.
+   */
+  public String storedName() {
+    return storedName;
+  }
+
+  /** Returns one of the stores that the library keeps for this pipe. */
+  public PrefixedStore store(StoreKind kind) {
+    return new PrefixedStore(storedName + "." + kind);
+  }
+
+  public PipelineException mistake(String problem) {
+    return set.graph().mistake(name, problem);
   }
 
   /** Returns the stages of the same set that take this one's output. */

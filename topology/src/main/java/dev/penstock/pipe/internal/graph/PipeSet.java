@@ -1,7 +1,14 @@
 package dev.penstock.pipe.internal.graph;
 
+import dev.penstock.pipe.internal.kinds.PipeStore;
+import dev.penstock.pipe.internal.kinds.StreamDefinition;
+import dev.penstock.pipe.internal.step.ValueFormat;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Serde;
 
 /** The stages that run as one Streams topology. */
 public final class PipeSet {
@@ -41,34 +48,69 @@ public final class PipeSet {
     return nodes.get(0);
   }
 
+  /** Returns the name that Kafka knows this set by, which a rename leaves as it was. */
+  public String storedName() {
+    return source().storedName();
+  }
+
+  /** Returns {@code <pipeline>.<stored name>}, which is the same in every version of the set. */
+  public String id() {
+    return pipeline() + "." + storedName();
+  }
+
+  /** Returns the format of values that this set stores under {@code storeName}. */
+  public <V> ValueFormat<V> format(Serde<V> serde, String namespace, String storeName) {
+    return new ValueFormat<>(serde, applicationId(namespace) + "-" + storeName);
+  }
+
+  /** Returns the stores of all its pipes. One that several pipes use is listed once. */
+  public Collection<PipeStore> stores(String namespace) {
+    Map<String, PipeStore> stores = new LinkedHashMap<>();
+    for (PipeNode node : nodes) {
+      node.definition()
+          .stores(node, namespace)
+          .forEach(store -> stores.putIfAbsent(store.name(), store));
+    }
+    return stores.values();
+  }
+
+  /** Returns the stretches of the user's Streams DSL code that run in this set. */
+  public List<StreamDefinition<?, ?>> streams() {
+    return nodes.stream()
+        .map(PipeNode::definition)
+        .filter(StreamDefinition.class::isInstance)
+        .<StreamDefinition<?, ?>>map(stream -> (StreamDefinition<?, ?>) stream)
+        .toList();
+  }
+
   public String applicationId(String namespace) {
-    return Names.application(namespace, pipeline(), name);
+    return Names.application(namespace, pipeline(), storedName());
   }
 
   public String inputTopic(String namespace) {
     return input instanceof Input.FromTopic from
         ? from.topic().topicIn(namespace)
-        : Names.input(namespace, pipeline(), name);
+        : Names.input(namespace, pipeline(), storedName());
   }
 
   /**
-   * Returns the topic of job notices and dead-letter orders. It is apart from the input where that
-   * is not ours to write, or where notices must pass a closed gate.
+   * Returns the topic of job notices and dead-letter orders. An exchange carries those itself. A
+   * user's topic is not ours to write, and an inlet's notices must arrive while its input is
+   * paused.
    */
   public String controlTopic(String namespace) {
     return input instanceof Input.FromExchange
         ? inputTopic(namespace)
-        : Names.control(namespace, pipeline(), name);
+        : Names.control(namespace, pipeline(), storedName());
   }
 
   public String changelogTopic(String namespace) {
-    return Names.changelog(namespace, pipeline(), name);
+    return Names.changelog(namespace, pipeline(), storedName());
   }
 
   /** Returns whether a full pipe can pause this set's input. */
   public boolean gated() {
-    return nodes.stream()
-        .anyMatch(node -> node.operation() instanceof OffThread<?, ?> pipe && pipe.rules().gated());
+    return nodes.stream().anyMatch(node -> node.definition().gated());
   }
 
   @Override

@@ -24,11 +24,11 @@ public final class Shapes {
     List<String> sendsTo = new ArrayList<>();
     collect(node, next, sendsTo);
     return new SetShape.Pipe(
-        node.name(), node.operation().kind(), List.copyOf(next), List.copyOf(sendsTo));
+        node.name(), node.definition().kind(), List.copyOf(next), List.copyOf(sendsTo));
   }
 
   private static void collect(PipeNode node, List<String> next, List<String> sendsTo) {
-    node.operation().targets().forEach(target -> sendsTo.add(target.toString()));
+    node.definition().targets().forEach(target -> sendsTo.add(target.toString()));
     for (PipeNode follower : node.next()) {
       if (follower.named()) {
         next.add(follower.name());

@@ -11,12 +11,14 @@ import dev.penstock.pipe.PipeSpace;
 import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.SetInstance;
 import dev.penstock.pipe.UnavailableException;
+import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.calls.ThreadWorkers;
 import dev.penstock.pipe.internal.cluster.HostSettings;
 import dev.penstock.pipe.internal.cluster.KafkaClients;
 import dev.penstock.pipe.internal.cluster.Namespace;
 import dev.penstock.pipe.internal.cluster.RecordSender;
 import dev.penstock.pipe.internal.cluster.TopicFollower;
+import dev.penstock.pipe.internal.cluster.UserSettings;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeSet;
@@ -52,17 +54,19 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Pipelines on a cluster. It owns the clients and threads, and joins the parts together. */
 public final class KafkaHost implements PipeHost {
   /** Enough to hold the last heartbeat of every set on a good many instances. */
   private static final int HEARTBEATS_READ_AT_START = 2000;
 
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaHost.class);
   private static final int QUERY_THREADS = 2;
 
   private final Namespace namespace;
@@ -97,8 +101,7 @@ public final class KafkaHost implements PipeHost {
     for (Graph graph : graphs) {
       for (PipeSet set : graph.sets()) {
         balancers.put(
-            set.inputTopic(namespace.name()),
-            new LoadBalancer(() -> registry.of(set.pipeline(), set.name())));
+            set.inputTopic(namespace.name()), new LoadBalancer(() -> registry.of(set.id())));
       }
       graph
           .inlet()
@@ -116,6 +119,7 @@ public final class KafkaHost implements PipeHost {
     this.router =
         new Router(
             namespace.name(),
+            graphs,
             namespace::topic,
             topic -> {
               LoadBalancer balancer = balancers.get(topic);
@@ -123,15 +127,15 @@ public final class KafkaHost implements PipeHost {
                   ? OptionalInt.empty()
                   : balancer.choose(System.currentTimeMillis());
             });
-    StoreCatalog catalog = new StoreCatalog(namespace.name(), graphs);
-    ToIntFunction<PipeSet> partitions = set -> router.partitions(set.inputTopic(namespace.name()));
-    this.space = new StoreQueries(catalog, owners, partitions);
+    List<PipeSet> sets = Graph.setsOf(graphs);
+    this.space =
+        new StoreQueries(new StoreCatalog(namespace.name(), sets), owners, router::partitions);
     this.deadLetters =
         new DeadLetterQueries(
-            graphs,
-            catalog,
+            sets,
+            namespace.name(),
             owners,
-            partitions,
+            router::partitions,
             (set, partition, order) ->
                 sender.send(
                     ControlRecords.letterOrder(
@@ -147,17 +151,20 @@ public final class KafkaHost implements PipeHost {
     String instance =
         Objects.requireNonNullElseGet(
             settings.instanceId, () -> UUID.randomUUID().toString().substring(0, 8));
+    boolean hasDsl = Graph.setsOf(graphs).stream().anyMatch(set -> !set.streams().isEmpty());
+    UserSettings user = new UserSettings(settings.kafka, settings.instanceId != null, hasDsl);
     Deque<Runnable> closers = new ArrayDeque<>();
     try {
-      KafkaClients clients = new KafkaClients(settings.kafka, settings.namespace + "." + instance);
+      KafkaClients clients = new KafkaClients(user.honoured(), settings.namespace + "." + instance);
       closers.push(clients::close);
       Producer<byte[], byte[]> writer = clients.newWriter();
       RecordSender sender = new RecordSender(writer);
       closers.push(sender::close);
-      Namespace namespace = Namespace.open(clients, writer, settings, graphs);
+      Namespace namespace = Namespace.open(clients, writer, settings, user, graphs, closers);
       KafkaHost host = new KafkaHost(settings, graphs, instance, namespace, sender, closers);
       host.follow(clients, graphs);
-      host.run(settings, instance, hosted, clients);
+      host.warnOfSpreadKeys(graphs);
+      host.run(settings, user, instance, hosted, clients);
       return host;
     } catch (RuntimeException e) {
       closers.forEach(Runnable::run);
@@ -169,7 +176,7 @@ public final class KafkaHost implements PipeHost {
 
   @Override
   public CompletableFuture<Void> ready() {
-    return ready.copy();
+    return Callbacks.handOff(ready);
   }
 
   @Override
@@ -242,7 +249,7 @@ public final class KafkaHost implements PipeHost {
   }
 
   private static List<PipeSet> hosted(@Nullable Set<String> names, List<Graph> graphs) {
-    List<PipeSet> all = graphs.stream().flatMap(graph -> graph.sets().stream()).toList();
+    List<PipeSet> all = Graph.setsOf(graphs);
     if (names == null) {
       return all;
     }
@@ -262,6 +269,12 @@ public final class KafkaHost implements PipeHost {
       throw new IllegalArgumentException("There is no pipeline '" + pipeline + "' that takes jobs");
     }
     return tracker;
+  }
+
+  private void warnOfSpreadKeys(List<Graph> graphs) {
+    if (Graph.setsOf(graphs).stream().anyMatch(set -> router.partitions(set) > 1)) {
+      graphs.forEach(graph -> graph.warnings().forEach(LOG::warn));
+    }
   }
 
   private void follow(KafkaClients clients, List<Graph> graphs) {
@@ -293,7 +306,11 @@ public final class KafkaHost implements PipeHost {
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each outcome is passed to ready or stopped.
   private void run(
-      HostSettings settings, String instance, List<PipeSet> hosted, KafkaClients clients) {
+      HostSettings settings,
+      UserSettings user,
+      String instance,
+      List<PipeSet> hosted,
+      KafkaClients clients) {
     ThreadWorkers workers = new ThreadWorkers();
     closers.push(workers::close);
     closers.push(this::stopSets);
@@ -301,35 +318,36 @@ public final class KafkaHost implements PipeHost {
     closers.push(periodicTasks::close);
     trackers.values().forEach(periodicTasks::serve);
     List<CompletableFuture<Void>> running = new ArrayList<>();
+    SetContext.Host shared =
+        new SetContext.Host(
+            namespace.name(), epoch().toString(), router, workers, Math::random, settings.meters);
     for (PipeSet set : hosted) {
-      SetContext context =
-          SetContext.of(
-              set,
-              namespace.name(),
-              epoch().toString(),
-              router,
-              workers,
-              Math::random,
-              settings.meters);
-      SetRunner runner = new SetRunner(context, settings.kafka, instance, settings.instanceId);
-      runners.put(set.toString(), runner);
+      SetRunner runner =
+          new SetRunner(
+              new SetContext(set, shared),
+              user.honoured(),
+              sender::send,
+              instance,
+              settings.instanceId);
+      runners.put(set.id(), runner);
       HeartbeatSender heartbeats =
           new HeartbeatSender(runner, instance, settings.address, registry, sender);
       heartbeatSenders.add(heartbeats);
       running.add(runner.ready().thenRun(() -> heartbeats.beat(System.currentTimeMillis())));
       runner
           .failure()
-          .whenComplete(
+          .whenCompleteAsync(
               (never, failure) -> {
                 ready.completeExceptionally(failure);
                 stopped.completeExceptionally(failure);
-              });
+              },
+              Callbacks.EXECUTOR);
       runner.start();
       periodicTasks.serve(runner, heartbeats);
     }
-    // Callers' callbacks must not run on a stream thread.
+
     CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
-        .thenRunAsync(() -> ready.complete(null));
+        .thenRun(() -> ready.complete(null));
   }
 
   private void stopSets() {

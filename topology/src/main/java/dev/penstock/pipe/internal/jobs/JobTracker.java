@@ -6,16 +6,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.pipe.Job;
 import dev.penstock.pipe.Jobs;
 import dev.penstock.pipe.UnavailableException;
+import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.kinds.OutletDefinition;
 import dev.penstock.pipe.internal.pipes.JobStore;
 import dev.penstock.pipe.internal.query.JsonViews;
-import dev.penstock.pipe.internal.query.StoreCatalog;
 import dev.penstock.pipe.internal.query.StorePartition;
 import dev.penstock.pipe.internal.query.StoreReader;
 import dev.penstock.pipe.internal.state.Codec;
-import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Failures;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
@@ -56,7 +56,7 @@ public final class JobTracker {
     /** Off the thread that follows Kafka: decoding and the caller's callbacks may take a while. */
     @SuppressWarnings("FutureReturnValueIgnored") // It is the waiter's own future.
     void wake(JobEntry entry) {
-      job.completeAsync(() -> describe.apply(entry));
+      job.completeAsync(() -> describe.apply(entry), Callbacks.EXECUTOR);
     }
   }
 
@@ -74,7 +74,7 @@ public final class JobTracker {
     this.sender = sender;
     this.reader = reader;
     this.clock = clock;
-    this.results = StoreCatalog.resultFormat(set.graph(), namespace);
+    this.results = OutletDefinition.resultFormat(set.graph(), namespace);
     this.recent = new RecentJobs(Math.min(NEWS_IS_KEPT.toMillis(), inlet.retention().toMillis()));
   }
 
@@ -101,7 +101,13 @@ public final class JobTracker {
 
   public void close() {
     UnavailableException closed = new UnavailableException("The host is closed");
-    waiting.values().forEach(all -> all.forEach(one -> one.job().completeExceptionally(closed)));
+    waiting
+        .values()
+        .forEach(
+            all ->
+                all.forEach(
+                    one ->
+                        Callbacks.EXECUTOR.execute(() -> one.job().completeExceptionally(closed))));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A check that fails is made again.
@@ -116,7 +122,7 @@ public final class JobTracker {
 
   private CompletableFuture<Optional<JobEntry>> lookUp(String id) {
     int partition = Router.partitionOf(id.getBytes(UTF_8), partitions);
-    return new StorePartition(set, partition, PrefixedStore.of(set.name(), StoreKinds.JOBS))
+    return new StorePartition(set, partition, set.source().store(StoreKind.JOBS))
         .get(reader, id)
         .handle(
             (stored, failure) -> {

@@ -6,15 +6,16 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.pipe.Throttle;
 import dev.penstock.pipe.internal.calls.Attempt;
 import dev.penstock.pipe.internal.calls.CallQueue;
+import dev.penstock.pipe.internal.calls.Callee;
 import dev.penstock.pipe.internal.calls.EndedAttempts;
 import dev.penstock.pipe.internal.calls.Outcome;
 import dev.penstock.pipe.internal.calls.QueuedCall;
 import dev.penstock.pipe.internal.graph.CallRules;
-import dev.penstock.pipe.internal.graph.OffThread;
+import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.meters.PipeMeters;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.FinalFailure;
 import dev.penstock.pipe.internal.step.Step;
@@ -37,15 +38,16 @@ import org.apache.kafka.common.utils.Bytes;
  * An {@code io} or {@code compute} pipe. It stores each input and hands it to a worker; the step
  * that passes the result on also removes the input, so both are in one transaction.
  */
-final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
+public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   /** Inputs that came just now are kept on the heap, up to this much, to save reading them back. */
   private static final int FRESH_BYTES = 1 << 20;
 
   private static final int OUTCOMES_AT_ONCE = 64;
 
-  private final PipeContext pipeContext;
-  private final OffThread<V, R> pipe;
+  private final PipeContext context;
+  private final CallDefinition<V, R> pipe;
   private final CallRules<V> rules;
+  private final Callee callee;
   private final Attempt.Setup<V, R> setup;
   private final PrefixedStore pending;
   private final PrefixedStore throttles;
@@ -59,28 +61,29 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   private record Fresh(HeldRecord input, int bytes) {}
 
-  CallPipe(PipeContext pipeContext, OffThread<V, R> pipe) {
-    SetContext context = pipeContext.context();
-    this.pipeContext = pipeContext;
+  public CallPipe(PipeContext context, CallDefinition<V, R> pipe) {
+
+    this.context = context;
     this.pipe = pipe;
     this.rules = pipe.rules();
+    this.callee = requireNonNull(context.set().callees().get(context.node().name()));
     this.setup =
         new Attempt.Setup<>(
             pipe,
-            context.format(pipe.serde(), pipeContext.name()),
-            requireNonNull(context.limiter().get(pipeContext.name())),
-            context.workers(),
+            pipe.originFormat(context.node(), context.namespace()),
+            callee,
             new EndedAttempts());
-    this.pending = pipeContext.prefixed(StoreKinds.PENDING);
-    this.throttles = pipeContext.prefixed(StoreKinds.THROTTLES);
-    this.meters = pipeContext.meters();
-    int partitions = context.router().partitions(context.set().inputTopic(context.namespace()));
-    this.queue = new CallQueue(rules.rate() / partitions);
+    this.pending = context.store(StoreKind.PENDING);
+    this.throttles = context.store(StoreKind.THROTTLES);
+    this.meters = context.meters();
+    this.queue =
+        new CallQueue(
+            rules, callee, context.set().host().router().partitions(context.node().set()));
   }
 
   @Override
   public void load() {
-    pipeContext
+    context
         .state()
         .forEach(
             pending,
@@ -90,8 +93,8 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
               enqueue(sequence, stored.length, call, restoredLimits(call.getThrottleKey()));
               nextSequence = sequence + 1;
             });
-    queue.assumeStartedAt(setup.workers().now());
-    pipeContext
+    queue.assumeStartedAt(context.set().now());
+    context
         .state()
         .forEach(
             throttles,
@@ -112,7 +115,7 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public void report(Envelope envelope, Step step) {
-    pipeContext.next().report(envelope, step);
+    context.next().report(envelope, step);
   }
 
   @Override
@@ -139,7 +142,7 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
     dispatch(times.now());
     if (queue.hasEndedPauses()) {
       List<String> ended = queue.takeEndedPauses();
-      pipeContext
+      context
           .steps()
           .maintain(
               step -> ended.forEach(key -> step.writes().remove(throttles, throttles.at(key))));
@@ -150,8 +153,8 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   public boolean full() {
     int divisor = full ? 2 : 1;
     full =
-        queue.size() > (rules.maxRecords() - 1) / divisor
-            || queue.bytes() > (rules.maxBytes() - 1) / divisor;
+        queue.size() > (rules.maxRecords - 1) / divisor
+            || queue.bytes() > (rules.maxBytes - 1) / divisor;
     return full;
   }
 
@@ -167,7 +170,7 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   }
 
   private void store(V value, HeldRecord input, Step step) {
-    CallRules.Throttling<V> throttling = rules.throttling();
+    CallRules.Throttling<V> throttling = rules.throttling;
     String throttleKey = throttling == null ? "" : throttling.key().apply(value);
     TopicLimits.checkSize("a throttle key", throttleKey.length(), TopicLimits.MAX_BYTES / 10);
     Throttle limits = limits(throttleKey);
@@ -188,13 +191,13 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   private void enqueue(long sequence, int bytes, PendingCall call, Throttle limits) {
     ByteBuffer key = call.getInput().getKey();
-    boolean ordered = key != null && rules.order() == CallRules.Order.BY_KEY;
+    boolean ordered = key != null && rules.orderedByKey;
     queue.add(sequence, bytes, ordered ? Bytes.wrap(Codec.bytes(key)) : null, call, limits);
     meters.held.increment();
   }
 
   private Throttle limits(String throttleKey) {
-    CallRules.Throttling<V> throttling = rules.throttling();
+    CallRules.Throttling<V> throttling = rules.throttling;
     return throttling == null
         ? CallQueue.UNLIMITED
         : requireNonNull(throttling.limits().apply(throttleKey), "A throttle key has no limits");
@@ -211,8 +214,9 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   /** Where start times matter, calls do not queue for a slot ahead of their time. */
   private boolean mayDispatch() {
-    boolean paced = rules.throttling() != null || rules.rate() > 0;
-    return setup.endedAttempts().waitingForSlot() < (paced ? 1 : setup.limiter().lookahead());
+    boolean paced = rules.throttling != null || rules.rate > 0;
+    return setup.endedAttempts().waitingForSlot() < (paced ? 1 : callee.limiter.lookahead())
+        && !context.downstreamFull();
   }
 
   private void dispatch(long now) {
@@ -223,7 +227,7 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
       }
       Attempt<V, R> attempt = new Attempt<>(setup, queued, inputOf(queued));
       inFlight.add(attempt);
-      setup.limiter().submit(attempt);
+      callee.limiter.submit(attempt);
     }
   }
 
@@ -234,23 +238,34 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
       return kept.input();
     }
     return Codec.CALL
-        .read(requireNonNull(pipeContext.state().get(pending.at(queued.sequence()))))
+        .read(requireNonNull(context.state().get(pending.at(queued.sequence()))))
         .getInput();
   }
 
   /** Returns false if the outcome must wait. */
   private boolean settle(Attempt<?, ?> attempt) {
     Outcome outcome = attempt.outcome();
-    boolean again =
-        outcome instanceof Outcome.Again
-            || (outcome instanceof Outcome.Failure failure
-                && failure.retriable()
-                && attempt.attempt() < rules.attempts());
-    if (!again) {
-      return pipeContext.steps().run(new Ending(attempt));
+    boolean again = outcome instanceof Outcome.Again;
+    if (outcome instanceof Outcome.Failure failure && failure.retriable()) {
+      if (callee.outages.failed(attempt, failure.cause(), context.set().now())) {
+        context.steps().maintain(step -> holdForOutage(attempt, step));
+        return true;
+      }
+      again = attempt.attempt() < rules.attempts;
+    } else if (!again) {
+      callee.outages.answered(attempt.queued().throttleKey());
     }
-    pipeContext.steps().maintain(step -> retry(attempt, step));
+    if (!again) {
+      return context.steps().run(new Ending(attempt));
+    }
+    context.steps().maintain(step -> retry(attempt, step));
     return true;
+  }
+
+  private void holdForOutage(Attempt<?, ?> attempt, Step step) {
+    pause(attempt, step);
+    meters.retries.increment();
+    step.writes().then(() -> queue.holdForOutage(attempt.queued(), step.now()));
   }
 
   private void retry(Attempt<?, ?> attempt, Step step) {
@@ -266,7 +281,7 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
     }
     long due =
         step.now()
-            + rules.backoffMillis(attempt.attempt(), pipeContext.context().jitter().getAsDouble());
+            + rules.backoffMillis(attempt.attempt(), context.set().host().jitter().getAsDouble());
     PendingCall call =
         new PendingCall(attempt.input(), queued.throttleKey(), attempt.attempt(), due);
     step.writes().put(pending, pending.at(queued.sequence()), Codec.CALL.write(call));
@@ -314,9 +329,9 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
     @Override
     public void run(Step step) throws Exception {
-      step.enter(pipeContext.name());
+      step.enter(context.node());
       if (attempt.outcome() instanceof Outcome.Result result) {
-        pipeContext.next().emit(result.value(), attempt.envelope(), step);
+        context.next().emit(result.value(), attempt.envelope(), step);
         return;
       }
       Throwable cause = ((Outcome.Failure) attempt.outcome()).cause();
@@ -324,12 +339,12 @@ final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
           pipe.recover()
               .apply(setup.format().read(attempt.input()), cause)
               .orElseThrow(() -> new FinalFailure(cause));
-      pipeContext.next().emit(recovered, attempt.envelope(), step);
+      context.next().emit(recovered, attempt.envelope(), step);
     }
 
     @Override
     public StepOrigin origin() {
-      return new StepOrigin(OriginKind.CALL, pipeContext.name(), attempt.input());
+      return context.origin(OriginKind.CALL, attempt.input());
     }
 
     @Override

@@ -6,7 +6,7 @@ import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.DueQueue;
 import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Step;
 import dev.penstock.schemas.pipe.JobEntry;
@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class JobStore implements ScheduledWork {
   private static final double ALL = 1 - 1e-9;
 
-  private final PipeContext pipeContext;
+  private final PipeContext context;
   private final PrefixedStore jobs;
   private final DueQueue expiries;
   private final long retention;
   private final String controlTopic;
 
-  JobStore(PipeContext pipeContext, Input.Inlet inlet) {
-    this.pipeContext = pipeContext;
-    this.jobs = pipeContext.prefixed(StoreKinds.JOBS);
-    this.expiries = pipeContext.dueQueue(StoreKinds.EXPIRIES);
+  JobStore(PipeContext context, Input.Inlet inlet) {
+    this.context = context;
+    this.jobs = context.store(StoreKind.JOBS);
+    this.expiries = context.dueQueue(StoreKind.EXPIRIES);
     this.retention = inlet.retention().toMillis();
-    this.controlTopic = pipeContext.node().set().controlTopic(pipeContext.context().namespace());
+    this.controlTopic = context.node().set().controlTopic(context.namespace());
   }
 
   public static JobEntry entry(JobState state) {
@@ -82,7 +82,7 @@ public final class JobStore implements ScheduledWork {
   public void work(Times times) {
     long due = expiries.firstDue();
     byte[] job = expiries.firstSubject();
-    pipeContext
+    context
         .steps()
         .maintain(
             step -> {

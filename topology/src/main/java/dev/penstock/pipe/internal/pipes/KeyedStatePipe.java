@@ -1,6 +1,7 @@
 package dev.penstock.pipe.internal.pipes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.KeyedContext;
 import dev.penstock.pipe.KeyedPipe;
@@ -8,11 +9,12 @@ import dev.penstock.pipe.StateMap;
 import dev.penstock.pipe.StateValue;
 import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
-import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.kinds.KeyedDefinition;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.DueQueue;
 import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
+import dev.penstock.pipe.internal.state.StoredTimer;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.EnvelopeInfo;
 import dev.penstock.pipe.internal.step.RecordLineage;
@@ -35,8 +37,8 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link KeyedPipe}, and keeps its timers. */
-final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
-  private final PipeContext pipeContext;
+public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
+  private final PipeContext context;
   private final KeyedPipe<V, R> pipe;
   private final Map<String, StoreAccess<?>> stores = new HashMap<>();
   private final Set<Target<?>> targets = new HashSet<>();
@@ -44,34 +46,34 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private final PrefixedStore timers;
   private final DueQueue dueQueue;
 
-  KeyedStatePipe(PipeContext pipeContext, Operation.Keyed<V, R> keyed) {
-    this.pipeContext = pipeContext;
+  public KeyedStatePipe(PipeContext context, KeyedDefinition<V, R> keyed) {
+    this.context = context;
     this.pipe = keyed.pipe();
-    this.timers = pipeContext.prefixed(StoreKinds.TIMERS);
-    this.dueQueue = pipeContext.dueQueue(StoreKinds.DUE);
+    this.timers = context.store(StoreKind.TIMERS);
+    this.dueQueue = context.dueQueue(StoreKind.DUE);
     keyed
-        .stores()
-        .forEach(store -> stores.put(store.name(), StoreAccess.of(store, pipeContext.context())));
+        .userStores()
+        .forEach(store -> stores.put(store.name(), StoreAccess.of(store, context.set())));
     targets.addAll(keyed.targets());
-    targets.forEach(target -> targetTopics.add(target.topicIn(pipeContext.context().namespace())));
+    targets.forEach(target -> targetTopics.add(target.topicIn(context.namespace())));
   }
 
   @Override
   @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
   public void accept(Object value, Envelope envelope, Step step) throws Exception {
-    Context context = new Context(envelope, step);
-    pipe.onRecord((V) value, context);
-    context.passOn();
+    Invocation invocation = new Invocation(envelope, step);
+    pipe.onRecord((V) value, invocation);
+    invocation.passOn();
   }
 
   @Override
   public void report(Envelope envelope, Step step) {
-    pipeContext.next().report(envelope, step);
+    context.next().report(envelope, step);
   }
 
   @Override
   public long wakeAt(Times times) {
-    return dueQueue.firstDue();
+    return context.downstreamFull() ? Long.MAX_VALUE : dueQueue.firstDue();
   }
 
   @Override
@@ -80,19 +82,15 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     byte[] subject = dueQueue.firstSubject();
     byte[] stored = PrefixedStore.join(timers.prefix(), subject);
     String timer = timers.mapKeyOf(stored);
+    String id = StoredTimer.read(requireNonNull(context.state().get(stored))).id();
     Envelope envelope = Envelope.bare(timers.keyOf(stored), times.now());
-    pipeContext
+    context
         .steps()
         .run(
             new Trigger() {
               @Override
               public String id() {
-                return String.join(
-                    "/",
-                    pipeContext.context().epoch(),
-                    pipeContext.node().set().toString(),
-                    pipeContext.partition() + "@" + due,
-                    HexFormat.of().formatHex(stored));
+                return id.isEmpty() ? format1Id(stored, due) : id;
               }
 
               @Override
@@ -108,10 +106,7 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
               @Override
               public StepOrigin origin() {
-                return new StepOrigin(
-                    OriginKind.TIMER,
-                    pipeContext.name(),
-                    envelope.hold(id(), timer.getBytes(UTF_8)));
+                return context.origin(OriginKind.TIMER, envelope.hold(id(), timer.getBytes(UTF_8)));
               }
             });
   }
@@ -122,27 +117,37 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     fire(new String(Codec.bytes(held.getValue()), UTF_8), Envelope.of(held), step);
   }
 
+  /** A timer that format 1 set has no id, so the calls that it starts get the keys of format 1. */
+  private String format1Id(byte[] stored, long due) {
+    return String.join(
+        "/",
+        context.set().host().epoch(),
+        context.node().set().id(),
+        context.partition() + "@" + due,
+        HexFormat.of().formatHex(stored));
+  }
+
   private void fire(String timer, Envelope envelope, Step step) throws Exception {
-    step.enter(pipeContext.name());
-    Context context = new Context(envelope, step);
-    pipe.onTimer(timer, context);
-    context.passOn();
+    step.enter(context.node());
+    Invocation invocation = new Invocation(envelope, step);
+    pipe.onTimer(timer, invocation);
+    invocation.passOn();
   }
 
   /** One call of the user's pipe. What it emits is passed on once it has returned. */
-  private final class Context implements KeyedContext<R>, EnvelopeInfo {
+  private final class Invocation implements KeyedContext<R>, EnvelopeInfo {
     private final Envelope envelope;
     private final Step step;
     private final List<R> values = new ArrayList<>(1);
     private final List<Envelope> envelopes = new ArrayList<>(1);
 
-    Context(Envelope envelope, Step step) {
+    Invocation(Envelope envelope, Step step) {
       this.envelope = envelope;
       this.step = step;
     }
 
     void passOn() throws Exception {
-      pipeContext.next().emitAll(values, envelopes::get, envelope, step);
+      context.next().emitAll(values, envelopes::get, envelope, step);
     }
 
     @Override
@@ -157,7 +162,7 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
     @Override
     public int partition() {
-      return pipeContext.partition();
+      return context.partition();
     }
 
     @Override
@@ -179,7 +184,7 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     public void setTimer(String timer, Instant due) {
       byte[] key = cancel(timer);
       TopicLimits.checkSize("a timer", key.length, TopicLimits.MAX_BYTES);
-      step.writes().put(timers, key, Codec.LONG.write(due.toEpochMilli()));
+      step.writes().put(timers, key, new StoredTimer(due.toEpochMilli(), step.newId()).toBytes());
       dueQueue.add(step.writes(), due.toEpochMilli(), subject(key));
     }
 
@@ -197,14 +202,18 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     @Override
     public void emit(String key, R value) {
       values.add(value);
-      envelopes.add(envelope.withKey(key.getBytes(UTF_8)));
+      byte[] newKey = key.getBytes(UTF_8);
+      envelopes.add(envelope.withKey(newKey));
+      if (!Arrays.equals(newKey, envelope.rawKey())) {
+        context.set().noteRekeying(context.node());
+      }
     }
 
     @Override
     public <T> void send(
         Target<T> target, String key, @Nullable T value, Map<String, byte[]> headers) {
       if (!targets.contains(target)
-          && !targetTopics.contains(target.topicIn(pipeContext.context().namespace()))) {
+          && !targetTopics.contains(target.topicIn(context.namespace()))) {
         throw undeclared(target.toString());
       }
       List<Header> fields = new ArrayList<>(headers.size());
@@ -216,8 +225,9 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
               Envelope.withoutReserved(fields),
               RecordLineage.NONE);
       step.send(
-          pipeContext
-              .context()
+          context
+              .set()
+              .host()
               .router()
               .address(target, value, sent, RecordLineage.NONE, partition()));
     }
@@ -227,7 +237,7 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
       byte[] due = step.writes().get(key);
       if (due != null) {
         step.writes().remove(timers, key);
-        dueQueue.remove(step.writes(), Codec.LONG.read(due), subject(key));
+        dueQueue.remove(step.writes(), StoredTimer.read(due).due(), subject(key));
       }
       return key;
     }
@@ -248,7 +258,7 @@ final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     private IllegalArgumentException undeclared(String resource) {
       return new IllegalArgumentException(
           "'%s' uses '%s', which is not among the arguments of its keyed(...)"
-              .formatted(pipeContext.name(), resource));
+              .formatted(context.node().name(), resource));
     }
   }
 }

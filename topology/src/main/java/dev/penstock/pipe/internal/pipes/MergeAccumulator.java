@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.internal.graph.MergeRules;
-import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.kinds.MergeDefinition;
 import dev.penstock.pipe.internal.state.DueQueue;
 import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.Step;
 import dev.penstock.pipe.internal.step.ValueFormat;
 import dev.penstock.schemas.pipe.HeldRecord;
@@ -17,14 +17,13 @@ import java.util.AbstractList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one merge pipe's open merges: folded into one, or stored one by one. */
 final class MergeAccumulator<V, R> {
   private static final int SWEPT_AT_ONCE = 500;
 
-  private final PipeContext pipeContext;
+  private final PipeContext context;
   private final MergeRules.@Nullable Fold<V, R> fold;
   private final @Nullable ValueFormat<R> results;
   private final ValueFormat<V> values;
@@ -34,15 +33,13 @@ final class MergeAccumulator<V, R> {
   /** Where the sweep in progress goes on; a scan from the start would step over what it removed. */
   private byte[] sweptTo = {};
 
-  MergeAccumulator(PipeContext pipeContext, Operation.Merging<V, R> merging) {
-    this.pipeContext = pipeContext;
+  MergeAccumulator(PipeContext context, MergeDefinition<V, R> merging) {
+    this.context = context;
     this.fold = merging.rules().combiner() instanceof MergeRules.Fold<V, R> f ? f : null;
-    Serde<R> serde = merging.resultSerde();
-    this.results =
-        serde == null ? null : pipeContext.context().format(serde, pipeContext.name() + "-result");
-    this.values = pipeContext.context().format(merging.serde(), pipeContext.name());
-    this.parts = pipeContext.prefixed(StoreKinds.PARTS);
-    this.sweeps = pipeContext.dueQueue(StoreKinds.SWEEPS);
+    this.results = merging.resultFormat(context.node(), context.namespace());
+    this.values = merging.partFormat(context.node(), context.namespace());
+    this.parts = context.store(StoreKind.PARTS);
+    this.sweeps = context.dueQueue(StoreKind.SWEEPS);
   }
 
   /**
@@ -91,7 +88,7 @@ final class MergeAccumulator<V, R> {
     byte[] id = sweeps.firstSubject();
     byte[] prefix = parts.at(id);
     byte[] first = PrefixedStore.hasPrefix(sweptTo, prefix) ? sweptTo : prefix;
-    pipeContext
+    context
         .steps()
         .maintain(
             step -> {

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.MergeOutcome;
 import dev.penstock.pipe.internal.graph.MergeRules;
-import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.kinds.MergeDefinition;
 import dev.penstock.pipe.internal.meters.PipeMeters;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.DueQueue;
 import dev.penstock.pipe.internal.state.PrefixedStore;
 import dev.penstock.pipe.internal.state.StepWrites;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
  * Opens and closes merges. The result of one that closes is emitted in a step of its own, so that a
  * failure after the merge is not blamed on its last part.
  */
-final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
+public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private static final long LATE_FOR_MILLIS = Duration.ofDays(1).toMillis();
 
   /** How soon a deadline that waits for the input to be read looks again. */
   private static final long RECHECK_MILLIS = 20;
 
-  private final PipeContext pipeContext;
+  private final PipeContext context;
   private final MergeRules<V, R> rules;
   private final MergeAccumulator<V, R> accumulator;
   private final PrefixedStore open;
@@ -45,20 +45,20 @@ final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private final PipeMeters meters;
   private long openCount;
 
-  MergePipe(PipeContext pipeContext, Operation.Merging<V, R> merging) {
-    this.pipeContext = pipeContext;
+  public MergePipe(PipeContext context, MergeDefinition<V, R> merging) {
+    this.context = context;
     this.rules = merging.rules();
-    this.accumulator = new MergeAccumulator<>(pipeContext, merging);
-    this.open = pipeContext.prefixed(StoreKinds.MERGES);
-    this.closed = pipeContext.prefixed(StoreKinds.CLOSED);
-    this.deadlines = pipeContext.dueQueue(StoreKinds.DUE);
-    this.expiries = pipeContext.dueQueue(StoreKinds.EXPIRIES);
-    this.meters = pipeContext.meters();
+    this.accumulator = new MergeAccumulator<>(context, merging);
+    this.open = context.store(StoreKind.MERGES);
+    this.closed = context.store(StoreKind.CLOSED);
+    this.deadlines = context.dueQueue(StoreKind.DUE);
+    this.expiries = context.dueQueue(StoreKind.EXPIRIES);
+    this.meters = context.meters();
   }
 
   @Override
   public void load() {
-    pipeContext.state().forEach(open, (key, stored) -> countOpen(1));
+    context.state().forEach(open, (key, stored) -> countOpen(1));
   }
 
   @Override
@@ -103,7 +103,7 @@ final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
         MergeOutcome none = new MergeOutcome(MergeOutcome.Reason.COMPLETE, 0, 0, false);
         emitNext(whole.hold(step.newId(), null), none, step);
       } else {
-        pipeContext
+        context
             .next()
             .report(whole.with(part.outer().reporting(lineage.status(), lineage.cause())), step);
       }
@@ -122,7 +122,7 @@ final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     HeldRecord held = origin.getHeld();
     R result = accumulator.result(held, step);
     accumulator.release(held, step);
-    pipeContext.next().emit(result, Envelope.of(held), step);
+    context.next().emit(result, Envelope.of(held), step);
   }
 
   @Override
@@ -132,7 +132,7 @@ final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public long wakeAt(Times times) {
-    long deadline = deadlines.firstDue();
+    long deadline = nextDeadline();
     if (deadline <= times.now() && deadline > times.caughtUp()) {
       deadline = times.now() + RECHECK_MILLIS;
     }
@@ -141,15 +141,15 @@ final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public void work(Times times) {
-    if (deadlines.firstDue() <= Math.min(times.now(), times.caughtUp())) {
+    if (nextDeadline() <= Math.min(times.now(), times.caughtUp())) {
       byte[] key = deadlines.firstSubject();
-      pipeContext.steps().maintain(step -> timeOut(key, step));
+      context.steps().maintain(step -> timeOut(key, step));
     } else if (accumulator.sweepAt() <= times.now()) {
       accumulator.sweep();
     } else if (expiries.firstDue() <= times.now()) {
       long due = expiries.firstDue();
       byte[] marker = expiries.firstSubject();
-      pipeContext
+      context
           .steps()
           .maintain(
               step -> {
@@ -162,6 +162,10 @@ final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   @Override
   public void close() {
     countOpen(-openCount);
+  }
+
+  private long nextDeadline() {
+    return context.downstreamFull() ? Long.MAX_VALUE : deadlines.firstDue();
   }
 
   private RecordLineage.@Nullable Part partOf(RecordLineage lineage) {
@@ -249,7 +253,7 @@ final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
         envelope
             .with(envelope.lineage().merged(outcome))
             .hold(result.getId(), Codec.bytesOrNull(result.getValue()));
-    step.thenRun(new StepOrigin(OriginKind.MERGE, pipeContext.name(), held));
+    step.thenRun(context.origin(OriginKind.MERGE, held));
   }
 
   private byte[] marker(byte[] key) {

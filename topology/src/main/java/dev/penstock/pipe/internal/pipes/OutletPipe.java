@@ -2,9 +2,6 @@ package dev.penstock.pipe.internal.pipes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.pipe.internal.graph.Names;
-import dev.penstock.pipe.internal.graph.Operation;
-import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Envelope;
@@ -23,19 +20,16 @@ import java.util.Locale;
 import org.apache.kafka.common.header.Header;
 
 /** Ends jobs: on the outlet topic, and with a notice to the inlet's ledger. */
-final class OutletPipe<V> implements Pipe {
+public final class OutletPipe<V> implements Pipe {
   private static final String STATUS = "penstock.status";
 
   private final ValueFormat<V> format;
   private final String controlTopic;
 
-  OutletPipe(PipeContext pipeContext, Operation.Outlet<V> outlet) {
-    String namespace = pipeContext.context().namespace();
-    PipeSet set = pipeContext.node().set();
-    this.format =
-        new ValueFormat<>(
-            outlet.serde(), Names.outlet(namespace, set.pipeline(), pipeContext.name()));
-    this.controlTopic = set.graph().inlet().orElseThrow().controlTopic(namespace);
+  public OutletPipe(PipeContext context, ValueFormat<V> format) {
+    this.format = format;
+    this.controlTopic =
+        context.node().set().graph().inlet().orElseThrow().controlTopic(context.namespace());
   }
 
   @Override

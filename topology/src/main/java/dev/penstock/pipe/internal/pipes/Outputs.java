@@ -1,5 +1,6 @@
 package dev.penstock.pipe.internal.pipes;
 
+import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
@@ -9,7 +10,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The pipes after one pipe. It keeps the books, so that every merge hears of each part once. */
-final class Outputs {
+public final class Outputs {
   /**
    * One pipe that follows.
    *
@@ -17,10 +18,10 @@ final class Outputs {
    * @param sharers how many of the followers lead to the same merge as this one
    * @param reported whether reports go this way
    */
-  record Link(
-      Pipe pipe, String namedPipe, @Nullable LongAdder records, int sharers, boolean reported) {
+  public record Link(
+      Pipe pipe, PipeNode namedPipe, @Nullable LongAdder records, int sharers, boolean reported) {
 
-    void accept(Object value, Envelope envelope, Step step) throws Exception {
+    public void accept(Object value, Envelope envelope, Step step) throws Exception {
       step.enter(namedPipe);
       if (records != null) {
         records.increment();
@@ -35,11 +36,11 @@ final class Outputs {
     this.links = links;
   }
 
-  List<Link> links() {
+  public List<Link> links() {
     return links;
   }
 
-  void emit(@Nullable Object value, Envelope envelope, Step step) throws Exception {
+  public void emit(@Nullable Object value, Envelope envelope, Step step) throws Exception {
     if (value == null) {
       throw new IllegalArgumentException("A pipe gave null: drop values with filter or flatMap");
     }
@@ -49,7 +50,7 @@ final class Outputs {
   }
 
   /** Passes on all the values that one record has become, each with its own envelope. */
-  void emitAll(List<?> values, IntFunction<Envelope> envelopes, Envelope cause, Step step)
+  public void emitAll(List<?> values, IntFunction<Envelope> envelopes, Envelope cause, Step step)
       throws Exception {
     if (values.isEmpty()) {
       report(cause.filtered(), step);
@@ -62,7 +63,7 @@ final class Outputs {
     }
   }
 
-  void report(Envelope envelope, Step step) {
+  public void report(Envelope envelope, Step step) {
     if (envelope.lineage().counted()) {
       for (Link link : links) {
         if (link.reported()) {

@@ -4,31 +4,56 @@ import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.meters.PipeMeters;
 import dev.penstock.pipe.internal.state.DueQueue;
 import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.state.TaskState;
 import dev.penstock.pipe.internal.step.StepRunner;
+import dev.penstock.schemas.pipe.HeldRecord;
+import dev.penstock.schemas.pipe.OriginKind;
+import dev.penstock.schemas.pipe.StepOrigin;
+import java.util.List;
 
-/** Where one pipe stands: its stage, its partition and the pipes after it. */
-record PipeContext(
-    SetContext context,
+/**
+ * What one pipe in one partition works with.
+ *
+ * @param next the pipes that take its output
+ * @param downstream the pipes after it in its set that hold work of their own
+ */
+public record PipeContext(
+    SetContext set,
     PipeNode node,
     int partition,
     TaskState state,
     StepRunner steps,
-    Outputs next) {
-
-  String name() {
-    return node.name();
+    Outputs next,
+    List<ScheduledWork> downstream) {
+  public String namespace() {
+    return set.namespace();
   }
 
-  PrefixedStore prefixed(String role) {
-    return PrefixedStore.of(name(), role);
+  PrefixedStore store(StoreKind kind) {
+    return node.store(kind);
   }
 
-  DueQueue dueQueue(String role) {
-    return new DueQueue(prefixed(role), state);
+  DueQueue dueQueue(StoreKind kind) {
+    return new DueQueue(store(kind), state);
   }
 
   PipeMeters meters() {
-    return context.meters().of(name());
+    return set.meters().of(node.name());
+  }
+
+  /** Returns whether a later pipe is full. Work that would add to that pipe must wait. */
+  boolean downstreamFull() {
+    for (ScheduledWork work : downstream) {
+      if (work.full()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the origin of a step that begins at this pipe. */
+  StepOrigin origin(OriginKind kind, HeldRecord held) {
+    return new StepOrigin(kind, node.storedName(), held);
   }
 }

@@ -8,6 +8,18 @@ public interface Resumable {
   /** Runs a step from what was kept of it. */
   void resume(StepOrigin origin, Step step) throws Exception;
 
+  /** Returns the origin to put in a dead letter. A pipe may keep a large value apart from it. */
+  default StepOrigin keepForDeadLetter(StepOrigin origin, Step step) {
+    return origin;
+  }
+
+  /**
+   * Undoes {@link #keepForDeadLetter} for a letter that is replayed, and returns the whole origin.
+   */
+  default StepOrigin takeForReplay(StepOrigin origin, Step step) {
+    return origin;
+  }
+
   /** Frees what a dead letter was keeping alive. */
   default void discard(StepOrigin origin, Step step) {}
 }

@@ -2,7 +2,6 @@ package dev.penstock.pipe.internal.pipes;
 
 import dev.penstock.pipe.MergeOutcome;
 import dev.penstock.pipe.Target;
-import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
@@ -13,19 +12,19 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to an exchange or a topic. */
-final class SendPipe<V> implements Pipe {
+public final class SendPipe<V> implements Pipe {
   private static final String REASON = "penstock.merge.reason";
   private static final String MISSING = "penstock.merge.missing";
   private static final String PARTIAL = "penstock.partial";
 
-  private final PipeContext pipeContext;
+  private final PipeContext context;
   private final Target<V> target;
   private final boolean withinPipeline;
 
-  SendPipe(PipeContext pipeContext, Operation.Send<V> send) {
-    this.pipeContext = pipeContext;
-    this.target = send.target();
-    this.withinPipeline = pipeContext.node().set().graph().readerOf(target).isPresent();
+  public SendPipe(PipeContext context, Target<V> target) {
+    this.context = context;
+    this.target = target;
+    this.withinPipeline = context.node().set().graph().readerOf(target).isPresent();
   }
 
   @Override
@@ -33,11 +32,7 @@ final class SendPipe<V> implements Pipe {
   public void accept(Object value, Envelope envelope, Step step) {
     RecordLineage lineage = envelope.lineage();
     if (withinPipeline) {
-      send(
-          (V) value,
-          envelope,
-          pipeContext.node().awaited() ? lineage : lineage.withoutSplits(),
-          step);
+      send((V) value, envelope, context.node().awaited() ? lineage : lineage.withoutSplits(), step);
     } else {
       send((V) value, withMergeHeaders(envelope), RecordLineage.NONE, step);
     }
@@ -65,9 +60,10 @@ final class SendPipe<V> implements Pipe {
 
   private void send(@Nullable V value, Envelope envelope, RecordLineage carried, Step step) {
     step.send(
-        pipeContext
-            .context()
+        context
+            .set()
+            .host()
             .router()
-            .address(target, value, envelope, carried, pipeContext.partition()));
+            .address(target, value, envelope, carried, context.partition()));
   }
 }

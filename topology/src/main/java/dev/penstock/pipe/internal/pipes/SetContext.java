@@ -1,59 +1,89 @@
 package dev.penstock.pipe.internal.pipes;
 
-import dev.penstock.pipe.internal.calls.ConcurrencyLimiter;
+import dev.penstock.pipe.internal.calls.Callee;
 import dev.penstock.pipe.internal.calls.Workers;
-import dev.penstock.pipe.internal.graph.OffThread;
 import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.meters.SetMeters;
 import dev.penstock.pipe.internal.step.Router;
-import dev.penstock.pipe.internal.step.ValueFormat;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Executor;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
-import org.apache.kafka.common.serialization.Serde;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/**
- * What the partitions of one set share on an instance.
- *
- * @param epoch tells this namespace from any earlier one of its name
- * @param jitter gives numbers in [0, 1)
- */
-public record SetContext(
-    PipeSet set,
-    String namespace,
-    String epoch,
-    Router router,
-    Workers workers,
-    DoubleSupplier jitter,
-    SetMeters meters,
-    Map<String, ConcurrencyLimiter> limiter) {
+/** What the partitions of one set share on an instance. Thread-safe. */
+public final class SetContext {
+  private static final Logger LOG = LoggerFactory.getLogger(SetContext.class);
 
-  public static SetContext of(
-      PipeSet set,
+  private final PipeSet set;
+  private final Host host;
+  private final SetMeters meters;
+  private final Map<String, Callee> callees = new ConcurrentHashMap<>();
+  private final Set<PipeNode> rekeying = ConcurrentHashMap.newKeySet();
+
+  /**
+   * What all the sets of a host share.
+   *
+   * @param epoch tells this namespace from any earlier one of its name
+   * @param jitter gives numbers in [0, 1)
+   */
+  public record Host(
       String namespace,
       String epoch,
       Router router,
       Workers workers,
       DoubleSupplier jitter,
-      MeterRegistry registry) {
-    SetMeters meters = new SetMeters(registry, set);
-    Map<String, ConcurrencyLimiter> limiter = new HashMap<>();
+      MeterRegistry meters) {}
+
+  public SetContext(PipeSet set, Host host) {
+    this.set = set;
+    this.host = host;
+    this.meters = new SetMeters(host.meters(), set);
     for (PipeNode node : set.nodes()) {
-      if (node.operation() instanceof OffThread<?, ?> pipe) {
-        Executor executor = workers.executor(pipe.threads());
-        limiter.put(
+      if (node.definition() instanceof CallDefinition<?, ?> call) {
+        callees.put(
             node.name(),
-            new ConcurrencyLimiter(
-                pipe.rules().concurrency(), executor, meters.calls(node.name())));
+            new Callee(
+                set.pipeline() + "." + node.name(), call, host.workers(), meters.of(node.name())));
       }
     }
-    return new SetContext(set, namespace, epoch, router, workers, jitter, meters, limiter);
   }
 
-  <V> ValueFormat<V> format(Serde<V> serde, String name) {
-    return ValueFormat.of(serde, set, namespace, name);
+  public PipeSet set() {
+    return set;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public String namespace() {
+    return host.namespace();
+  }
+
+  public long now() {
+    return host.workers().now();
+  }
+
+  public SetMeters meters() {
+    return meters;
+  }
+
+  /** Returns what is known of the callee of each call pipe, by the pipe's name. */
+  public Map<String, Callee> callees() {
+    return callees;
+  }
+
+  /**
+   * Warns, once, if a keyed pipe that emits under other keys is followed by one that works by key.
+   */
+  void noteRekeying(PipeNode keyed) {
+    if (host.router().partitions(set) > 1 && rekeying.add(keyed)) {
+      set.graph().warningsIfRekeyed(keyed).forEach(LOG::warn);
+    }
   }
 }

@@ -22,21 +22,35 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a set's input into steps. */
-public final class SourcePipe implements Resumable {
-  private final PipeContext pipeContext;
+public final class SourcePipe implements Pipe, Resumable {
+  private final PipeContext context;
   private final Input input;
   private final String topic;
+
+  /**
+   * Begins the ids of steps, from which idempotency keys are made. Several sets can read one of the
+   * user's topics, so those ids name the set. They also end in the record's timestamp, because a
+   * topic that is deleted and made again uses its offsets again.
+   */
+  private final String idPrefix;
+
   private final Deserializer<?> reader;
   private final LongAdder records;
   private final @Nullable JobStore jobStore;
 
-  SourcePipe(PipeContext pipeContext, Input input) {
-    this.pipeContext = pipeContext;
+  public SourcePipe(PipeContext context, Input input) {
+    this.context = context;
     this.input = input;
-    this.topic = pipeContext.node().set().inputTopic(pipeContext.context().namespace());
+    this.topic = context.node().set().inputTopic(context.namespace());
+    this.idPrefix =
+        context.set().host().epoch()
+            + "/"
+            + (input instanceof Input.FromTopic ? context.node().set().id() + "/" : "")
+            + topic
+            + "/";
     this.reader = input.serde().deserializer();
-    this.records = pipeContext.meters().records;
-    this.jobStore = input instanceof Input.Inlet inlet ? new JobStore(pipeContext, inlet) : null;
+    this.records = context.meters().records;
+    this.jobStore = input instanceof Input.Inlet inlet ? new JobStore(context, inlet) : null;
   }
 
   public Optional<JobStore> jobStore() {
@@ -56,13 +70,11 @@ public final class SourcePipe implements Resumable {
     return new Trigger() {
       @Override
       public String id() {
-        return pipeContext.context().epoch()
+        return idPrefix
+            + context.partition()
             + "/"
-            + topic
-            + "/"
-            + pipeContext.partition()
-            + "/"
-            + offset;
+            + offset
+            + (input instanceof Input.FromTopic ? "@" + record.timestamp() : "");
       }
 
       @Override
@@ -72,9 +84,19 @@ public final class SourcePipe implements Resumable {
 
       @Override
       public StepOrigin origin() {
-        return new StepOrigin(OriginKind.INPUT, pipeContext.name(), envelope.hold(id(), value));
+        return context.origin(OriginKind.INPUT, envelope.hold(id(), value));
       }
     };
+  }
+
+  @Override
+  public void accept(Object value, Envelope envelope, Step step) throws Exception {
+    context.next().emit(value, envelope, step);
+  }
+
+  @Override
+  public void report(Envelope envelope, Step step) {
+    context.next().report(envelope, step);
   }
 
   @Override
@@ -96,15 +118,15 @@ public final class SourcePipe implements Resumable {
 
   private boolean admit(JobStore jobs, String job) {
     AtomicBoolean isNew = new AtomicBoolean();
-    pipeContext.steps().maintain(step -> isNew.set(jobs.admit(job, step)));
+    context.steps().maintain(step -> isNew.set(jobs.admit(job, step)));
     return isNew.get();
   }
 
   private void pass(byte @Nullable [] bytes, Headers headers, Envelope envelope, Step step)
       throws Exception {
-    step.enter(pipeContext.name());
+    step.enter(context.node());
     if (bytes == null) {
-      pipeContext.next().report(envelope, step);
+      report(envelope, step);
       return;
     }
     records.increment();
@@ -112,6 +134,6 @@ public final class SourcePipe implements Resumable {
     if (value == null) {
       throw new SerializationException("The serde read the record as null");
     }
-    pipeContext.next().emit(value, envelope, step);
+    accept(value, envelope, step);
   }
 }

@@ -2,10 +2,10 @@ package dev.penstock.pipe.internal.pipes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.pipe.internal.graph.Operation;
+import dev.penstock.pipe.internal.kinds.SplitDefinition;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.Failures;
 import dev.penstock.pipe.internal.step.FinalFailure;
@@ -19,7 +19,6 @@ import dev.penstock.schemas.pipe.PartStatus;
 import dev.penstock.schemas.pipe.StepOrigin;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
@@ -28,32 +27,32 @@ import org.jspecify.annotations.Nullable;
  * Stores each value, then sends its parts a turn at a time. The cursor is written in the same
  * transaction as the parts of its turn.
  */
-final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
+public final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
   private static final int PARTS_IN_A_TURN = 256;
   private static final int MOST_SPLITS = 1000;
 
-  private final PipeContext pipeContext;
-  private final Operation.Split<V> split;
+  private final PipeContext context;
+  private final SplitDefinition<V> split;
   private final ValueFormat<V> format;
   private final PrefixedStore inputs;
   private final PrefixedStore cursors;
-  private final List<ScheduledWork> downstream;
+  private final FailedSplitInputs failedInputs;
   private final Deque<Progress> turns = new ArrayDeque<>();
   private long nextSequence;
   private boolean full;
 
-  SplitPipe(PipeContext pipeContext, Operation.Split<V> split, List<ScheduledWork> downstream) {
-    this.pipeContext = pipeContext;
+  public SplitPipe(PipeContext context, SplitDefinition<V> split) {
+    this.context = context;
     this.split = split;
-    this.format = pipeContext.context().format(split.serde(), pipeContext.name());
-    this.inputs = pipeContext.prefixed(StoreKinds.SPLITS);
-    this.cursors = pipeContext.prefixed(StoreKinds.CURSORS);
-    this.downstream = downstream;
+    this.format = split.originFormat(context.node(), context.namespace());
+    this.inputs = context.store(StoreKind.SPLITS);
+    this.cursors = context.store(StoreKind.CURSORS);
+    this.failedInputs = new FailedSplitInputs(context);
   }
 
   @Override
   public void load() {
-    pipeContext
+    context
         .state()
         .forEach(
             inputs,
@@ -75,7 +74,7 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public void report(Envelope envelope, Step step) {
-    pipeContext
+    context
         .next()
         .report(envelope.with(envelope.lineage().entering("", envelope.rawKey(), 0, 0)), step);
   }
@@ -88,7 +87,7 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
     if (origin.getKind() == OriginKind.PART) {
       try (Stream<?> parts = split.parts().apply(format.read(held))) {
         Object value = parts.sequential().skip(part.index()).findFirst().orElseThrow();
-        pipeContext.next().emit(value, envelope, step);
+        context.next().emit(value, envelope, step);
       }
     } else if (part.total() == 0) {
       accept(format.read(held), envelope.with(part.outer().replaying()), step);
@@ -98,10 +97,23 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
   }
 
   @Override
+  public StepOrigin keepForDeadLetter(StepOrigin origin, Step step) {
+    return failedInputs.moveOutOf(origin, step);
+  }
+
+  @Override
+  public StepOrigin takeForReplay(StepOrigin origin, Step step) {
+    return failedInputs.moveBackInto(origin, step);
+  }
+
+  @Override
+  public void discard(StepOrigin origin, Step step) {
+    failedInputs.release(origin, step);
+  }
+
+  @Override
   public long wakeAt(Times times) {
-    return turns.isEmpty() || downstream.stream().anyMatch(ScheduledWork::full)
-        ? Long.MAX_VALUE
-        : 0;
+    return turns.isEmpty() || context.downstreamFull() ? Long.MAX_VALUE : 0;
   }
 
   @Override
@@ -109,7 +121,7 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
     Progress progress = turns.removeFirst();
     if (progress.takeTurn()) {
       progress.close();
-      pipeContext.meters().held.decrement();
+      context.meters().held.decrement();
     } else {
       turns.addLast(progress);
     }
@@ -124,7 +136,7 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
   @Override
   public void close() {
     turns.forEach(Progress::close);
-    pipeContext.meters().held.add(-turns.size());
+    context.meters().held.add(-turns.size());
   }
 
   /** The input's trail is that of the first part to send. */
@@ -136,7 +148,7 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
 
   private void enqueue(long sequence) {
     turns.addLast(new Progress(sequence));
-    pipeContext.meters().held.increment();
+    context.meters().held.increment();
   }
 
   /** One split on its way. */
@@ -150,10 +162,9 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
 
     /** Returns whether the split is finished. */
     boolean takeTurn() {
-      HeldRecord input =
-          Codec.HELD.read(requireNonNull(pipeContext.state().get(inputs.at(sequence))));
+      HeldRecord input = Codec.HELD.read(requireNonNull(context.state().get(inputs.at(sequence))));
       Envelope first = Envelope.of(input);
-      byte[] cursor = pipeContext.state().get(cursors.at(sequence));
+      byte[] cursor = context.state().get(cursors.at(sequence));
       if (reader == null) {
         long start =
             cursor == null
@@ -165,7 +176,7 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
       boolean finished = false;
       for (int i = 0; i < PARTS_IN_A_TURN && !finished; i++) {
         PartReader.Next next = parts.peek();
-        if (!pipeContext.steps().run(new Sending(input, first, parts.index(), next))) {
+        if (!context.steps().run(new Sending(input, first, parts.index(), next))) {
           close();
           break;
         }
@@ -177,7 +188,7 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
     }
 
     private void save(boolean finished, boolean hasCursor, long index) {
-      pipeContext
+      context
           .steps()
           .maintain(
               step -> {
@@ -227,25 +238,26 @@ final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
 
     @Override
     public void run(Step step) throws Exception {
-      step.enter(pipeContext.name());
+      step.enter(context.node());
       if (next.failure() != null) {
         throw Failures.isOutage(next.failure())
             ? new SerializationException(next.failure())
             : new FinalFailure(next.failure());
       }
       if (next.part() != null) {
-        pipeContext.next().emit(next.part(), envelope, step);
+        context.next().emit(next.part(), envelope, step);
       } else {
         PartStatus status = index == 0 ? PartStatus.EMPTY : PartStatus.FILTERED;
-        pipeContext.next().report(envelope.with(envelope.lineage().reporting(status, null)), step);
+        context.next().report(envelope.with(envelope.lineage().reporting(status, null)), step);
       }
     }
 
     @Override
     public StepOrigin origin() {
       OriginKind kind = next.part() == null ? OriginKind.SPLIT : OriginKind.PART;
-      return new StepOrigin(
-          kind, pipeContext.name(), envelope.hold(id(), Codec.bytes(input.getValue())));
+      HeldRecord held = envelope.hold(id(), null);
+      held.setValue(input.getValue());
+      return context.origin(kind, held);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.penstock.pipe.internal.pipes;
 import dev.penstock.pipe.StateMap;
 import dev.penstock.pipe.StateValue;
 import dev.penstock.pipe.Store;
+import dev.penstock.pipe.internal.kinds.KeyedDefinition;
 import dev.penstock.pipe.internal.state.PrefixedStore;
 import dev.penstock.pipe.internal.state.StepWrites;
 import dev.penstock.pipe.internal.step.TopicLimits;
@@ -17,7 +18,8 @@ record StoreAccess<T>(PrefixedStore prefixed, ValueFormat<T> format) {
 
   static <T> StoreAccess<T> of(Store<T> store, SetContext context) {
     return new StoreAccess<>(
-        new PrefixedStore(store.name()), context.format(store.serde(), store.name() + "-store"));
+        new PrefixedStore(context.set().graph().storedName(store)),
+        KeyedDefinition.format(context.set(), context.namespace(), store));
   }
 
   StateValue<T> value(byte @Nullable [] key, StepWrites writes) {

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.pipe.DeadLetter;
 import dev.penstock.pipe.DeadLetters;
 import dev.penstock.pipe.Page;
-import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.PrefixedStore;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.task.DeadLetterStore;
 import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.LetterOrder;
@@ -38,28 +38,27 @@ public final class DeadLetterQueries implements DeadLetters {
 
   private record Found(PageReader.Row row, FailedStep letter) {}
 
-  private final StoreCatalog catalog;
+  private final String namespace;
   private final StoreReader reader;
   private final List<StorePartition> storePartitions = new ArrayList<>();
   private final OrderSender orderSender;
   private final LongSupplier clock;
 
   public DeadLetterQueries(
-      List<Graph> graphs,
-      StoreCatalog catalog,
+      List<PipeSet> sets,
+      String namespace,
       StoreReader reader,
       ToIntFunction<PipeSet> partitions,
       OrderSender orderSender,
       LongSupplier clock) {
-    this.catalog = catalog;
+    this.namespace = namespace;
     this.reader = reader;
     this.orderSender = orderSender;
     this.clock = clock;
-    for (Graph graph : graphs) {
-      for (PipeSet set : graph.sets()) {
-        storePartitions.addAll(
-            StorePartition.all(set, DeadLetterStore.storeOf(set), partitions.applyAsInt(set)));
-      }
+    for (PipeSet set : sets) {
+      storePartitions.addAll(
+          StorePartition.all(
+              set, set.source().store(StoreKind.DEAD_LETTERS), partitions.applyAsInt(set)));
     }
   }
 
@@ -73,7 +72,8 @@ public final class DeadLetterQueries implements DeadLetters {
                     page.items().stream()
                         .map(
                             found ->
-                                catalog.letter(found.row().storePartition().set(), found.letter()))
+                                DeadLetterStore.describe(
+                                    found.row().storePartition().set(), namespace, found.letter()))
                         .toList(),
                     page.next(),
                     page.stale()));
@@ -91,10 +91,8 @@ public final class DeadLetterQueries implements DeadLetters {
 
   /** A replay that fails makes a new letter, which the same request must not pick up again. */
   private Selection upToNow(Selection selection) {
-    Instant now = Instant.ofEpochMilli(clock.getAsLong() + 1);
-    Instant until = selection.until().filter(now::isAfter).orElse(now);
     return selection.ids().isEmpty()
-        ? new Selection(selection.ids(), selection.pipe(), selection.since(), Optional.of(until))
+        ? selection.before(Instant.ofEpochMilli(clock.getAsLong() + 1))
         : selection;
   }
 

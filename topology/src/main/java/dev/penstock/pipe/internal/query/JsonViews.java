@@ -15,10 +15,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.ValueFormat;
+import dev.penstock.schemas.pipe.HeldRecord;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.Base64;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericEnumSymbol;
@@ -58,7 +62,7 @@ public final class JsonViews {
   }
 
   /** Returns stored bytes as JSON; those that cannot be decoded are shown in Base64. */
-  static JsonNode of(ValueFormat<?> format, byte @Nullable [] bytes) {
+  public static JsonNode of(ValueFormat<?> format, byte @Nullable [] bytes) {
     try {
       return of(bytes == null ? null : format.read(bytes));
     } catch (RuntimeException undecodable) {
@@ -66,7 +70,20 @@ public final class JsonViews {
     }
   }
 
-  static ObjectNode object() {
+  /** Shows a record that a pipe holds, with its key and its job. */
+  public static ObjectNode held(ValueFormat<?> format, HeldRecord held) {
+    Envelope envelope = Envelope.of(held);
+    ObjectNode json = object().put("key", envelope.key());
+    envelope.jobId().ifPresent(job -> json.put("job", job));
+    return json.set("value", of(format, Codec.bytesOrNull(held.getValue())));
+  }
+
+  /** Shows a stored time, in which zero stands for none. */
+  public static JsonNode time(long millis) {
+    return of(millis == 0 ? null : Instant.ofEpochMilli(millis));
+  }
+
+  public static ObjectNode object() {
     return MAPPER.createObjectNode();
   }
 

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.penstock.pipe.Peers;
 import dev.penstock.pipe.UnavailableException;
+import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.registry.Registry;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.streams.SetRunner;
@@ -56,7 +57,7 @@ public final class QueryRouter implements StoreReader {
     addPeers(ways, query, Heartbeat::getPartitions);
     ways.add(() -> CompletableFuture.supplyAsync(() -> answer(lenient), executor));
     addPeers(ways, lenient, Heartbeat::getStandbyPartitions);
-    return firstAvailable(ways, query);
+    return Callbacks.handOff(firstAvailable(ways, query));
   }
 
   /** Answers from this instance's own stores. */
@@ -86,7 +87,7 @@ public final class QueryRouter implements StoreReader {
       return;
     }
     for (Registry.ReceivedHeartbeat received :
-        registry.of(query.getPipeline(), query.getPipeSet())) {
+        registry.of(query.getPipeline() + "." + query.getPipeSet())) {
       Heartbeat beat = received.beat();
       if (!beat.getInstance().equals(instance)
           && !beat.getAddress().isEmpty()

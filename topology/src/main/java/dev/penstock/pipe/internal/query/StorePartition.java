@@ -32,7 +32,7 @@ public record StorePartition(PipeSet set, int partition, PrefixedStore prefixed)
     return reader.read(
         new StoreQuery(
             set.pipeline(),
-            set.name(),
+            set.storedName(),
             partition,
             ByteBuffer.wrap(prefix),
             ByteBuffer.wrap(first),

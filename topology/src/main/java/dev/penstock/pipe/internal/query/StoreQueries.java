@@ -124,7 +124,9 @@ public final class StoreQueries implements PipeSpace {
     String mapKey = listing.prefixed().mapKeyOf(row.key());
     return new Entry<>(
         new String(listing.prefixed().keyOf(row.key()), UTF_8),
-        mapKey.isEmpty() && !listing.kind().equals("map") ? Optional.empty() : Optional.of(mapKey),
+        mapKey.isEmpty() && !listing.store().kind().equals("map")
+            ? Optional.empty()
+            : Optional.of(mapKey),
         row.storePartition().partition(),
         view.apply(row.value()));
   }

@@ -1,7 +1,7 @@
 package dev.penstock.pipe.internal.query;
 
 import dev.penstock.pipe.internal.state.Codec;
-import dev.penstock.pipe.internal.state.Scans;
+import dev.penstock.pipe.internal.state.SortedEntries;
 import dev.penstock.schemas.pipe.StoreQuery;
 import dev.penstock.schemas.pipe.StoreReply;
 import dev.penstock.schemas.pipe.StoredEntry;
@@ -9,8 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 
 /** Answers a query from a store at hand. */
 public final class StoreReplies {
@@ -19,13 +17,11 @@ public final class StoreReplies {
 
   private StoreReplies() {}
 
-  public static StoreReply from(
-      ReadOnlyKeyValueStore<Bytes, byte[]> store, StoreQuery query, boolean stale) {
+  public static StoreReply from(SortedEntries store, StoreQuery query, boolean stale) {
     StoreReply reply = new StoreReply(true, stale, new ArrayList<>(), false);
     AtomicLong bytes = new AtomicLong();
     int limit = Math.min(query.getLimit(), MOST_ENTRIES);
-    Scans.visit(
-        store,
+    store.scan(
         Codec.bytes(query.getPrefix()),
         Codec.bytes(query.getFirst()),
         (key, value) -> {

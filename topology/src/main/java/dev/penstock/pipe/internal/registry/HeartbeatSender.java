@@ -2,10 +2,10 @@ package dev.penstock.pipe.internal.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.pipe.internal.calls.ConcurrencyLimiter;
+import dev.penstock.pipe.internal.calls.Callee;
+import dev.penstock.pipe.internal.cluster.Manifest;
 import dev.penstock.pipe.internal.cluster.RecordSender;
 import dev.penstock.pipe.internal.graph.Names;
-import dev.penstock.pipe.internal.graph.Operation;
 import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.meters.PipeMeters;
@@ -16,17 +16,19 @@ import dev.penstock.schemas.pipe.Heartbeat;
 import dev.penstock.schemas.pipe.PipeLoad;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the heartbeats of one set on this instance. One thread at a time. */
 public final class HeartbeatSender {
   public static final long BUSY_MILLIS = 500;
-  private static final long IDLE_MILLIS = 3000;
+  public static final long IDLE_MILLIS = 3000;
 
   private final SetRunner runner;
   private final PipeSet set;
   private final String instance;
   private final String address;
+  private final List<String> stores;
   private final Registry registry;
   private final RecordSender sender;
   private @Nullable Heartbeat last;
@@ -37,6 +39,10 @@ public final class HeartbeatSender {
     this.set = runner.context().set();
     this.instance = instance;
     this.address = address;
+    this.stores =
+        set.stores(runner.context().namespace()).stream()
+            .map(store -> store.prefixed().name())
+            .toList();
     this.registry = registry;
     this.sender = sender;
   }
@@ -73,13 +79,22 @@ public final class HeartbeatSender {
         long records = meters.records.sum();
         long held = meters.held.sum();
         double rate = rate(pipes.size(), records, now);
-        pipes.add(new PipeLoad(node.name(), node.operation().kind(), records, rate, held));
-        backlog += node.operation() instanceof Operation.Merging ? 0 : held;
+        pipes.add(
+            new PipeLoad(
+                node.name(),
+                node.definition().kind(),
+                records,
+                rate,
+                held,
+                Optional.ofNullable(runner.context().callees().get(node.name()))
+                    .flatMap(Callee::waiting)
+                    .orElse(null)));
+        backlog += node.definition().holdsBacklog() ? held : 0;
       }
     }
     double service =
-        runner.context().limiter().values().stream()
-            .mapToDouble(ConcurrencyLimiter::serviceMillis)
+        runner.context().callees().values().stream()
+            .mapToDouble(callee -> callee.limiter.serviceMillis())
             .max()
             .orElse(0);
     return new Heartbeat(
@@ -93,7 +108,10 @@ public final class HeartbeatSender {
         backlog,
         service,
         pipes,
-        now);
+        now,
+        Manifest.FORMAT,
+        set.storedName().equals(set.name()) ? null : set.storedName(),
+        stores);
   }
 
   private double rate(int pipe, long records, long now) {

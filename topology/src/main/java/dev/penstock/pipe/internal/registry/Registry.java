@@ -1,12 +1,16 @@
 package dev.penstock.pipe.internal.registry;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.penstock.pipe.SetInstance;
+import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.schemas.pipe.Heartbeat;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -14,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest heartbeat of each set on each instance. Thread-safe. */
 public final class Registry {
-  static final long EXPIRES_MILLIS = 10_000;
+  public static final long EXPIRES_MILLIS = 10_000;
 
   /** A heartbeat, and when it came by this instance's clock. */
   public record ReceivedHeartbeat(Heartbeat beat, long seen) {}
@@ -30,6 +34,11 @@ public final class Registry {
 
   static String key(String pipeline, String set, String instance) {
     return pipeline + "." + set + "/" + instance;
+  }
+
+  /** Returns the {@link PipeSet#id} of a heartbeat's set. */
+  public static String setId(Heartbeat beat) {
+    return beat.getPipeline() + "." + requireNonNullElse(beat.getStoredName(), beat.getPipeSet());
   }
 
   /** Takes a record of the registry topic. One with no value is a farewell. */
@@ -52,9 +61,9 @@ public final class Registry {
   }
 
   /** Returns the fresh heartbeats of one set, the latest first. */
-  public List<ReceivedHeartbeat> of(String pipeline, String set) {
+  public List<ReceivedHeartbeat> of(String setId) {
     return fresh()
-        .filter(s -> s.beat().getPipeline().equals(pipeline) && s.beat().getPipeSet().equals(set))
+        .filter(received -> setId(received.beat()).equals(setId))
         .sorted(Comparator.comparingLong(ReceivedHeartbeat::seen).reversed())
         .toList();
   }
@@ -93,7 +102,8 @@ public final class Registry {
                         pipe.getKind(),
                         pipe.getRecords(),
                         pipe.getRate(),
-                        pipe.getPending()))
+                        pipe.getPending(),
+                        Optional.ofNullable(pipe.getWaiting())))
             .toList(),
         Instant.ofEpochMilli(beat.getTime()));
   }

@@ -27,11 +27,6 @@ public final class PrefixedStore {
     this.prefix = join(name.getBytes(UTF_8), new byte[] {END});
   }
 
-  /** Returns one of the shelves that the library keeps for a pipe. */
-  public static PrefixedStore of(String pipe, String role) {
-    return new PrefixedStore(pipe + "." + role);
-  }
-
   public String name() {
     return name;
   }
@@ -64,6 +59,16 @@ public final class PrefixedStore {
   /** Returns the prefix of all keys that start with this text. */
   public byte[] startingWith(String keyPrefix) {
     return escaped(keyPrefix.getBytes(UTF_8)).toByteArray();
+  }
+
+  /** Returns the name of the store that a stored key is in, or null if it is an end marker. */
+  public static @Nullable String nameIn(byte[] stored) {
+    for (int i = 0; i < stored.length; i++) {
+      if (stored[i] == END) {
+        return new String(stored, 0, i, UTF_8);
+      }
+    }
+    return null;
   }
 
   public byte[] keyOf(byte[] stored) {

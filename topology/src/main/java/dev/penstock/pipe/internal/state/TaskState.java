@@ -5,15 +5,14 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** The store of one partition of a set. Stream thread only. */
 public final class TaskState {
-  private final KeyValueStore<Bytes, byte[]> store;
+  private final SortedEntries.Writable store;
   private final Set<PrefixedStore> markedStores = new HashSet<>();
 
-  public TaskState(KeyValueStore<Bytes, byte[]> store) {
+  public TaskState(SortedEntries.Writable store) {
     this.store = store;
   }
 
@@ -22,7 +21,7 @@ public final class TaskState {
   }
 
   public void scan(byte[] prefix, byte[] first, BiPredicate<byte[], byte[]> visitor) {
-    Scans.visit(store, prefix, first, visitor);
+    store.scan(prefix, first, visitor);
   }
 
   public void forEach(PrefixedStore prefixed, BiConsumer<byte[], byte[]> visitor) {

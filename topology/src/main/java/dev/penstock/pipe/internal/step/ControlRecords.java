@@ -3,6 +3,7 @@ package dev.penstock.pipe.internal.step;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.JobEntry;
 import dev.penstock.schemas.pipe.LetterOrder;
 import java.util.List;
@@ -15,6 +16,7 @@ public final class ControlRecords {
   public static final String HEADER = "penstock.control";
   public static final String JOB = "job";
   public static final String LETTERS = "letters";
+  public static final String NEW_LETTER = "new-letter";
 
   private ControlRecords() {}
 
@@ -26,6 +28,17 @@ public final class ControlRecords {
   public static OutgoingRecord letterOrder(
       String topic, int partition, LetterOrder order, long now) {
     return message(topic, partition, LETTERS, null, Codec.ORDER.write(order), now);
+  }
+
+  /** Carries a dead letter from outside the set's pipes to one of its partitions. */
+  public static OutgoingRecord newLetter(String topic, FailedStep letter) {
+    return message(
+        topic,
+        OutgoingRecord.BY_KEY,
+        NEW_LETTER,
+        letter.getId().getBytes(UTF_8),
+        Codec.LETTER.write(letter),
+        letter.getTime());
   }
 
   /** Returns what a record of a control topic is about, or null if it is ordinary input. */

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.pipe.Route;
 import dev.penstock.pipe.Target;
+import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.graph.PipeSet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a value into a checked record for one partition of its target. Thread-safe. */
 public final class Router {
   private final String namespace;
+  private final List<Graph> graphs;
   private final Function<String, TopicLimits> topics;
   private final Function<String, OptionalInt> leastLoaded;
   private final Map<Target<?>, Destination> destinations = new ConcurrentHashMap<>();
@@ -33,9 +36,11 @@ public final class Router {
    */
   public Router(
       String namespace,
+      List<Graph> graphs,
       Function<String, TopicLimits> topics,
       Function<String, OptionalInt> leastLoaded) {
     this.namespace = namespace;
+    this.graphs = graphs;
     this.topics = topics;
     this.leastLoaded = leastLoaded;
   }
@@ -45,8 +50,17 @@ public final class Router {
     return Utils.toPositive(Utils.murmur2(key)) % partitions;
   }
 
-  public int partitions(String topic) {
-    return topics.apply(topic).partitions();
+  /** Returns the Kafka topic behind a target. A renamed exchange keeps its first topic. */
+  public String topicOf(Target<?> target) {
+    return graphs.stream()
+        .flatMap(graph -> graph.readerOf(target).stream())
+        .map(set -> set.inputTopic(namespace))
+        .findFirst()
+        .orElseGet(() -> target.topicIn(namespace));
+  }
+
+  public int partitions(PipeSet set) {
+    return topics.apply(set.inputTopic(namespace)).partitions();
   }
 
   /**
@@ -83,7 +97,7 @@ public final class Router {
     if (known != null) {
       return known;
     }
-    String topic = target.topicIn(namespace);
+    String topic = topicOf(target);
     Destination found = new Destination(topic, topics.apply(topic), new AtomicInteger());
     // Targets are compared by identity, and a caller may make a new one for each record.
     if (destinations.size() < 1000) {

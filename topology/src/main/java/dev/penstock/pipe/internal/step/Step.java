@@ -2,6 +2,7 @@ package dev.penstock.pipe.internal.step;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.state.StepWrites;
 import dev.penstock.pipe.internal.state.TaskState;
 import dev.penstock.schemas.pipe.StepOrigin;
@@ -20,7 +21,7 @@ public final class Step {
   private final List<OutgoingRecord> sends = new ArrayList<>(1);
   private @Nullable StepWrites writes;
   private List<StepOrigin> followUps = List.of();
-  private String pipe = "";
+  private @Nullable PipeNode pipe;
   private int ids;
 
   public Step(Supplier<String> originId, long now, TaskState state) {
@@ -34,18 +35,19 @@ public final class Step {
   }
 
   /** Notes the pipe that is to blame if the step fails now. */
-  public void enter(String pipeName) {
-    pipe = pipeName;
+  public void enter(PipeNode node) {
+    pipe = node;
   }
 
-  public String pipe() {
+  /** Returns the last named pipe that the step has entered, if any. */
+  public @Nullable PipeNode pipe() {
     return pipe;
   }
 
   /** Returns a UUID that is the same if this step runs again. */
   public String newId() {
-    return UUID.nameUUIDFromBytes((originId.get() + "/" + pipe + "/" + ids++).getBytes(UTF_8))
-        .toString();
+    String place = originId.get() + "/" + (pipe == null ? "" : pipe.storedName()) + "/" + ids++;
+    return UUID.nameUUIDFromBytes(place.getBytes(UTF_8)).toString();
   }
 
   public StepWrites writes() {

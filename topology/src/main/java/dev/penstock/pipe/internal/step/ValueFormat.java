@@ -2,7 +2,6 @@ package dev.penstock.pipe.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.schemas.pipe.HeldRecord;
 import org.apache.kafka.common.serialization.Serde;
@@ -13,10 +12,6 @@ import org.apache.kafka.common.serialization.Serde;
  * @param topic what the serde is told that it works for
  */
 public record ValueFormat<V>(Serde<V> serde, String topic) {
-
-  public static <V> ValueFormat<V> of(Serde<V> serde, PipeSet set, String namespace, String name) {
-    return new ValueFormat<>(serde, set.applicationId(namespace) + "-" + name);
-  }
 
   /** Returns the bytes of a value that is stored with {@code otherBytes} of key and headers. */
   public byte[] write(V value, long otherBytes) {

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
@@ -103,13 +102,16 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
     }
   }
 
-  /** Returns an offset of one assigned partition that committing would not move. */
+  /**
+   * Returns an offset of one assigned partition that committing would not move. A set that starts
+   * anywhere but at the beginning has had that start committed before it first ran.
+   */
   private Map<TopicPartition, OffsetAndMetadata> unchangedOffset() {
-    Consumer<byte[], byte[]> consumer = requireNonNull(thread.get().consumer);
+    GatedConsumer consumer = requireNonNull(thread.get().consumer);
     Set<TopicPartition> assigned = consumer.assignment();
     TopicPartition partition =
         assigned.stream()
-            .max(Comparator.comparing(committed::containsKey))
+            .max(Comparator.comparing(consumer::isOwn).thenComparing(committed::containsKey))
             .orElseThrow(() -> new ProducerFencedException("This instance owns no partition"));
     OffsetAndMetadata offset = committed.get(partition);
     if (offset == null) {

@@ -32,6 +32,7 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
 
   private final Supplier<ThreadState> thread;
   private final String inputTopic;
+  private final String controlTopic;
   private final Map<Integer, InputProgress> progress;
   private final BooleanSupplier closing;
 
@@ -46,11 +47,13 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
       Map<String, Object> settings,
       Supplier<ThreadState> thread,
       String inputTopic,
+      String controlTopic,
       Map<Integer, InputProgress> progress,
       BooleanSupplier closing) {
     super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     this.thread = thread;
     this.inputTopic = inputTopic;
+    this.controlTopic = controlTopic;
     this.progress = progress;
     this.closing = closing;
   }
@@ -75,6 +78,21 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
     super.pause(partitions);
   }
 
+  /**
+   * Streams holds a task back while one of its topics has records that are not fetched yet, so that
+   * a join sees them in order of time. A set's own two topics need no such order, and its control
+   * topic must be read while the gate pauses its input. So Streams is told that they have no lag.
+   */
+  @Override
+  public OptionalLong currentLag(TopicPartition partition) {
+    return isOwn(partition) ? OptionalLong.of(0) : super.currentLag(partition);
+  }
+
+  /** Returns whether the set's pipes read this partition, and not the user's DSL code. */
+  boolean isOwn(TopicPartition partition) {
+    return partition.topic().equals(inputTopic) || partition.topic().equals(controlTopic);
+  }
+
   private void closeGates(ThreadState state) {
     Set<TopicPartition> assigned = assignment();
     Set<TopicPartition> pausedByStreams = paused();
@@ -93,7 +111,7 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
   }
 
   private void observe(TopicPartition partition, SetTask task, InputProgress read, boolean full) {
-    OptionalLong lag = currentLag(partition);
+    OptionalLong lag = super.currentLag(partition);
     if (lag.isPresent()) {
       try {
         long position = position(partition, Duration.ZERO);

@@ -4,7 +4,10 @@ import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.meters.SetMeters;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.state.SortedEntries;
+import dev.penstock.pipe.internal.state.StreamsEntries;
 import dev.penstock.pipe.internal.step.Failures;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.task.SetProcessor;
 import dev.penstock.pipe.internal.task.SetTopology;
 import java.time.Duration;
@@ -13,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -27,8 +31,6 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
-import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
-import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,14 +55,18 @@ public final class SetRunner {
   private volatile boolean closing;
 
   public SetRunner(
-      SetContext context, Map<String, Object> kafka, String instance, @Nullable String stableId) {
+      SetContext context,
+      Map<String, Object> kafka,
+      Function<OutgoingRecord, CompletableFuture<Void>> sender,
+      String instance,
+      @Nullable String stableId) {
     this.context = context;
     this.inputTopic = context.set().inputTopic(context.namespace());
     this.restores = new RestoreTracker(context.meters().restoredRecords);
     this.streams =
         new KafkaStreams(
-            SetTopology.build(context, Stores.persistentKeyValueStore(Names.STATE), new Owned()),
-            StreamsSettings.of(context, kafka, instance, stableId),
+            SetTopology.build(context, new Owned()),
+            StreamsSettings.of(context, kafka, sender, instance, stableId),
             new Clients());
   }
 
@@ -128,12 +134,13 @@ public final class SetRunner {
   }
 
   /** Returns the committed contents of a partition, which may be a standby's. */
-  public ReadOnlyKeyValueStore<Bytes, byte[]> store(int partition) {
-    return streams.store(
-        StoreQueryParameters.fromNameAndType(
-                Names.STATE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
-            .withPartition(partition)
-            .enableStaleStores());
+  public SortedEntries store(int partition) {
+    return StreamsEntries.readOnly(
+        streams.store(
+            StoreQueryParameters.fromNameAndType(
+                    Names.STATE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+                .withPartition(partition)
+                .enableStaleStores()));
   }
 
   /** Commits, and leaves the group so that another instance takes over at once. */
@@ -200,7 +207,13 @@ public final class SetRunner {
 
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-      return new GatedConsumer(settings, thread::get, inputTopic, progress, () -> closing);
+      return new GatedConsumer(
+          settings,
+          thread::get,
+          inputTopic,
+          context.set().controlTopic(context.namespace()),
+          progress,
+          () -> closing);
     }
 
     @Override

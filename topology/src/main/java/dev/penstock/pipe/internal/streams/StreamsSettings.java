@@ -1,11 +1,15 @@
 package dev.penstock.pipe.internal.streams;
 
+import dev.penstock.pipe.internal.cluster.UserSettings;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.step.OutgoingRecord;
+import dev.penstock.pipe.internal.task.StreamErrorHandler;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import org.apache.kafka.streams.StreamsConfig;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The Streams configuration of a set. */
@@ -18,11 +22,18 @@ final class StreamsSettings {
    * @param stableId the instance's id, if it survives restarts
    */
   static Properties of(
-      SetContext context, Map<String, Object> user, String instance, @Nullable String stableId) {
+      SetContext context,
+      Map<String, Object> user,
+      Function<OutgoingRecord, CompletableFuture<Void>> sender,
+      String instance,
+      @Nullable String stableId) {
     String application = context.set().applicationId(context.namespace());
     Map<String, Object> settings = new HashMap<>(user);
     settings.putIfAbsent("commit.interval.ms", CommitPace.LONGEST_MILLIS);
-    settings.putIfAbsent("poll.ms", 1000);
+    // A join in the user's DSL code must wait for its table, which Streams checks between polls.
+    boolean hasDsl = !context.set().streams().isEmpty();
+    settings.putIfAbsent("poll.ms", hasDsl ? 100 : 1000);
+    settings.putIfAbsent("max.task.idle.ms", hasDsl ? 0 : -1);
     settings.putIfAbsent("num.standby.replicas", 1);
     settings.putIfAbsent("probing.rebalance.interval.ms", 60_000);
     settings.putIfAbsent("log.summary.interval.ms", -1);
@@ -44,14 +55,16 @@ final class StreamsSettings {
     forClient(settings, "producer.", "max.block.ms", 15_000);
 
     settings.put("application.id", application);
-    settings.put("client.id", application + "-" + instance);
-    settings.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
-    settings.put("group.protocol", "classic");
-    settings.put("enable.transactional.statestores", true);
-    settings.put("default.interactive.query.isolation.level", "READ_COMMITTED");
-    settings.put("max.task.idle.ms", -1);
+    settings.put(
+        "client.id",
+        (user.containsKey("client.id") ? user.get("client.id") + "-" : "")
+            + application
+            + "-"
+            + instance);
+    settings.putAll(UserSettings.FIXED);
     settings.put("main.consumer.auto.offset.reset", "earliest");
-    settings.put("producer.max.request.size", 4 << 20);
+    forClient(settings, "producer.", "max.request.size", UserSettings.LARGEST_REQUEST);
+    StreamErrorHandler.install(settings, context, sender);
     if (stableId != null) {
       settings.put("main.consumer.group.instance.id", stableId);
     }
@@ -59,7 +72,7 @@ final class StreamsSettings {
     Object base =
         settings.getOrDefault(
             "state.dir", Path.of(System.getProperty("java.io.tmpdir"), "kafka-streams"));
-    settings.put("state.dir", Path.of(base.toString(), context.epoch()).toString());
+    settings.put("state.dir", Path.of(base.toString(), context.host().epoch()).toString());
     Properties properties = new Properties();
     properties.putAll(settings);
     return properties;

@@ -3,7 +3,6 @@ package dev.penstock.pipe.internal.streams;
 import dev.penstock.pipe.internal.task.SetProcessor;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one stream thread's consumer, producer and processors know of each other. */
@@ -11,7 +10,7 @@ final class ThreadState {
   /** By partition. */
   final Map<Integer, SetProcessor> processors = new HashMap<>();
 
-  @Nullable Consumer<byte[], byte[]> consumer;
+  @Nullable GatedConsumer consumer;
 
   final CommitPace pace = new CommitPace();
 

@@ -2,24 +2,36 @@ package dev.penstock.pipe.internal.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.DeadLetter;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.pipes.TaskPipes;
+import dev.penstock.pipe.internal.query.JsonViews;
 import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.DueQueue;
 import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
+import dev.penstock.pipe.internal.state.TaskState;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.Failures;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
+import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
 import dev.penstock.pipe.internal.step.Trigger;
+import dev.penstock.pipe.internal.step.ValueFormat;
 import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.HeldRecord;
+import dev.penstock.schemas.pipe.LetterOrder;
+import dev.penstock.schemas.pipe.OriginKind;
 import dev.penstock.schemas.pipe.StepOrigin;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.serialization.Serdes;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,15 +46,46 @@ public final class DeadLetterStore {
 
   private final SetContext context;
   private final PrefixedStore prefixed;
+  private final TaskPipes pipes;
+
+  /** The ids of the letters that wait to be replayed, oldest first. */
+  private final DueQueue replays;
+
   private final Map<String, Long> logged = new HashMap<>();
 
-  DeadLetterStore(SetContext context) {
+  DeadLetterStore(SetContext context, TaskState state, TaskPipes pipes) {
     this.context = context;
-    this.prefixed = storeOf(context.set());
+    this.pipes = pipes;
+    this.prefixed = context.set().source().store(StoreKind.DEAD_LETTERS);
+    this.replays = new DueQueue(context.set().source().store(StoreKind.REPLAYS), state);
   }
 
-  public static PrefixedStore storeOf(PipeSet set) {
-    return PrefixedStore.of(set.name(), StoreKinds.DEAD_LETTERS);
+  /** Returns a stored letter as users see it. */
+  public static DeadLetter describe(PipeSet set, String namespace, FailedStep letter) {
+    StepOrigin origin = letter.getOrigin();
+    Envelope envelope = Envelope.of(origin.getHeld());
+    byte[] value = Codec.bytesOrNull(origin.getHeld().getValue());
+    ValueFormat<?> format =
+        set.graph()
+            .storedAs(origin.getPipe())
+            .<ValueFormat<?>>map(node -> node.definition().originFormat(node, namespace))
+            .orElseGet(() -> new ValueFormat<>(Serdes.ByteArray(), ""));
+    RecordLineage.Part part = envelope.lineage().part();
+    JsonNode payload =
+        value == null && origin.getKind() == OriginKind.PART && part != null
+            ? JsonViews.object().put("split", part.split()).put("part", part.index())
+            : JsonViews.of(format, value);
+    return new DeadLetter(
+        letter.getId(),
+        Instant.ofEpochMilli(letter.getTime()),
+        letter.getPipeline(),
+        letter.getPipeSet(),
+        letter.getPipe(),
+        envelope.key(),
+        payload,
+        letter.getCause(),
+        letter.getTrace(),
+        letter.getAttempts());
   }
 
   /** Returns how the id of a letter written at that time starts. Ids sort by time. */
@@ -50,52 +93,102 @@ public final class DeadLetterStore {
     return HexFormat.of().toHexDigits(Math.max(0, millis)).substring(4);
   }
 
+  /** Returns the id of a letter, given its time and a UUID. */
+  static String idOf(long millis, String uuid) {
+    return idPrefix(millis) + "-" + uuid.replace("-", "").substring(0, 16);
+  }
+
+  static boolean fits(StepOrigin origin) {
+    return Codec.ORIGIN.write(origin).length <= LARGEST_ORIGIN;
+  }
+
+  /** Writes the letter of a step that has failed. */
   void write(Trigger trigger, StepOrigin origin, String pipe, Throwable failure, Step step) {
-    PipeSet set = context.set();
-    boolean whole = Codec.ORIGIN.write(origin).length <= LARGEST_ORIGIN;
-    String cause = Failures.oneLine(failure);
-    if (!whole) {
-      cause += " (too large to keep here; the record is " + trigger.id() + ")";
+    StepOrigin kept = pipes.originOf(origin).keepForDeadLetter(origin, step);
+    boolean whole = fits(kept);
+    String cause =
+        Failures.oneLine(failure)
+            + (whole ? "" : " (too large to keep here; the record is " + trigger.id() + ")");
+    add(
+        new FailedStep(
+            idOf(step.now(), step.newId()),
+            step.now(),
+            context.set().pipeline(),
+            context.set().name(),
+            pipe,
+            cause,
+            Failures.trace(failure),
+            trigger.attempts(),
+            whole,
+            whole ? kept : emptied(kept)),
+        step);
+  }
+
+  /** Stores a letter, and copies it to the dead-letter topic, unless it is there already. */
+  void add(FailedStep letter, Step step) {
+    if (find(letter.getId(), step) != null) {
+      return;
     }
-    String id = idPrefix(step.now()) + "-" + step.newId().replace("-", "").substring(0, 16);
-    byte[] letter =
-        Codec.LETTER.write(
-            new FailedStep(
-                id,
-                step.now(),
-                set.pipeline(),
-                set.name(),
-                pipe,
-                cause,
-                Failures.trace(failure),
-                trigger.attempts(),
-                whole,
-                whole ? origin : emptied(origin)));
-    step.writes().put(prefixed, prefixed.at(id), letter);
-    String topic = Names.deadLetters(context.namespace());
+    byte[] bytes = Codec.LETTER.write(letter);
+    step.writes().put(prefixed, prefixed.at(letter.getId()), bytes);
     step.send(
         new OutgoingRecord(
-            topic, OutgoingRecord.BY_KEY, id.getBytes(UTF_8), letter, step.now(), List.of()));
-    boolean exists = set.nodes().stream().anyMatch(node -> node.name().equals(pipe));
-    context.meters().of(exists ? pipe : set.name()).deadLetters.increment();
+            Names.deadLetters(context.namespace()),
+            OutgoingRecord.BY_KEY,
+            letter.getId().getBytes(UTF_8),
+            bytes,
+            step.now(),
+            List.of()));
+    PipeSet set = context.set();
+    String pipe = letter.getPipe();
+    boolean ofThisSet = set.nodes().stream().anyMatch(node -> node.name().equals(pipe));
+    context.meters().of(ofThisSet ? pipe : set.name()).deadLetters.increment();
     if (step.now() - logged.getOrDefault(pipe, -LOG_EVERY_MILLIS) >= LOG_EVERY_MILLIS) {
       logged.put(pipe, step.now());
-      LOG.warn("Dead letter in {}.{}: {}", set.pipeline(), pipe, cause);
+      LOG.warn("Dead letter in {}.{}: {}", set.pipeline(), pipe, letter.getCause());
     }
   }
 
-  @Nullable FailedStep find(String id, Step step) {
+  /** Discards a letter, or queues it for replay so that many replays cannot overfill a pipe. */
+  void obey(LetterOrder order, String id, Step step) {
+    FailedStep letter = find(id, step);
+    if (letter == null) {
+      return;
+    }
+    if (!order.getReplay()) {
+      step.writes().remove(prefixed, prefixed.at(id));
+      pipes.originOf(letter.getOrigin()).discard(letter.getOrigin(), step);
+    } else if (letter.getWhole()) {
+      replays.add(step.writes(), 0, id.getBytes(UTF_8));
+    } else {
+      LOG.warn("The dead letter {} cannot be replayed, and is kept: {}", id, letter.getCause());
+    }
+  }
+
+  boolean hasReplays() {
+    return replays.firstDue() == 0;
+  }
+
+  /** Removes the oldest letter that waits to be replayed, and has its step run again. */
+  void replayNext(Step step) {
+    byte[] id = replays.firstSubject();
+    replays.remove(step.writes(), 0, id);
+    FailedStep letter = find(new String(id, UTF_8), step);
+    if (letter != null) {
+      step.writes().remove(prefixed, prefixed.at(id));
+      step.thenRun(
+          markedAsReplay(
+              pipes.originOf(letter.getOrigin()).takeForReplay(letter.getOrigin(), step)));
+    }
+  }
+
+  private @Nullable FailedStep find(String id, Step step) {
     byte[] stored = step.writes().get(prefixed.at(id));
     return stored == null ? null : Codec.LETTER.read(stored);
   }
 
-  void remove(String id, Step step) {
-    step.writes().remove(prefixed, prefixed.at(id));
-  }
-
-  /** Returns a letter's origin, marked as having been reported as failed. */
-  static StepOrigin forReplay(FailedStep letter) {
-    StepOrigin origin = letter.getOrigin();
+  /** The mark tells a merge that it has counted this record as failed before. */
+  private static StepOrigin markedAsReplay(StepOrigin origin) {
     HeldRecord held = origin.getHeld();
     Envelope envelope = Envelope.of(held);
     return new StepOrigin(
@@ -106,7 +199,7 @@ public final class DeadLetterStore {
             .hold(held.getId(), Codec.bytesOrNull(held.getValue())));
   }
 
-  private static StepOrigin emptied(StepOrigin origin) {
+  static StepOrigin emptied(StepOrigin origin) {
     HeldRecord held = origin.getHeld();
     return new StepOrigin(
         origin.getKind(),

@@ -2,9 +2,10 @@ package dev.penstock.pipe.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.PrefixedStore;
-import dev.penstock.pipe.internal.state.StoreKinds;
+import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.state.TaskState;
 import dev.penstock.pipe.internal.step.Step;
 import dev.penstock.schemas.pipe.StepOrigin;
@@ -22,8 +23,8 @@ final class DeferredSteps {
   private long next;
   private long retryAt;
 
-  DeferredSteps(String set, TaskState state) {
-    this.prefixed = PrefixedStore.of(set, StoreKinds.STALLED);
+  DeferredSteps(PipeSet set, TaskState state) {
+    this.prefixed = set.source().store(StoreKind.STALLED);
     this.state = state;
     state.forEach(
         prefixed,

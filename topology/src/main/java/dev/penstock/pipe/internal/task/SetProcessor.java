@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.state.StreamsEntries;
 import dev.penstock.pipe.internal.state.TaskState;
-import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -26,24 +26,30 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
 
   private final SetContext set;
   private final Listener listener;
-  private final String controlTopic;
+
   private @Nullable ProcessorContext<byte[], OutgoingRecord> context;
-  private @Nullable TaskState state;
+
   private @Nullable SetTask task;
   private boolean punctuating;
 
   SetProcessor(SetContext set, Listener listener) {
     this.set = set;
     this.listener = listener;
-    this.controlTopic = set.set().controlTopic(set.namespace());
   }
 
   @Override
   public void init(ProcessorContext<byte[], OutgoingRecord> newContext) {
     context = newContext;
-    state = new TaskState(newContext.getStateStore(Names.STATE));
     punctuating = false;
-    reload();
+    if (task != null) {
+      task.close();
+    }
+    task =
+        new SetTask(
+            set,
+            partition(),
+            new TaskState(new StreamsEntries(newContext.getStateStore(Names.STATE))),
+            this::forward);
     punctuateIfNeeded();
     listener.opened(this);
   }
@@ -51,13 +57,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   @Override
   public void process(Record<byte[], byte[]> record) {
     RecordMetadata source = context().recordMetadata().orElseThrow();
-    String subject =
-        controlTopic.equals(source.topic()) ? ControlRecords.subject(record.headers()) : null;
-    if (subject == null) {
-      task().onInput(record, source.offset());
-    } else {
-      task().onControl(subject, record);
-    }
+    task().process(source.topic(), source.offset(), record);
     punctuateIfNeeded();
   }
 
@@ -68,14 +68,6 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
       task.close();
       task = null;
     }
-  }
-
-  /** Forgets all but the store, as a new owner of the partition would. */
-  public void reload() {
-    if (task != null) {
-      task.close();
-    }
-    task = new SetTask(set, partition(), requireNonNull(state), this::forward);
   }
 
   public SetTask task() {

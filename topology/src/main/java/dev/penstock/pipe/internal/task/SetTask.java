@@ -2,6 +2,7 @@ package dev.penstock.pipe.internal.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.penstock.pipe.internal.pipes.ScheduledWork;
@@ -16,7 +17,6 @@ import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.Step;
 import dev.penstock.pipe.internal.step.StepRunner;
 import dev.penstock.pipe.internal.step.Trigger;
-import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.JobEntry;
 import dev.penstock.schemas.pipe.LetterOrder;
 import dev.penstock.schemas.pipe.StepOrigin;
@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +41,7 @@ public final class SetTask implements StepRunner {
   private final SetContext context;
   private final TaskState state;
   private final Consumer<OutgoingRecord> out;
+  private final String controlTopic;
   private final TaskPipes pipes;
   private final DeadLetterStore letters;
   private final DeferredSteps deferred;
@@ -47,13 +49,14 @@ public final class SetTask implements StepRunner {
   private int untimed;
 
   @SuppressWarnings("this-escape") // The pipes run no step until they are loaded.
-  SetTask(SetContext context, int partition, TaskState state, Consumer<OutgoingRecord> out) {
+  public SetTask(SetContext context, int partition, TaskState state, Consumer<OutgoingRecord> out) {
     this.context = context;
     this.state = state;
     this.out = out;
-    this.letters = new DeadLetterStore(context);
-    this.deferred = new DeferredSteps(context.set().name(), state);
+    this.controlTopic = context.set().controlTopic(context.namespace());
+    this.deferred = new DeferredSteps(context.set(), state);
     this.pipes = new TaskPipes(context, partition, state, this);
+    this.letters = new DeadLetterStore(context, state, pipes);
     pipes.scheduledWork().forEach(ScheduledWork::load);
   }
 
@@ -63,7 +66,7 @@ public final class SetTask implements StepRunner {
       return deferred.retryAt();
     }
     ScheduledWork.Times times = new ScheduledWork.Times(now, caughtUp);
-    long wake = Long.MAX_VALUE;
+    long wake = mayReplay() ? 0 : Long.MAX_VALUE;
     for (ScheduledWork work : pipes.scheduledWork()) {
       wake = Math.min(wake, work.wakeAt(times));
     }
@@ -89,58 +92,57 @@ public final class SetTask implements StepRunner {
   public boolean run(Trigger trigger) {
     boolean timed = untimed++ % TIMED_ONE_IN == 0;
     long started = timed ? System.nanoTime() : 0;
-    Step step = new Step(trigger::id, context.workers().now(), state);
+    Step step = new Step(trigger::id, context.now(), state);
     try {
       trigger.consume(step);
       trigger.run(step);
     } catch (StreamsException storeIsBroken) {
       throw storeIsBroken;
     } catch (FinalFailure e) {
-      return fail(trigger, step.pipe(), requireNonNull(e.getCause()));
+      return fail(trigger, pipeOf(step), requireNonNull(e.getCause()));
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
-      return Failures.isOutage(e) ? rest(step, e) : fail(trigger, step.pipe(), e);
+      return Failures.isOutage(e) ? rest(step, e) : fail(trigger, pipeOf(step), e);
     }
     apply(step);
     if (timed) {
-      context.meters().steps().record(System.nanoTime() - started, NANOSECONDS);
+      context.meters().steps.record(System.nanoTime() - started, NANOSECONDS);
     }
     return true;
   }
 
   @Override
   public void maintain(Consumer<Step> change) {
-    Step step = new Step(() -> UUID.randomUUID().toString(), context.workers().now(), state);
+    Step step = new Step(() -> UUID.randomUUID().toString(), context.now(), state);
     change.accept(step);
     apply(step);
   }
 
   boolean hasOwnWork() {
-    return !pipes.scheduledWork().isEmpty() || !deferred.isEmpty();
+    return !pipes.scheduledWork().isEmpty() || !deferred.isEmpty() || letters.hasReplays();
   }
 
-  void onInput(Record<byte[], byte[]> record, long offset) {
-    Trigger trigger = pipes.source().trigger(record, offset);
-    if (trigger != null) {
-      runOrKeep(trigger);
-    }
-  }
-
-  void onControl(String subject, Record<byte[], byte[]> record) {
-    if (subject.equals(ControlRecords.JOB)) {
+  /** Processes a record of the set's input topic or control topic. */
+  public void process(@Nullable String topic, long offset, Record<byte[], byte[]> record) {
+    String subject = controlTopic.equals(topic) ? ControlRecords.subject(record.headers()) : null;
+    if (subject == null) {
+      Trigger trigger = pipes.source().trigger(record, offset);
+      if (trigger != null) {
+        runOrKeep(trigger);
+      }
+    } else if (subject.equals(ControlRecords.JOB)) {
       String job = new String(record.key(), UTF_8);
       JobEntry notice = Codec.JOB.read(record.value());
-      pipes
-          .source()
-          .jobStore()
-          .ifPresent(jobStore -> maintain(step -> jobStore.note(job, notice, step)));
+      pipes.source().jobStore().ifPresent(jobs -> maintain(step -> jobs.note(job, notice, step)));
     } else if (subject.equals(ControlRecords.LETTERS)) {
       LetterOrder order = Codec.ORDER.read(record.value());
-      order.getIds().forEach(id -> maintain(step -> obey(order, id, step)));
+      order.getIds().forEach(id -> maintain(step -> letters.obey(order, id, step)));
+    } else if (subject.equals(ControlRecords.NEW_LETTER)) {
+      maintain(step -> letters.add(Codec.LETTER.read(record.value()), step));
     }
   }
 
   /** Does what is due, for a bounded time. */
-  void work() {
+  public void work() {
     long until = System.nanoTime() + WORK_NANOS;
     boolean worked;
     do {
@@ -148,12 +150,12 @@ public final class SetTask implements StepRunner {
     } while (worked && System.nanoTime() < until);
   }
 
-  void close() {
+  public void close() {
     pipes.scheduledWork().forEach(ScheduledWork::close);
   }
 
   private boolean workOnce() {
-    ScheduledWork.Times times = new ScheduledWork.Times(context.workers().now(), caughtUp);
+    ScheduledWork.Times times = new ScheduledWork.Times(context.now(), caughtUp);
     if (times.now() >= deferred.retryAt() && !deferred.isEmpty()) {
       return run(new Kept(deferred.peek(), deferred::removeFirst));
     }
@@ -164,20 +166,19 @@ public final class SetTask implements StepRunner {
         worked = true;
       }
     }
+    if (times.now() >= deferred.retryAt() && mayReplay()) {
+      maintain(letters::replayNext);
+      return true;
+    }
     return worked;
   }
 
-  private void obey(LetterOrder order, String id, Step step) {
-    FailedStep letter = letters.find(id, step);
-    if (letter == null || (order.getReplay() && !letter.getWhole())) {
-      return;
-    }
-    letters.remove(id, step);
-    if (order.getReplay()) {
-      step.thenRun(DeadLetterStore.forReplay(letter));
-    } else {
-      pipes.discard(letter.getOrigin(), step);
-    }
+  private boolean mayReplay() {
+    return letters.hasReplays() && !full();
+  }
+
+  private String pipeOf(Step step) {
+    return requireNonNullElse(step.pipe(), context.set().source()).name();
   }
 
   private void runOrKeep(Trigger trigger) {
@@ -202,7 +203,7 @@ public final class SetTask implements StepRunner {
   private boolean rest(Step step, Throwable cause) {
     if (deferred.restFrom(step.now())) {
       LOG.warn(
-          "{}.{} is waiting: {}", context.set().pipeline(), step.pipe(), Failures.oneLine(cause));
+          "{}.{} is waiting: {}", context.set().pipeline(), pipeOf(step), Failures.oneLine(cause));
     }
     return false;
   }
@@ -214,7 +215,7 @@ public final class SetTask implements StepRunner {
           trigger.consume(step);
           letters.write(trigger, origin, pipe, failure, step);
         });
-    Step report = new Step(trigger::id, context.workers().now(), state);
+    Step report = new Step(trigger::id, context.now(), state);
     try {
       pipes.reportFailure(origin, pipe + ": " + Failures.oneLine(failure), report);
     } catch (IllegalArgumentException tooLarge) {

@@ -3,11 +3,9 @@ package dev.penstock.pipe.internal.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.pipe.internal.graph.Names;
-import dev.penstock.pipe.internal.graph.Operation;
-import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
+import dev.penstock.pipe.internal.kinds.StreamDefinition;
 import dev.penstock.pipe.internal.pipes.SetContext;
-import dev.penstock.pipe.internal.pipes.TaskPipes;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import java.util.List;
 import java.util.Optional;
@@ -23,22 +21,23 @@ import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.processor.StreamPartitioner;
-import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.Stores;
 
 /** Builds the Streams topology of a set: its input, one processor, one store and two sinks. */
 public final class SetTopology {
+  static final String PIPES = "pipes";
   private static final String BY_KEY = "by-key";
   private static final String BY_NUMBER = "by-number";
 
   private SetTopology() {}
 
-  public static Topology build(
-      SetContext context, KeyValueBytesStoreSupplier store, SetProcessor.Listener listener) {
+  public static Topology build(SetContext context, SetProcessor.Listener listener) {
     PipeSet set = context.set();
     String namespace = context.namespace();
     StreamsBuilder builder = new StreamsBuilder();
-    builder.addStateStore(Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray()));
+    builder.addStateStore(
+        Stores.keyValueStoreBuilder(
+            Stores.persistentKeyValueStore(Names.STATE), Serdes.Bytes(), Serdes.ByteArray()));
     Set<String> topics =
         new TreeSet<>(List.of(set.inputTopic(namespace), set.controlTopic(namespace)));
     KStream<byte[], OutgoingRecord> out =
@@ -47,18 +46,14 @@ public final class SetTopology {
                 Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
                     .withTimestampExtractor(
                         (record, previous) ->
-                            record.timestamp() < 0 ? context.workers().now() : record.timestamp())
+                            record.timestamp() < 0 ? context.now() : record.timestamp())
                     .withName("input"))
-            .process(() -> new SetProcessor(context, listener), Named.as("pipes"), Names.STATE);
+            .process(() -> new SetProcessor(context, listener), Named.as(PIPES), Names.STATE);
     out.to((key, record, unused) -> record.topic(), sink(BY_KEY));
     out.to(
         (key, record, unused) -> record.topic(),
         sink(BY_NUMBER).withStreamPartitioner(new Numbered()));
-    for (PipeNode node : set.nodes()) {
-      if (node.operation() instanceof Operation.ViaStream<?, ?> via) {
-        attach(via, out, builder, namespace);
-      }
-    }
+    set.streams().forEach(via -> attach(via, out, builder, context));
     return builder.build();
   }
 
@@ -80,20 +75,23 @@ public final class SetTopology {
     return Produced.with(Serdes.ByteArray(), bytes).withName(name);
   }
 
+  /** Adds the user's stream after {@code out}, and sends what it returns to its exchange. */
   @SuppressWarnings("unchecked") // Flow's types match the stream to the pipe before it.
-  private static <V, R> void attach(
-      Operation.ViaStream<V, R> via,
+  public static <V, R> void attach(
+      StreamDefinition<V, R> via,
       KStream<byte[], OutgoingRecord> out,
       StreamsBuilder builder,
-      String namespace) {
+      SetContext context) {
     KStream<String, V> taken =
         out.map(
             (key, record) ->
                 KeyValue.pair(key == null ? null : new String(key, UTF_8), (V) record.value()),
-            Named.as(TaskPipes.streamNode(via)));
+            Named.as(via.streamsNode(context.set().graph())));
     via.stream()
         .apply(taken, builder)
-        .to(via.back().topicIn(namespace), Produced.with(Serdes.String(), via.back().serde()));
+        .to(
+            context.host().router().topicOf(via.back()),
+            Produced.with(Serdes.String(), via.back().serde()));
   }
 
   private static final class Numbered implements StreamPartitioner<byte[], OutgoingRecord> {

@@ -19,7 +19,6 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +35,15 @@ public final class DeadLetterRoutes {
       Optional<Instant> until,
       boolean all) {
 
-    /** To the library no ids mean any, so a caller who wants that must say so. */
+    /**
+     * A request with no conditions would select every letter, so a caller who wants that must say
+     * so.
+     */
     Selection selection() {
       if (ids != null && ids.isEmpty()) {
         throw Problem.badRequest("The field ids is empty. Name some letters, or leave it out.");
       }
-      Selection chosen =
-          new Selection(ids == null ? Set.of() : Set.copyOf(ids), pipe, since, until);
+      Selection chosen = select(ids == null ? List.of() : ids, pipe, since, until);
       if (chosen.equals(Selection.all()) && !all) {
         throw Problem.badRequest(
             "Say which letters, with ids, pipe, since or until; or all of them, with {\"all\": true}.");
@@ -67,8 +68,8 @@ public final class DeadLetterRoutes {
 
   private void list(Call call) {
     Selection selection =
-        new Selection(
-            Set.copyOf(call.context().queryParam("id")),
+        select(
+            call.context().queryParam("id"),
             call.query("pipe").filter(name -> !name.isEmpty()),
             call.query("since", DeadLetterRoutes::time),
             call.query("until", DeadLetterRoutes::time));
@@ -76,6 +77,15 @@ public final class DeadLetterRoutes {
         200,
         Queries.ask(call, () -> letters.list(selection, Queries.after(call), call.limit()))
             .map(page -> Answers.of(page, Function.identity())));
+  }
+
+  /** Applies the conditions that a request has. One that names no ids is not limited by id. */
+  private static Selection select(
+      List<String> ids, Optional<String> pipe, Optional<Instant> since, Optional<Instant> until) {
+    Selection selection = ids.isEmpty() ? Selection.all() : Selection.ofIds(ids);
+    selection = pipe.map(selection::inPipe).orElse(selection);
+    selection = since.map(selection::notBefore).orElse(selection);
+    return until.map(selection::before).orElse(selection);
   }
 
   private static void act(Call call, Function<Selection, CompletableFuture<Long>> action) {

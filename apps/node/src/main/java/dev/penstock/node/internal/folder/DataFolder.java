@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A data folder that this node holds the lock of. */
 public final class DataFolder implements Closeable {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String BROKER = "kafka";
 
   /** Less free space than this is a full disk: the node stops while it still can do so cleanly. */
@@ -61,10 +61,7 @@ public final class DataFolder implements Closeable {
       }
       return lock(root);
     } catch (IOException e) {
-      throw new Failure(
-          "Cannot write to the data folder %s: %s. Put that right, or choose another with --data."
-              .formatted(folder, FileErrors.reason(e)),
-          e);
+      throw cannotWrite(folder, e);
     }
   }
 
@@ -86,6 +83,20 @@ public final class DataFolder implements Closeable {
   /** Returns the place of the pipe sets' stores, which are copies of what one cluster holds. */
   public Path state(String clusterId) {
     return root.resolve("state").resolve(clusterId);
+  }
+
+  /**
+   * Marks a folder of an earlier format as upgraded, so that the earlier version refuses it. This
+   * waits until the namespace is upgraded: until then, that version must still be able to start.
+   */
+  public void markUpgraded() {
+    try {
+      if (!readOrWrite("format", String.valueOf(FORMAT)).equals(String.valueOf(FORMAT))) {
+        write("format", String.valueOf(FORMAT));
+      }
+    } catch (IOException e) {
+      throw cannotWrite(root, e);
+    }
   }
 
   public long freeBytes() {
@@ -155,11 +166,22 @@ public final class DataFolder implements Closeable {
   private String readOrWrite(String name, String firstValue) throws IOException {
     Path file = root.resolve(name);
     if (!Files.exists(file)) {
-      Path draft = root.resolve(name + ".new");
-      Files.writeString(draft, firstValue + "\n", CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
-      Files.move(draft, file, ATOMIC_MOVE);
+      write(name, firstValue);
     }
     return Files.readString(file).strip();
+  }
+
+  private void write(String name, String value) throws IOException {
+    Path draft = root.resolve(name + ".new");
+    Files.writeString(draft, value + "\n", CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+    Files.move(draft, root.resolve(name), ATOMIC_MOVE);
+  }
+
+  private static Failure cannotWrite(Path folder, IOException cause) {
+    return new Failure(
+        "Cannot write to the data folder %s: %s. Put that right, or choose another with --data."
+            .formatted(folder, FileErrors.reason(cause)),
+        cause);
   }
 
   private static Failure inUse(Path root) {

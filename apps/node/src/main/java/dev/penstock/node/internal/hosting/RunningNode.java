@@ -93,6 +93,7 @@ public final class RunningNode implements Node {
     lifecycle.throwIfStopping();
     PipeHost pipes = lifecycle.closeOnStop(PipeHost.start(options, pipelines));
     lifecycle.stopIfFails(pipes.stopped());
+    folder.markUpgraded();
 
     context =
         new RunningNodeContext(

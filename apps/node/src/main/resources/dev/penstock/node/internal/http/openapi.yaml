@@ -412,6 +412,9 @@ components:
                     records: {type: integer, description: Since the instance started.}
                     rate: {type: number, description: Records a second.}
                     pending: {type: integer}
+                    waiting:
+                      type: [string, "null"]
+                      description: Why some calls are not being made, such as an outage of the callee.
     StoreEntries:
       type: object
       required: [items, next, stale]

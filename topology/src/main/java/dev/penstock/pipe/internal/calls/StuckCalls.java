@@ -1,0 +1,68 @@
+package dev.penstock.pipe.internal.calls;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.utils.Bytes;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The calls that were interrupted and whose threads have not returned yet. Such a call may still
+ * reach the callee, so no other call for its order key may start. Thread-safe.
+ */
+final class StuckCalls {
+  private static final Logger LOG = LoggerFactory.getLogger(StuckCalls.class);
+  private static final int LONGEST_KEY_SHOWN = 100;
+
+  private final String pipe;
+
+  /** How many interrupted calls each order key has. */
+  private final Map<Bytes, Integer> orderKeys = new ConcurrentHashMap<>();
+
+  /** Those that have had time to react to the interrupt, and have not. */
+  private final Map<Attempt<?, ?>, String> overdue = new ConcurrentHashMap<>();
+
+  StuckCalls(String pipe) {
+    this.pipe = pipe;
+  }
+
+  boolean holds(QueuedCall call) {
+    return call.orderKey != null && !orderKeys.isEmpty() && orderKeys.containsKey(call.orderKey);
+  }
+
+  void interrupted(Attempt<?, ?> attempt) {
+    Bytes key = attempt.queued().orderKey;
+    if (key != null) {
+      orderKeys.merge(key, 1, Integer::sum);
+    }
+  }
+
+  void overdue(Attempt<?, ?> attempt, Thread thread) {
+    String key = attempt.key();
+    String reason =
+        "The call for key '%s' was interrupted and has not returned%s"
+            .formatted(
+                key.substring(0, Math.min(key.length(), LONGEST_KEY_SHOWN)),
+                attempt.queued().orderKey == null ? "" : ", so that key waits");
+    overdue.put(attempt, reason);
+    LOG.warn(
+        "{}: {}. Give its client a timeout. Its thread is at {}",
+        pipe,
+        reason,
+        Arrays.stream(thread.getStackTrace()).limit(5).toList());
+  }
+
+  void returned(Attempt<?, ?> attempt) {
+    overdue.remove(attempt);
+    Bytes key = attempt.queued().orderKey;
+    if (key != null) {
+      orderKeys.computeIfPresent(key, (unused, count) -> count == 1 ? null : count - 1);
+    }
+  }
+
+  List<String> describe() {
+    return List.copyOf(overdue.values());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.penstock.pipe.internal.deploy;
+
+import dev.penstock.pipe.internal.graph.PipeSet;
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.SortedSet;
+
+/**
+ * What the manifest keeps about a set. Its JSON is a stored format.
+ *
+ * @param input the topic that the set reads; empty if it last ran in format 1
+ * @param inputSchemas fingerprints of the Avro schemas that unread input may have been written with
+ * @param stores the same for the user's values in each store, by the store's stored name
+ */
+public record DeployedSet(
+    String input, SortedSet<Long> inputSchemas, SortedMap<String, SortedSet<Long>> stores) {
+  /** Format 1 did not record all of a set's stores, so its changelog must be read to learn them. */
+  public static final DeployedSet IN_FORMAT_1 =
+      new DeployedSet("", Collections.emptySortedSet(), Collections.emptySortedMap());
+
+  /** Returns the pipeline in a {@link PipeSet#id}. */
+  public static String pipelineOf(String setId) {
+    return setId.substring(0, setId.indexOf('.'));
+  }
+
+  boolean ranFormat1() {
+    return input.isEmpty();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.penstock.pipe.internal.kinds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.AsyncCall;
+import dev.penstock.pipe.Call;
+import dev.penstock.pipe.internal.calls.Workers;
+import dev.penstock.pipe.internal.graph.Arrival;
+import dev.penstock.pipe.internal.graph.CallRules;
+import dev.penstock.pipe.internal.graph.PipeNode;
+import dev.penstock.pipe.internal.meters.PipeMeters;
+import dev.penstock.pipe.internal.pipes.CallPipe;
+import dev.penstock.pipe.internal.pipes.Pipe;
+import dev.penstock.pipe.internal.pipes.PipeContext;
+import dev.penstock.pipe.internal.query.JsonViews;
+import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.state.StoreKind;
+import dev.penstock.pipe.internal.step.ValueFormat;
+import dev.penstock.schemas.pipe.PendingCall;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.apache.kafka.common.serialization.Serde;
+
+/**
+ * An {@code io} or {@code compute} pipe.
+ *
+ * @param rules with the defaults of this kind of pipe filled in
+ * @param call returns at once if {@code threads} is {@link Workers.Threads#NONE}, and may block
+ *     otherwise
+ */
+public record CallDefinition<V, R>(
+    Serde<V> serde,
+    CallRules<V> rules,
+    Workers.Threads threads,
+    AsyncCall<V, R> call,
+    BiFunction<V, Throwable, Optional<R>> recover)
+    implements PipeDefinition {
+
+  private static final int IO_CONCURRENCY = 64;
+  private static final int IO_ATTEMPTS = 10;
+  private static final Duration IO_LONGEST_OUTAGE = Duration.ofDays(1);
+
+  public static <V, R> CallDefinition<V, R> async(
+      Serde<V> serde, CallRules<V> rules, AsyncCall<V, R> call) {
+    return new CallDefinition<>(
+        serde, ioDefaults(rules, call), Workers.Threads.NONE, call, call::recover);
+  }
+
+  public static <V, R> CallDefinition<V, R> io(
+      Serde<V> serde, CallRules<V> rules, Call<V, R> call) {
+    return new CallDefinition<>(
+        serde, ioDefaults(rules, call), Workers.Threads.BLOCKING, blocking(call), call::recover);
+  }
+
+  public static <V, R> CallDefinition<V, R> compute(
+      Serde<V> serde, CallRules<V> rules, Call<V, R> call) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return new CallDefinition<>(
+        serde,
+        defaults(rules, cores, 1, Duration.ZERO),
+        Workers.Threads.CPU,
+        blocking(call),
+        call::recover);
+  }
+
+  @Override
+  public String kind() {
+    return threads == Workers.Threads.CPU ? "compute" : "io";
+  }
+
+  @Override
+  public Pipe create(PipeContext context) {
+    return new CallPipe<>(context, this);
+  }
+
+  @Override
+  public List<PipeStore> stores(PipeNode node, String namespace) {
+    ValueFormat<?> format = originFormat(node, namespace);
+    return List.of(
+        PipeStore.of(node, StoreKind.PENDING, bytes -> view(Codec.CALL.read(bytes), format))
+            .holding(serde, bytes -> Codec.CALL.read(bytes).getInput().getValue()),
+        PipeStore.of(node, StoreKind.THROTTLES, bytes -> JsonViews.time(Codec.LONG.read(bytes))));
+  }
+
+  @Override
+  public ValueFormat<V> originFormat(PipeNode node, String namespace) {
+    return node.set().format(serde, namespace, node.storedName());
+  }
+
+  @Override
+  public boolean worksByKey(Arrival arrival) {
+    return rules.orderedByKey;
+  }
+
+  @Override
+  public boolean gated() {
+    return rules.gated();
+  }
+
+  @Override
+  public boolean holdsBacklog() {
+    return true;
+  }
+
+  @Override
+  public void registerMeters(PipeMeters meters) {
+    meters.counter("penstock.pipe.retries", "Calls put back to be made again", meters.retries);
+    meters.registerPending();
+  }
+
+  /** Whoever limits the attempts, or has a result for a failed call, wants it to fail in time. */
+  private static <V> CallRules<V> ioDefaults(CallRules<V> rules, Object call) {
+    boolean recovers =
+        Arrays.stream(call.getClass().getMethods())
+            .filter(method -> method.getName().equals("recover"))
+            .map(method -> method.getDeclaringClass())
+            .anyMatch(owner -> owner != Call.class && owner != AsyncCall.class);
+    boolean waits = rules.attempts == 0 && !recovers;
+    return defaults(rules, IO_CONCURRENCY, IO_ATTEMPTS, waits ? IO_LONGEST_OUTAGE : Duration.ZERO);
+  }
+
+  private static <V> CallRules<V> defaults(
+      CallRules<V> rules, int concurrency, int attempts, Duration longestOutage) {
+    return rules.with(
+        copy -> {
+          copy.concurrency = rules.concurrency == 0 ? concurrency : rules.concurrency;
+          copy.attempts = rules.attempts == 0 ? attempts : rules.attempts;
+          copy.longestOutage = requireNonNullElse(rules.longestOutage, longestOutage);
+        });
+  }
+
+  private static <V, R> AsyncCall<V, R> blocking(Call<V, R> call) {
+    return (value, context) -> CompletableFuture.completedFuture(call.call(value, context));
+  }
+
+  private static JsonNode view(PendingCall call, ValueFormat<?> format) {
+    return JsonViews.held(format, call.getInput())
+        .put("idempotencyKey", call.getInput().getId())
+        .put("throttleKey", call.getThrottleKey())
+        .put("failedAttempts", call.getFailedAttempts())
+        .set("notBefore", JsonViews.time(call.getNotBefore()));
+  }
+}
