@@ -56,9 +56,11 @@ import org.slf4j.LoggerFactory;
 public final class News implements Application, ChannelProvider {
   private static final Logger LOG = LoggerFactory.getLogger(News.class);
 
-  private final Resource<Fetching> fetching =
+  private final Resource<FeedFetcher> fetcher =
       Resource.beforePipes(
-          "the feed fetcher", setup -> new Fetching(setup, setup.folder(this)), Fetching::close);
+          "the feed fetcher",
+          setup -> new FeedFetcher(setup, setup.folder(this)),
+          FeedFetcher::close);
   private final Resource<FeedDirectory> feeds =
       Resource.afterPipes(
           "the feed directory", node -> new FeedDirectory(node.pipes()), unused -> {});
@@ -86,7 +88,7 @@ public final class News implements Application, ChannelProvider {
 
   @Override
   public List<Resource<?>> resources() {
-    return List.of(fetching, feeds);
+    return List.of(fetcher, feeds);
   }
 
   @Override
@@ -110,7 +112,7 @@ public final class News implements Application, ChannelProvider {
     Settings settings = setup.settings();
     Pipeline pipeline = Pipeline.named(name());
     Flow<NewsItem> items = FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules(settings));
-    Fetching.addAfter(pipeline.read(Exchanges.FETCH), setup, fetching);
+    FeedFetcher.addAfter(pipeline.read(Exchanges.FETCH), setup, fetcher);
     NewsChannels channels = new NewsChannels(setup.meters());
     channels.publishItems(items);
     channels.publishStories(Stories.from(items, settings.get(Stories.WINDOW)));
@@ -121,7 +123,7 @@ public final class News implements Application, ChannelProvider {
   public void start(NodeContext node) {
     new FeedRoutes(feeds.get()).addTo(node.routes());
     new ListRoutes(feeds.get()).addTo(node.routes());
-    new CallbackRoutes(feeds.get(), fetching.get().readers(), node.meters()).addTo(node.routes());
+    new CallbackRoutes(feeds.get(), fetcher.get().parsers(), node.meters()).addTo(node.routes());
   }
 
   @Override

@@ -6,8 +6,8 @@ import dev.penstock.news.internal.http.ClientSettings;
 import dev.penstock.news.internal.http.DownloadBudget;
 import dev.penstock.news.internal.http.Proxy;
 import dev.penstock.news.internal.http.WebUrl;
-import dev.penstock.news.internal.identity.Reconciliation;
-import dev.penstock.news.internal.schedule.Intervals;
+import dev.penstock.news.internal.identity.ItemChanges;
+import dev.penstock.news.internal.schedule.IntervalBounds;
 import dev.penstock.node.Durations;
 import dev.penstock.node.Failure;
 import dev.penstock.node.Setting;
@@ -28,7 +28,7 @@ record NewsSettings(Settings given) {
           "backfill",
           10,
           0,
-          Reconciliation.MAX_DOCUMENT_ITEMS,
+          ItemChanges.MAX_DOCUMENT_ITEMS,
           "Items published, flagged, from a feed's first fetch.");
   static final Setting<Duration> MIN_INTERVAL =
       Setting.of(
@@ -105,15 +105,15 @@ record NewsSettings(Settings given) {
           PUBLIC_URL);
 
   /** A bound that was left at its default gives way to one that was set. */
-  Intervals intervals() {
+  IntervalBounds intervals() {
     Duration min = given.get(MIN_INTERVAL);
     Duration max = given.get(MAX_INTERVAL);
-    boolean minSet = !min.equals(Intervals.DEFAULT.min());
-    boolean maxSet = !max.equals(Intervals.DEFAULT.max());
+    boolean minSet = !min.equals(IntervalBounds.DEFAULT.min());
+    boolean maxSet = !max.equals(IntervalBounds.DEFAULT.max());
     if (minSet && maxSet && min.compareTo(max) > 0) {
       throw new Failure("--min-interval is longer than --max-interval. Change one of them.");
     }
-    return Intervals.DEFAULT.with(minSet ? min : null, maxSet ? max : null);
+    return IntervalBounds.DEFAULT.with(minSet ? min : null, maxSet ? max : null);
   }
 
   /** Returns the limits of each registrable domain. */

@@ -1,8 +1,8 @@
 package dev.penstock.news;
 
-import static dev.penstock.news.support.Entry.item;
-import static dev.penstock.news.support.Entry.items;
-import static dev.penstock.news.support.Entry.rss;
+import static dev.penstock.news.support.TestItem.item;
+import static dev.penstock.news.support.TestItem.items;
+import static dev.penstock.news.support.TestItem.rss;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,8 +12,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.news.internal.feeds.FeedEdits;
 import dev.penstock.news.support.FeedServer;
 import dev.penstock.news.support.FeedServer.Page;
-import dev.penstock.news.support.Service;
-import dev.penstock.news.support.Service.Result;
+import dev.penstock.news.support.NewsClient;
+import dev.penstock.news.support.NewsClient.Result;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.Json;
 import dev.penstock.node.Main;
@@ -35,7 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ManagingFeedsIT {
   @AutoClose private static final FeedServer server = new FeedServer();
 
-  private final Service service = Service.shared();
+  private final NewsClient service = NewsClient.shared();
   private final ApiClient api = service.api();
   private final Page page = server.page().serves(rss(item(1)));
   private final String id = FeedEdits.idOf(page.url());
@@ -72,7 +72,7 @@ class ManagingFeedsIT {
   void addingIsSafeToRepeatAlsoWithTheUrlThatTheFeedMovedTo() {
     Page old = server.page().answers(301, "Location", page.url());
     String first = service.add(Map.of("url", old.url()));
-    Service.patiently()
+    NewsClient.eventually()
         .until(
             () ->
                 !api.get("/api/feeds?url=" + ApiClient.encode(page.url())).get("items").isEmpty());

@@ -1,15 +1,15 @@
 package dev.penstock.news;
 
-import static dev.penstock.news.support.Entry.item;
-import static dev.penstock.news.support.Entry.rss;
-import static dev.penstock.news.support.Service.patiently;
+import static dev.penstock.news.support.NewsClient.eventually;
+import static dev.penstock.news.support.TestItem.item;
+import static dev.penstock.news.support.TestItem.rss;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.news.support.FeedServer;
 import dev.penstock.news.support.FeedServer.Page;
-import dev.penstock.news.support.Service;
+import dev.penstock.news.support.NewsClient;
 import dev.penstock.node.Node;
 import dev.penstock.pipe.SetInstance;
 import dev.penstock.testing.TestNodes;
@@ -32,7 +32,7 @@ class PolitenessIT {
 
   @Test
   void requestsToADomainKeepTheDelayThatIsSetForIt() {
-    Service service = Service.shared();
+    NewsClient service = NewsClient.shared();
     Page page = server.page().serves(rss());
     Instant start = Instant.now();
 
@@ -40,9 +40,9 @@ class PolitenessIT {
     Arrays.setAll(command, n -> n == 0 ? "add" : page.urlOn("localhost") + "?" + n);
     service.feeds(command);
 
-    patiently().until(() -> page.requests().size() == 6);
+    eventually().until(() -> page.requests().size() == 6);
     assertThat(page.lastRequest().time())
-        .isAfter(start.plus(Service.LOCALHOST_DELAY.multipliedBy(5)));
+        .isAfter(start.plus(NewsClient.LOCALHOST_DELAY.multipliedBy(5)));
   }
 
   @Test
@@ -59,13 +59,13 @@ class PolitenessIT {
         Map.of("data", folder.resolve("b").toString(), "http-port", "0", "sets", "fetch"));
     try (Node one = Node.start(settings);
         Node other = Node.start(second)) {
-      patiently().until(() -> fetchers(one) == 2 && fetchers(other) == 2);
-      assertAtMostTwoRequestsAtOnce(Service.of(one));
-      assertRetryAfterPausesTheWholeDomain(Service.of(one));
+      eventually().until(() -> fetchers(one) == 2 && fetchers(other) == 2);
+      assertAtMostTwoRequestsAtOnce(NewsClient.of(one));
+      assertRetryAfterPausesTheWholeDomain(NewsClient.of(one));
     }
   }
 
-  private void assertAtMostTwoRequestsAtOnce(Service service) {
+  private void assertAtMostTwoRequestsAtOnce(NewsClient service) {
     AtomicInteger open = new AtomicInteger();
     AtomicInteger most = new AtomicInteger();
     Page slow =
@@ -89,11 +89,11 @@ class PolitenessIT {
         .api()
         .json(service.api().request("/api/opml").POST(BodyPublishers.ofString(list)).build());
 
-    patiently().until(() -> slow.requests().size() >= 16 && open.get() == 0);
+    eventually().until(() -> slow.requests().size() >= 16 && open.get() == 0);
     assertThat(most).hasValue(2);
   }
 
-  private void assertRetryAfterPausesTheWholeDomain(Service service) {
+  private void assertRetryAfterPausesTheWholeDomain(NewsClient service) {
     Page throttled = server.page().answers(429, "Retry-After", "3600");
     Page sibling = server.page().serves(rss(item(1)));
     service.add(Map.of("url", throttled.urlOn("localhost")));

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.news.internal.feeds.FeedEdits;
 import dev.penstock.news.support.FeedServer;
-import dev.penstock.news.support.Service;
+import dev.penstock.news.support.NewsClient;
 import dev.penstock.node.Json;
 import dev.penstock.node.Node;
 import dev.penstock.schemas.news.NewsItem;
@@ -62,7 +62,7 @@ class RealFeedsIT {
             "proxy=http://127.0.0.1:" + server.port(),
             "proxy-bypass=127.0.0.1");
     try (Node node = Node.start(settings)) {
-      Service service = Service.of(node);
+      NewsClient service = NewsClient.of(node);
       node.client()
           .json(
               node.client()
@@ -88,7 +88,7 @@ class RealFeedsIT {
     }
   }
 
-  private static List<String> itemsOf(Service service, String id, JsonNode expected) {
+  private static List<String> itemsOf(NewsClient service, String id, JsonNode expected) {
     String file = expected.get("file").asText();
     JsonNode feed = service.awaitFeed(id, found -> found.hasNonNull("lastPoll"));
     assertThat(feed.get("status").asText()).as(file).isEqualTo("ok");

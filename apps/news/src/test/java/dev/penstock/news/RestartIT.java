@@ -1,17 +1,17 @@
 package dev.penstock.news;
 
-import static dev.penstock.news.support.Entry.items;
-import static dev.penstock.news.support.Entry.rss;
-import static dev.penstock.news.support.Service.patiently;
+import static dev.penstock.news.support.NewsClient.eventually;
+import static dev.penstock.news.support.TestItem.items;
+import static dev.penstock.news.support.TestItem.rss;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.penstock.news.internal.feeds.FeedEdits;
-import dev.penstock.news.support.Entry;
 import dev.penstock.news.support.FeedServer;
-import dev.penstock.news.support.Service;
+import dev.penstock.news.support.NewsClient;
+import dev.penstock.news.support.TestItem;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.Json;
 import dev.penstock.testing.ChildProcess;
@@ -39,7 +39,7 @@ class RestartIT {
   private final List<Source> sources = Stream.generate(Source::new).limit(FEEDS).toList();
   private final int port = Ports.free();
   private final String url = "http://127.0.0.1:" + port;
-  private final Service service = new Service(ApiClient.of(URI.create(url)), url, "penstock");
+  private final NewsClient service = new NewsClient(ApiClient.of(URI.create(url)), url, "penstock");
   private volatile boolean posting = true;
   @TempDir private Path folder;
 
@@ -102,7 +102,7 @@ class RestartIT {
 
   private List<JsonNode> awaitMoreThan(List<JsonNode> before) {
     List<JsonNode> now =
-        patiently()
+        eventually()
             .until(
                 () -> service.messages("news_all"), all -> all.size() > before.size() + 5 * FEEDS);
     assertThat(now.subList(0, before.size())).isEqualTo(before);
@@ -113,11 +113,12 @@ class RestartIT {
     List<JsonNode> expected = new ArrayList<>();
     for (Source source : sources) {
       String channel = "feed." + FeedEdits.idOf(source.url);
-      patiently().until(() -> service.messages(channel).size() >= source.posted.get());
+      eventually().until(() -> service.messages(channel).size() >= source.posted.get());
       List<JsonNode> items = service.awaitItems(channel, source.posted.get());
       assertThat(items)
           .extracting(item -> item.get("title").asText())
-          .isEqualTo(Lists.transform(Lists.reverse(items(1, source.posted.get())), Entry::title));
+          .isEqualTo(
+              Lists.transform(Lists.reverse(items(1, source.posted.get())), TestItem::title));
       expected.addAll(items);
     }
     for (String channel : List.of("news_all", "news.world")) {

@@ -1,9 +1,9 @@
 package dev.penstock.news;
 
-import static dev.penstock.news.support.Entry.item;
-import static dev.penstock.news.support.Entry.items;
-import static dev.penstock.news.support.Entry.rss;
-import static dev.penstock.news.support.Service.patiently;
+import static dev.penstock.news.support.NewsClient.eventually;
+import static dev.penstock.news.support.TestItem.item;
+import static dev.penstock.news.support.TestItem.items;
+import static dev.penstock.news.support.TestItem.rss;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +11,7 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import dev.penstock.news.support.FeedServer;
 import dev.penstock.news.support.FeedServer.Page;
-import dev.penstock.news.support.Service;
+import dev.penstock.news.support.NewsClient;
 import dev.penstock.node.ApiClient;
 import io.vertx.core.MultiMap;
 import java.net.URI;
@@ -35,7 +35,7 @@ class WebSubIT {
   private static final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  private final Service service = Service.shared();
+  private final NewsClient service = NewsClient.shared();
   private final BlockingQueue<MultiMap> forms = new LinkedBlockingQueue<>();
   private final Page hub =
       server
@@ -116,7 +116,7 @@ class WebSubIT {
   }
 
   private MultiMap nextForm() {
-    return patiently().until(forms::poll, Objects::nonNull);
+    return eventually().until(forms::poll, Objects::nonNull);
   }
 
   private byte[] secret() {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.penstock.news.internal.http.WebUrl;
-import dev.penstock.news.internal.identity.Reconciliation;
+import dev.penstock.news.internal.identity.ItemChanges;
 import dev.penstock.news.internal.lists.TopicNames;
-import dev.penstock.news.internal.schedule.Intervals;
+import dev.penstock.news.internal.schedule.IntervalBounds;
 import dev.penstock.node.Durations;
 import dev.penstock.node.Setting;
 import dev.penstock.schemas.news.FeedSettings;
@@ -66,20 +66,20 @@ public final class FeedFields {
   /** Reads a bound of the polling interval. */
   public static Duration interval(String text) {
     Duration interval = Durations.parse(text);
-    if (!Intervals.ALLOWED.contains(interval)) {
+    if (!IntervalBounds.ALLOWED.contains(interval)) {
       throw new IllegalArgumentException(
           "'%s' is not from %s to %s"
               .formatted(
                   text,
-                  Durations.format(Intervals.ALLOWED.min()),
-                  Durations.format(Intervals.ALLOWED.max())));
+                  Durations.format(IntervalBounds.ALLOWED.min()),
+                  Durations.format(IntervalBounds.ALLOWED.max())));
     }
     return interval;
   }
 
   /** Reads a count of items to publish from a first fetch. */
   public static int backfill(String text) {
-    return Setting.between(0, Reconciliation.MAX_DOCUMENT_ITEMS).apply(text);
+    return Setting.between(0, ItemChanges.MAX_DOCUMENT_ITEMS).apply(text);
   }
 
   /** Reads a topic as a person would write it. Empty stays empty. */

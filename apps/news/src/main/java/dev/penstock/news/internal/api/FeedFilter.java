@@ -11,14 +11,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Which feeds a request for the list wants. */
-record FeedFilter(Set<Health.Status> statuses, Optional<String> topic, String words)
+record FeedFilter(Set<FeedHealth.Status> statuses, Optional<String> topic, String words)
     implements Predicate<FeedView> {
 
   static FeedFilter of(Call call) {
     return new FeedFilter(
         call.query("status", FeedFilter::statuses)
             .filter(given -> !given.isEmpty())
-            .orElse(EnumSet.allOf(Health.Status.class)),
+            .orElse(EnumSet.allOf(FeedHealth.Status.class)),
         call.query("topic", FeedFields::topic).filter(topic -> !topic.isEmpty()),
         fold(call.query("q").orElse("").strip()));
   }
@@ -31,12 +31,12 @@ record FeedFilter(Set<Health.Status> statuses, Optional<String> topic, String wo
             || (feed.title() != null && fold(feed.title()).contains(words)));
   }
 
-  private static Set<Health.Status> statuses(String list) {
+  private static Set<FeedHealth.Status> statuses(String list) {
     return Splitter.on(',')
         .trimResults()
         .omitEmptyStrings()
         .splitToStream(list)
-        .map(Health.Status::parse)
+        .map(FeedHealth.Status::parse)
         .collect(toSet());
   }
 

@@ -36,7 +36,7 @@ public final class FeedRoutes {
   public void addTo(Routes routes) {
     routes.add(POST, ALL, Audience.ADMIN, this::add);
     routes.add(GET, ALL, Audience.ADMIN, call -> call.reply(200, list(call)));
-    routes.add(GET, ONE, Audience.ADMIN, call -> call.reply(200, show(call, named(call))));
+    routes.add(GET, ONE, Audience.ADMIN, call -> call.reply(200, show(call, findFeed(call))));
     routes.add(PATCH, ONE, Audience.ADMIN, call -> call.reply(200, show(call, change(call))));
     routes.add(DELETE, ONE, Audience.ADMIN, call -> call.reply(204, remove(call)));
     routes.add(
@@ -88,12 +88,12 @@ public final class FeedRoutes {
     return settings(call, FeedFields::toChange)
         .compose(
             settings ->
-                named(call)
-                    .compose(feed -> unlessTaken(call, feed, settings))
+                findFeed(call)
+                    .compose(feed -> requireUnusedUrl(call, feed, settings))
                     .compose(feed -> call.on(feeds.change(feed, settings))));
   }
 
-  private Future<Feed> unlessTaken(Call call, Feed feed, FeedSettings settings) {
+  private Future<Feed> requireUnusedUrl(Call call, Feed feed, FeedSettings settings) {
     if (settings.getUrl() == null || settings.getUrl().equals(feed.getUrl())) {
       return Future.succeededFuture(feed);
     }
@@ -109,15 +109,15 @@ public final class FeedRoutes {
   }
 
   private Future<Void> remove(Call call) {
-    return named(call).compose(feed -> call.on(feeds.remove(feed.getId()))).mapEmpty();
+    return findFeed(call).compose(feed -> call.on(feeds.remove(feed.getId()))).mapEmpty();
   }
 
   private Future<Feed> refresh(Call call) {
-    return named(call)
+    return findFeed(call)
         .compose(feed -> call.on(feeds.tell(feed.getId(), new RefreshFeed())).map(feed));
   }
 
-  private Future<Feed> named(Call call) {
+  private Future<Feed> findFeed(Call call) {
     return call.on(feeds.find(call.path("id")))
         .map(
             found ->
@@ -135,7 +135,7 @@ public final class FeedRoutes {
             paused -> {
               Instant now = Instant.now();
               return found.stream()
-                  .map(feed -> FeedView.of(feed, Health.of(feed, paused, now)))
+                  .map(feed -> FeedView.of(feed, FeedHealth.of(feed, paused, now)))
                   .toList();
             });
   }

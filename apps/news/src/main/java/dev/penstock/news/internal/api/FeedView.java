@@ -27,7 +27,7 @@ record FeedView(
     @Nullable Duration maxInterval,
     @Nullable Integer backfill,
     boolean paused,
-    Health.Status status,
+    FeedHealth.Status status,
     @Nullable String problem,
     Instant added,
     @Nullable Instant lastPoll,
@@ -46,7 +46,7 @@ record FeedView(
 
   record WebSub(String hub, @Nullable Instant expires, @Nullable String error) {}
 
-  static FeedView of(Feed feed, Health health) {
+  static FeedView of(Feed feed, FeedHealth health) {
     Subscription subscription = feed.getSubscription();
     return new FeedView(
         feed.getId(),

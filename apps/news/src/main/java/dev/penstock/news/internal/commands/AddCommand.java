@@ -46,11 +46,11 @@ final class AddCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ApiClient client = options.client();
-    return new Report(spec, options).forEach(urls, "Added", url -> add(client, url));
+    return new FeedActionRunner(spec, options).forEach(urls, "Added", url -> add(client, url));
   }
 
   private JsonNode add(ApiClient client, String url) {
-    ObjectNode fields = Json.mapper().createObjectNode().put("url", Report.url(url));
+    ObjectNode fields = Json.mapper().createObjectNode().put("url", FeedActionRunner.url(url));
     putIfGiven(fields, "topic", topic);
     putIfGiven(fields, "labels", labels);
     putIfGiven(fields, "headers", headers);

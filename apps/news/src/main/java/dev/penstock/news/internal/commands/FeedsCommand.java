@@ -11,10 +11,10 @@ import picocli.CommandLine.Command;
     subcommands = {
       AddCommand.class,
       ListCommand.class,
-      EachFeed.Remove.class,
-      EachFeed.Refresh.class,
-      EachFeed.Pause.class,
-      EachFeed.Resume.class,
+      ExistingFeedCommand.Remove.class,
+      ExistingFeedCommand.Refresh.class,
+      ExistingFeedCommand.Pause.class,
+      ExistingFeedCommand.Resume.class,
       ImportCommand.class,
       ExportCommand.class
     },

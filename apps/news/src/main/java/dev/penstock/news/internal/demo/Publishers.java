@@ -1,9 +1,9 @@
 package dev.penstock.news.internal.demo;
 
 import com.google.common.primitives.Ints;
-import dev.penstock.news.internal.demo.Events.Event;
-import dev.penstock.news.internal.demo.Outlet.Article;
-import dev.penstock.news.internal.demo.Outlet.Format;
+import dev.penstock.news.internal.demo.DemoEvents.Event;
+import dev.penstock.news.internal.demo.DemoPublisher.Article;
+import dev.penstock.news.internal.demo.DemoPublisher.Format;
 import dev.penstock.schemas.news.FeedSettings;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -25,15 +25,15 @@ public final class Publishers extends VerticleBase {
   private static final long MAX_POLL_MILLIS = 2_000;
 
   private final Random random = new Random();
-  private final Events events = new Events(random);
-  private final List<Outlet> outlets =
+  private final DemoEvents events = new DemoEvents(random);
+  private final List<DemoPublisher> publishers =
       List.of(
-          new Outlet("Demo Wire", Format.RSS),
-          new Outlet("The Loopback Times", Format.ATOM),
-          new Outlet("Localhost Herald", Format.JSON),
-          new Outlet("Example Gazette", Format.RSS),
-          new Outlet("The Daily Placeholder", Format.ATOM),
-          new Outlet("Sample Observer", Format.RSS));
+          new DemoPublisher("Demo Wire", Format.RSS),
+          new DemoPublisher("The Loopback Times", Format.ATOM),
+          new DemoPublisher("Localhost Herald", Format.JSON),
+          new DemoPublisher("Example Gazette", Format.RSS),
+          new DemoPublisher("The Daily Placeholder", Format.ATOM),
+          new DemoPublisher("Sample Observer", Format.RSS));
   private volatile String origin = "";
   private long articles;
 
@@ -53,7 +53,7 @@ public final class Publishers extends VerticleBase {
 
   /** Returns the outlets' feeds, once the server has started. */
   public List<FeedSettings> feeds() {
-    return IntStream.range(0, outlets.size())
+    return IntStream.range(0, publishers.size())
         .mapToObj(
             number ->
                 FeedSettings.newBuilder()
@@ -66,37 +66,40 @@ public final class Publishers extends VerticleBase {
 
   /** One outlet has the event at once, and others follow in their own words. */
   private void report(Event event) {
-    int first = random.nextInt(outlets.size());
-    post(outlets.get(first), event.headlines().get(0), event);
+    int first = random.nextInt(publishers.size());
+    post(publishers.get(first), event.headlines().get(0), event);
     for (int i = 1; i < event.headlines().size(); i++) {
-      Outlet outlet = outlets.get((first + i) % outlets.size());
+      DemoPublisher publisher = publishers.get((first + i) % publishers.size());
       String headline = event.headlines().get(i);
       vertx.setTimer(
-          random.nextLong(1, i * FOLLOW_UP_MILLIS), timer -> post(outlet, headline, event));
+          random.nextLong(1, i * FOLLOW_UP_MILLIS), timer -> post(publisher, headline, event));
     }
   }
 
-  private void post(Outlet outlet, String headline, Event event) {
+  private void post(DemoPublisher publisher, String headline, Event event) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     String link = origin + "/articles/" + ++articles;
-    outlet.post(new Article(link, headline, event.summary(), event.topic(), now));
+    publisher.post(new Article(link, headline, event.summary(), event.topic(), now));
   }
 
   private void answer(HttpServerRequest request) {
     Integer number = Ints.tryParse(request.path().replace(FEEDS, ""));
-    if (number == null || number < 0 || number >= outlets.size()) {
+    if (number == null || number < 0 || number >= publishers.size()) {
       request
           .response()
           .putHeader("Content-Type", "text/plain; charset=utf-8")
           .end("This news is made up by 'penstock demo'.\n");
       return;
     }
-    Outlet outlet = outlets.get(number);
-    request.response().putHeader("ETag", outlet.etag());
-    if (outlet.etag().equals(request.getHeader("If-None-Match"))) {
+    DemoPublisher publisher = publishers.get(number);
+    request.response().putHeader("ETag", publisher.etag());
+    if (publisher.etag().equals(request.getHeader("If-None-Match"))) {
       request.response().setStatusCode(304).end();
     } else {
-      request.response().putHeader("Content-Type", outlet.contentType()).end(outlet.document());
+      request
+          .response()
+          .putHeader("Content-Type", publisher.contentType())
+          .end(publisher.document());
     }
   }
 }

@@ -63,7 +63,7 @@ public final class FeedEdits {
     WebUrl server = WebUrl.parse(url);
     Access old = feed.getAccess();
     feed.setAccess(
-        server.isServedBy(old.getOrigin())
+        server.mayGetSecretsOf(old.getOrigin())
             ? new Access(server.origin(), old.getBasic(), old.getHeaders())
             : new Access(server.origin(), null, Map.of()));
   }

@@ -1,6 +1,6 @@
 package dev.penstock.news.internal.feeds;
 
-import dev.penstock.news.internal.schedule.Intervals;
+import dev.penstock.news.internal.schedule.IntervalBounds;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.schemas.news.FetchedItem;
 import java.time.Duration;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param random for jitter and the names of polls; used by all stream threads
  */
 public record FeedRules(
-    Intervals intervals,
+    IntervalBounds intervals,
     int backfill,
     boolean webSub,
     Function<FetchedItem, String> topics,
     RandomGenerator random) {
 
-  Intervals intervalsOf(Feed feed) {
+  IntervalBounds intervalsOf(Feed feed) {
     return intervals.with(duration(feed.getMinInterval()), duration(feed.getMaxInterval()));
   }
 

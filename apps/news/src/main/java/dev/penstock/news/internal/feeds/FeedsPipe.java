@@ -1,6 +1,6 @@
 package dev.penstock.news.internal.feeds;
 
-import dev.penstock.news.internal.schedule.Intervals;
+import dev.penstock.news.internal.schedule.IntervalBounds;
 import dev.penstock.pipe.Flow;
 import dev.penstock.pipe.KeyedContext;
 import dev.penstock.pipe.KeyedPipe;
@@ -38,7 +38,7 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
         new FeedsPipe(rules),
         Stores.FEEDS,
         Stores.SEEN,
-        Stores.KNOWN,
+        Stores.LAST_DIGESTS,
         Stores.STAGED,
         Stores.ALIASES,
         Stores.PAUSES,
@@ -74,10 +74,10 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
     }
     StateValue<Feed> state = context.state(Stores.FEEDS);
     Feed feed = state.get().orElseThrow();
-    if (timer.equals(Polling.TIMER)) {
-      new Polling(feed, rules, context).start();
+    if (timer.equals(PollScheduler.TIMER)) {
+      new PollScheduler(feed, rules, context).start();
     } else {
-      new Leasing(feed, rules, context).request();
+      new HubSubscriber(feed, rules, context).requestLease();
     }
     state.set(feed);
   }
@@ -96,27 +96,27 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
     }
     feed.setStamp(add.getStamp());
     if (!feed.getPaused()) {
-      new Polling(feed, rules, context).start();
+      new PollScheduler(feed, rules, context).start();
     }
     context.state(Stores.FEEDS).set(feed);
   }
 
   private void update(Feed feed, Object event, KeyedContext<NewsItem> context) {
-    Polling polling = new Polling(feed, rules, context);
+    PollScheduler scheduler = new PollScheduler(feed, rules, context);
     if (event instanceof PollSuccess success) {
-      polling.succeeded(success);
+      scheduler.onSuccess(success);
     } else if (event instanceof PollFailure failure) {
-      polling.failed(failure);
+      scheduler.onFailure(failure);
     } else if (event instanceof ItemBatch batch) {
-      polling.stage(batch);
-    } else if (event instanceof Poll detour) {
-      polling.continueElsewhere(detour);
+      scheduler.stage(batch);
+    } else if (event instanceof Poll redirected) {
+      scheduler.followRedirect(redirected);
     } else if (event instanceof RefreshFeed) {
-      polling.refresh();
+      scheduler.refresh();
     } else if (event instanceof Push push) {
-      new Leasing(feed, rules, context).pushed(push);
+      new HubSubscriber(feed, rules, context).onPush(push);
     } else if (event instanceof HubReply reply) {
-      new Leasing(feed, rules, context).replied(reply);
+      new HubSubscriber(feed, rules, context).onHubReply(reply);
     } else if (event instanceof AddFeed add) {
       edit(feed, add.getStamp(), () -> FeedEdits.addAgain(feed, add.getSettings()), context);
     } else if (event instanceof ChangeFeed change) {
@@ -130,31 +130,31 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
   private void edit(Feed feed, long stamp, Runnable edit, KeyedContext<NewsItem> context) {
     String url = feed.getUrl();
     Access access = Access.newBuilder(feed.getAccess()).build();
-    Intervals intervals = rules.intervalsOf(feed);
+    IntervalBounds intervals = rules.intervalsOf(feed);
     boolean wasPaused = feed.getPaused();
     edit.run();
     feed.setStamp(Math.max(stamp, feed.getStamp()));
 
-    Polling polling = new Polling(feed, rules, context);
+    PollScheduler scheduler = new PollScheduler(feed, rules, context);
     boolean moved = !url.equals(feed.getUrl());
     if (moved) {
       Aliases.moved(feed, context);
       feed.setLastDownload(null);
     }
     if (moved || wasPaused != feed.getPaused() || !access.equals(feed.getAccess())) {
-      new Leasing(feed, rules, context).end();
-      polling.startOver();
+      new HubSubscriber(feed, rules, context).unsubscribe();
+      scheduler.restart();
     } else if (!intervals.equals(rules.intervalsOf(feed))) {
-      polling.reschedule();
+      scheduler.reschedule();
     }
   }
 
   private void remove(Feed feed, KeyedContext<NewsItem> context) {
-    new Polling(feed, rules, context).stop();
-    new Leasing(feed, rules, context).end();
+    new PollScheduler(feed, rules, context).stop();
+    new HubSubscriber(feed, rules, context).unsubscribe();
     Aliases.withdrawAll(feed, context);
     context.state(Stores.SEEN).clear();
-    context.state(Stores.KNOWN).clear();
+    context.state(Stores.LAST_DIGESTS).clear();
     context.state(Stores.FEEDS).clear();
   }
 }

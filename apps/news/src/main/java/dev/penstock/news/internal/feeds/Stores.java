@@ -16,7 +16,8 @@ final class Stores {
       Store.ofValue("seen-items", AvroSerdes.of(SeenItems.class));
 
   /** The packed digests of the last polled document. */
-  static final Store.OfValue<byte[]> KNOWN = Store.ofValue("last-document", Serdes.ByteArray());
+  static final Store.OfValue<byte[]> LAST_DIGESTS =
+      Store.ofValue("last-document", Serdes.ByteArray());
 
   /** Batches that wait for the result of their poll, by their number. */
   static final Store.OfMap<ItemBatch> STAGED =

@@ -1,7 +1,7 @@
 package dev.penstock.news.internal.fetch;
 
 import dev.penstock.news.internal.feeds.Exchanges;
-import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.http.FetchException;
 import dev.penstock.pipe.AsyncCall;
 import dev.penstock.pipe.CallContext;
 import dev.penstock.pipe.CallPolicy;
@@ -76,7 +76,7 @@ public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>> {
   public Optional<List<FeedEvent>> recover(FetchTask task, Throwable cause) {
     return Optional.of(
         task.getTask() instanceof Poll poll
-            ? poller.get().failed(poll, Fault.of(cause)).events()
+            ? poller.get().failed(poll, FetchException.of(cause)).events()
             : List.of());
   }
 }

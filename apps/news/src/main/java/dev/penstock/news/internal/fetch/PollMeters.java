@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.Maps;
-import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.http.FetchException;
 import dev.penstock.schemas.news.Poll;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,8 +25,12 @@ final class PollMeters {
   PollMeters(MeterRegistry meters) {
     Stream<String> labels =
         Stream.concat(
-            Stream.of(Outcome.CHANGED, Outcome.UNCHANGED, Outcome.NOT_MODIFIED, Outcome.REDIRECTED),
-            Arrays.stream(Fault.Kind.values()).map(Outcome::label));
+            Stream.of(
+                PollOutcome.CHANGED,
+                PollOutcome.UNCHANGED,
+                PollOutcome.NOT_MODIFIED,
+                PollOutcome.REDIRECTED),
+            Arrays.stream(FetchException.Kind.values()).map(PollOutcome::label));
     outcomes =
         Maps.toMap(
             labels.iterator(),
@@ -55,7 +59,7 @@ final class PollMeters {
     return System.nanoTime();
   }
 
-  void finished(Outcome outcome, long start) {
+  void finished(PollOutcome outcome, long start) {
     duration.record(System.nanoTime() - start, NANOSECONDS);
     requireNonNull(outcomes.get(outcome.label())).increment();
   }

@@ -3,7 +3,7 @@ package dev.penstock.news.internal.fetch;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Comparators;
-import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.http.FetchException;
 import dev.penstock.news.internal.http.Response;
 import dev.penstock.news.internal.http.WebClient;
 import dev.penstock.news.internal.http.WebUrl;
@@ -33,36 +33,36 @@ public final class Poller {
 
   private final AtomicBoolean refusalLogged = new AtomicBoolean();
   private final WebClient client;
-  private final Readers readers;
+  private final ParserThreads parsers;
   private final InstantSource clock;
 
-  public Poller(WebClient client, Readers readers, InstantSource clock) {
+  public Poller(WebClient client, ParserThreads parsers, InstantSource clock) {
     this.client = client;
-    this.readers = readers;
+    this.parsers = parsers;
     this.clock = clock;
   }
 
-  public CompletableFuture<Outcome> poll(Poll poll) {
+  public CompletableFuture<PollOutcome> poll(Poll poll) {
     return completedFuture(poll)
         .thenCompose(first -> request(first, client.deadline()))
-        .exceptionally(failure -> failed(poll, Fault.of(failure)));
+        .exceptionally(failure -> failed(poll, FetchException.of(failure)));
   }
 
-  Outcome failed(Poll poll, Fault fault) {
-    if (fault.kind() == Fault.Kind.REFUSED && !refusalLogged.getAndSet(true)) {
-      LOG.warn("{}. 'penstock feeds list --failing' shows all such feeds.", fault.getMessage());
+  PollOutcome failed(Poll poll, FetchException error) {
+    if (error.kind() == FetchException.Kind.REFUSED && !refusalLogged.getAndSet(true)) {
+      LOG.warn("{}. 'penstock feeds list --failing' shows all such feeds.", error.getMessage());
     }
-    return Outcome.failed(poll, fault, Duration.ZERO, clock.instant());
+    return PollOutcome.failed(poll, error, Duration.ZERO, clock.instant());
   }
 
-  private CompletableFuture<Outcome> request(Poll poll, Instant deadline) {
+  private CompletableFuture<PollOutcome> request(Poll poll, Instant deadline) {
     WebUrl url = WebUrl.parse(poll.getUrl());
     return client
         .get(url, headers(poll, url), deadline)
         .thenCompose(
             response ->
-                completedFuture(new Answer(poll, url, response, clock.instant()))
-                    .thenCompose(answer -> interpret(answer, deadline))
+                completedFuture(new PollResponse(poll, url, response, clock.instant()))
+                    .thenCompose(reply -> interpret(reply, deadline))
                     .whenComplete((outcome, failure) -> response.close()));
   }
 
@@ -77,7 +77,7 @@ public final class Poller {
       headers.set("If-Modified-Since", validators.getLastModified());
     }
     Access access = poll.getAccess();
-    if (url.isServedBy(access.getOrigin())) {
+    if (url.mayGetSecretsOf(access.getOrigin())) {
       if (access.getBasic() != null) {
         headers.set("Authorization", "Basic " + access.getBasic());
       }
@@ -86,25 +86,26 @@ public final class Poller {
     return headers;
   }
 
-  private CompletableFuture<Outcome> interpret(Answer answer, Instant deadline) {
-    int status = answer.response().status();
+  private CompletableFuture<PollOutcome> interpret(PollResponse reply, Instant deadline) {
+    int status = reply.response().status();
     return switch (status) {
-      case 301, 302, 303, 307, 308 -> redirect(answer, deadline);
-      case 304 -> completedFuture(answer.notModified());
+      case 301, 302, 303, 307, 308 -> redirect(reply, deadline);
+      case 304 -> completedFuture(reply.notModified());
       default ->
           status / 100 == 2
-              ? readers.read(answer.response(), answer::downloaded)
-              : completedFuture(refusal(answer.poll(), answer.response()));
+              ? parsers.read(reply.response(), reply::downloaded)
+              : completedFuture(httpError(reply.poll(), reply.response()));
     };
   }
 
-  private CompletableFuture<Outcome> redirect(Answer answer, Instant deadline) {
-    Poll poll = answer.poll();
+  private CompletableFuture<PollOutcome> redirect(PollResponse reply, Instant deadline) {
+    Poll poll = reply.poll();
     if (poll.getRedirects() >= MAX_REDIRECTS) {
-      throw new Fault(Fault.Kind.OVER_LIMIT, "More than " + MAX_REDIRECTS + " redirects");
+      throw new FetchException(
+          FetchException.Kind.OVER_LIMIT, "More than " + MAX_REDIRECTS + " redirects");
     }
-    WebUrl target = location(answer);
-    int status = answer.response().status();
+    WebUrl target = location(reply);
+    int status = reply.response().status();
     Poll next =
         Poll.newBuilder(poll)
             .setUrl(target.text())
@@ -112,30 +113,32 @@ public final class Poller {
             .setTemporary(poll.getTemporary() || (status != 301 && status != 308))
             .build();
     // Another domain has limits of its own, which only the partition that owns it can keep.
-    return target.domain().equals(answer.url().domain())
+    return target.domain().equals(reply.url().domain())
         ? request(next, deadline)
-        : completedFuture(Outcome.of(Outcome.REDIRECTED, next));
+        : completedFuture(PollOutcome.of(PollOutcome.REDIRECTED, next));
   }
 
-  private static WebUrl location(Answer answer) {
+  private static WebUrl location(PollResponse reply) {
     try {
-      return answer.response().location(answer.url());
+      return reply.response().location(reply.url());
     } catch (IllegalArgumentException e) {
-      throw new Fault(Fault.Kind.HTTP_ERROR, "Bad redirect: " + e.getMessage());
+      throw new FetchException(FetchException.Kind.HTTP_ERROR, "Bad redirect: " + e.getMessage());
     }
   }
 
-  private Outcome refusal(Poll poll, Response response) {
+  private PollOutcome httpError(Poll poll, Response response) {
     int status = response.status();
-    String said = "HTTP " + status + " " + HttpResponseStatus.valueOf(status).reasonPhrase();
+    String statusLine = "HTTP " + status + " " + HttpResponseStatus.valueOf(status).reasonPhrase();
     if (status == 410) {
-      return failed(poll, new Fault(Fault.Kind.GONE, said + ": no longer polled"));
+      return failed(
+          poll, new FetchException(FetchException.Kind.GONE, statusLine + ": no longer polled"));
     }
     if ((status == 429 || status == 503) && response.retryAfter().isPresent()) {
       Duration pause = Comparators.min(response.retryAfter().get(), MAX_PAUSE);
-      String message = said + ": the domain is left alone for " + Durations.format(pause);
-      return Outcome.failed(poll, new Fault(Fault.Kind.THROTTLED, message), pause, clock.instant());
+      String message = statusLine + ": the domain is left alone for " + Durations.format(pause);
+      return PollOutcome.failed(
+          poll, new FetchException(FetchException.Kind.THROTTLED, message), pause, clock.instant());
     }
-    return failed(poll, new Fault(Fault.Kind.HTTP_ERROR, said));
+    return failed(poll, new FetchException(FetchException.Kind.HTTP_ERROR, statusLine));
   }
 }

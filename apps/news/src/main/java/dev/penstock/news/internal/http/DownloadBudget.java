@@ -8,13 +8,13 @@ import java.util.concurrent.atomic.AtomicLong;
  * instead of waiting, so downloads never hold each other up. Thread-safe.
  */
 public final class DownloadBudget {
-  private final Allowance memory;
-  private final Allowance disk;
+  private final Quota memory;
+  private final Quota disk;
   private final Path folder;
 
   public DownloadBudget(long memoryBytes, long diskBytes, Path folder) {
-    memory = new Allowance(memoryBytes);
-    disk = new Allowance(diskBytes);
+    memory = new Quota(memoryBytes);
+    disk = new Quota(diskBytes);
     this.folder = folder;
   }
 
@@ -26,11 +26,11 @@ public final class DownloadBudget {
     return disk.used.get();
   }
 
-  Allowance memory() {
+  Quota memory() {
     return memory;
   }
 
-  Allowance disk() {
+  Quota disk() {
     return disk;
   }
 
@@ -38,19 +38,19 @@ public final class DownloadBudget {
     return folder;
   }
 
-  static final class Allowance {
+  static final class Quota {
     private final long limit;
     private final AtomicLong used = new AtomicLong();
 
-    private Allowance(long limit) {
+    private Quota(long limit) {
       this.limit = limit;
     }
 
-    boolean take(long bytes) {
+    boolean reserve(long bytes) {
       return used.getAndUpdate(now -> now + bytes > limit ? now : now + bytes) + bytes <= limit;
     }
 
-    void giveBack(long bytes) {
+    void release(long bytes) {
       used.addAndGet(-bytes);
     }
   }

@@ -40,7 +40,7 @@ final class GuardedResolver implements AutoCloseable {
         .thenApply(
             addresses -> {
               if (addresses.isEmpty()) {
-                throw new Fault(Fault.Kind.NETWORK_ERROR, "Unknown host " + host);
+                throw new FetchException(FetchException.Kind.NETWORK_ERROR, "Unknown host " + host);
               }
               List<InetAddress> usable = addresses.stream().filter(allowed).toList();
               if (usable.isEmpty()) {
@@ -78,9 +78,9 @@ final class GuardedResolver implements AutoCloseable {
     }
   }
 
-  private static Fault refusal(String host) {
-    return new Fault(
-        Fault.Kind.REFUSED,
+  private static FetchException refusal(String host) {
+    return new FetchException(
+        FetchException.Kind.REFUSED,
         "Refused: " + host + " is a private address; --allow-private-hosts permits those");
   }
 

@@ -49,7 +49,7 @@ public final class Proxy {
             .toList());
   }
 
-  boolean carries(WebUrl url) {
+  boolean isUsedFor(WebUrl url) {
     return bypass.stream().noneMatch(("." + url.host())::endsWith);
   }
 

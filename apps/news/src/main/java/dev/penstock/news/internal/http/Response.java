@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param body empty unless the status is 2xx
  * @param complete false if the connection ended before the body did
  */
-public record Response(int status, MultiMap headers, Body body, boolean complete, Instant time)
+public record Response(
+    int status, MultiMap headers, ResponseBody body, boolean complete, Instant time)
     implements AutoCloseable {
   private static final int BUFFER = 8192;
   private static final Pattern MAX_AGE = Pattern.compile("(?i)(?:^|[,\\s])max-age=\"?(\\d{1,10})");

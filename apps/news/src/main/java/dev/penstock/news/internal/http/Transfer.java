@@ -22,17 +22,18 @@ final class Transfer {
   private static final int MAX_DISCARDED = 16 * 1024;
 
   private final Vertx vertx;
-  private final Body body;
+  private final ResponseBody body;
   private final Duration allowedTime;
-  private final Set<HttpConnection> used;
+  private final Set<HttpConnection> usedConnections;
   private final CompletableFuture<Response> response = new CompletableFuture<>();
   private @Nullable HttpClientRequest request;
   private long timer;
   private long discarded;
 
   /** Takes the connections that have carried a request before, and adds its own. */
-  Transfer(Vertx vertx, Body body, Duration allowedTime, Set<HttpConnection> used) {
-    this.used = used;
+  Transfer(
+      Vertx vertx, ResponseBody body, Duration allowedTime, Set<HttpConnection> usedConnections) {
+    this.usedConnections = usedConnections;
     this.vertx = vertx;
     this.body = body;
     this.allowedTime = allowedTime;
@@ -48,8 +49,8 @@ final class Transfer {
             Math.max(1, Duration.between(Instant.now(), deadline).toMillis()),
             id ->
                 fail(
-                    new Fault(
-                        Fault.Kind.TIMEOUT,
+                    new FetchException(
+                        FetchException.Kind.TIMEOUT,
                         "Timed out: no whole answer in "
                             + allowedTime.toMillis() / 1000.0
                             + " s")));
@@ -63,23 +64,23 @@ final class Transfer {
             connected -> send(connected, payload, () -> attempt(connect, payload)), this::fail);
   }
 
-  private void send(HttpClientRequest connected, Buffer payload, Runnable again) {
+  private void send(HttpClientRequest connected, Buffer payload, Runnable retry) {
     request = connected;
     // The same failure reaches the response's future.
     connected.exceptionHandler(failure -> {});
     if (response.isDone()) {
-      hangUp();
+      abort();
       return;
     }
     // A server may close an idle connection just as it is used again. That is no failure of the
     // feed.
-    boolean reused = !used.add(connected.connection());
+    boolean reused = !usedConnections.add(connected.connection());
     (payload.length() == 0 ? connected.send() : connected.send(payload))
         .onComplete(
             this::receive,
             failure -> {
               if (reused && !response.isDone()) {
-                again.run();
+                retry.run();
               } else {
                 fail(failure);
               }
@@ -94,7 +95,7 @@ final class Transfer {
     String length = head.getHeader("Content-Length");
     Long announced = length == null ? null : Longs.tryParse(length);
     if (wanted && announced != null && announced > FeedParser.MAX_BODY_BYTES) {
-      fail(Fault.tooLarge());
+      fail(FetchException.tooLarge());
     }
   }
 
@@ -104,10 +105,10 @@ final class Transfer {
     }
     try {
       if (body.size() + chunk.length() > FeedParser.MAX_BODY_BYTES) {
-        throw Fault.tooLarge();
+        throw FetchException.tooLarge();
       }
       body.append(chunk.getBytes());
-    } catch (Fault | UncheckedIOException e) {
+    } catch (FetchException | UncheckedIOException e) {
       fail(e);
     }
   }
@@ -116,7 +117,7 @@ final class Transfer {
     discarded += chunk.length();
     if (discarded > MAX_DISCARDED && !response.isDone()) {
       finish(head, /* complete= */ false);
-      hangUp();
+      abort();
     }
   }
 
@@ -139,11 +140,11 @@ final class Transfer {
       vertx.cancelTimer(timer);
       body.close();
       response.completeExceptionally(failure);
-      hangUp();
+      abort();
     }
   }
 
-  private void hangUp() {
+  private void abort() {
     if (request != null) {
       request.reset();
     }

@@ -44,7 +44,8 @@ public final class WebClient implements AutoCloseable {
   private final HttpClient withoutSni;
 
   /** Owned by the event loop. */
-  private final Set<HttpConnection> used = Collections.newSetFromMap(new WeakHashMap<>());
+  private final Set<HttpConnection> usedConnections =
+      Collections.newSetFromMap(new WeakHashMap<>());
 
   /**
    * Starts the client's threads.
@@ -78,7 +79,7 @@ public final class WebClient implements AutoCloseable {
     return Instant.now().plus(settings.deadline());
   }
 
-  /** Sends a GET. The future fails with what {@link Fault#of} can explain. */
+  /** Sends a GET. The future fails with what {@link FetchException#of} can explain. */
   public CompletableFuture<Response> get(WebUrl url, MultiMap headers, Instant deadline) {
     return send(HttpMethod.GET, url, headers, Buffer.buffer(), deadline);
   }
@@ -103,14 +104,15 @@ public final class WebClient implements AutoCloseable {
     if (!headers.contains("User-Agent")) {
       request.putHeader("User-Agent", settings.userAgent());
     }
-    Transfer transfer = new Transfer(vertx, new Body(budget), settings.deadline(), used);
+    Transfer transfer =
+        new Transfer(vertx, new ResponseBody(budget), settings.deadline(), usedConnections);
     loop.runOnContext(started -> transfer.run(() -> connect(url, request), payload, deadline));
     return transfer.response();
   }
 
   private Future<HttpClientRequest> connect(WebUrl url, RequestOptions request) {
     Proxy proxy = settings.proxy();
-    if (proxy != null && proxy.carries(url)) {
+    if (proxy != null && proxy.isUsedFor(url)) {
       return Future.fromCompletionStage(resolver.checkForProxy(url.host()), loop)
           .compose(checked -> open(request.setProxyOptions(proxy.options())));
     }

@@ -90,7 +90,7 @@ public record WebUrl(
   }
 
   /** Returns whether secrets meant for {@code origin} may go here: the same server, or its TLS. */
-  public boolean isServedBy(String origin) {
+  public boolean mayGetSecretsOf(String origin) {
     String own = origin();
     return own.equals(origin)
         || (secure && origin.equals("http" + own.substring("https".length())));

@@ -25,12 +25,12 @@ sealed interface FileReport {
       List<Item> items)
       implements FileReport {}
 
-  record Subscriptions(String file, List<Subscription> feeds, List<BadEntry> skipped)
+  record ListOfFeeds(String file, List<ListEntry> feeds, List<BadEntry> skipped)
       implements FileReport {}
 
   record Unreadable(String file, String error) implements FileReport {}
 
-  record Subscription(String url, @Nullable String title, @Nullable String topic) {}
+  record ListEntry(String url, @Nullable String title, @Nullable String topic) {}
 
   record Item(
       String id,
@@ -67,9 +67,9 @@ sealed interface FileReport {
       if (list.feeds().isEmpty() && !FeedLists.isOpml(content)) {
         return asFeed;
       }
-      List<Subscription> feeds =
-          list.feeds().stream().map(f -> new Subscription(f.url(), f.title(), f.topic())).toList();
-      return new Subscriptions(file, feeds, list.bad());
+      List<ListEntry> feeds =
+          list.feeds().stream().map(f -> new ListEntry(f.url(), f.title(), f.topic())).toList();
+      return new ListOfFeeds(file, feeds, list.bad());
     } catch (UnreadableListException e) {
       return FeedLists.isOpml(content)
           ? new Unreadable(file, String.valueOf(e.getMessage()))

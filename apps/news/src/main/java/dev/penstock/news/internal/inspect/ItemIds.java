@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.news.internal.feeds.FeedEdits;
+import dev.penstock.news.internal.identity.FeedSnapshot;
 import dev.penstock.news.internal.identity.Fingerprints;
-import dev.penstock.news.internal.identity.Publication;
-import dev.penstock.news.internal.identity.Reconciliation;
-import dev.penstock.news.internal.identity.Sighting;
+import dev.penstock.news.internal.identity.ItemChanges;
+import dev.penstock.news.internal.identity.ItemToPublish;
 import dev.penstock.news.internal.parse.ParsedItem;
 import dev.penstock.schemas.news.Fingerprint;
 import dev.penstock.schemas.news.SeenItems;
@@ -23,15 +23,15 @@ final class ItemIds {
   static List<String> of(String feedUrl, List<ParsedItem> items) {
     List<Fingerprint> prints = items.stream().map(Fingerprints::of).toList();
     Set<Long> digests = prints.stream().map(Fingerprints::digest).collect(toSet());
-    Sighting first =
-        new Sighting(
+    FeedSnapshot first =
+        new FeedSnapshot(
             prints.stream().distinct().toList(), digests, /* whole= */ true, Instant.EPOCH, null);
-    SeenItems none = Reconciliation.nothingSeen();
+    SeenItems none = ItemChanges.nothingSeen();
     Map<Long, String> ids =
-        Reconciliation.of(FeedEdits.idOf(feedUrl), none, first, prints.size(), digest -> "")
-            .publications()
+        ItemChanges.of(FeedEdits.idOf(feedUrl), none, first, prints.size(), digest -> "")
+            .toPublish()
             .stream()
-            .collect(toMap(Publication::digest, Publication::id));
+            .collect(toMap(ItemToPublish::digest, ItemToPublish::id));
     return prints.stream().map(Fingerprints::digest).map(ids::get).toList();
   }
 }

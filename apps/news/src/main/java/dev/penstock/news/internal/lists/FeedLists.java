@@ -32,7 +32,7 @@ public final class FeedLists {
     if (text.indexOf('\0') >= 0) {
       throw new UnreadableListException("not a list of feeds: it is not text; save it as UTF-8");
     }
-    Entries entries = new Entries();
+    FeedListBuilder entries = new FeedListBuilder();
     switch (rootOf(text)) {
       case "" -> readPlain(text, entries);
       case "opml", "outline" -> OpmlReader.read(text, entries);
@@ -42,9 +42,10 @@ public final class FeedLists {
     return entries.toList();
   }
 
-  private static void readPlain(String text, Entries entries) throws UnreadableListException {
+  private static void readPlain(String text, FeedListBuilder entries)
+      throws UnreadableListException {
     if (JSON_ARRAY.matcher(text).lookingAt()) {
-      JsonEntries.readArray(text, entries);
+      JsonListReader.readArray(text, entries);
     } else if (!TableReader.read(text, entries)) {
       LineListReader.read(text, entries);
     }

@@ -10,7 +10,7 @@ final class LineListReader {
   private static final int LINE_CHARS = 65_536;
 
   /** What a spreadsheet's empty cells leave on a line. */
-  private static final CharMatcher PADDING = Entries.BLANK.or(CharMatcher.anyOf(",;"));
+  private static final CharMatcher PADDING = FeedListBuilder.BLANK.or(CharMatcher.anyOf(",;"));
 
   private static final CharMatcher QUOTES = CharMatcher.anyOf("\"'<>“”‘’");
   private static final Pattern BULLET = Pattern.compile("^(?:[-*•]|\\d{1,6}[.)])\\s+");
@@ -19,7 +19,7 @@ final class LineListReader {
 
   private LineListReader() {}
 
-  static void read(String text, Entries entries) throws UnreadableListException {
+  static void read(String text, FeedListBuilder entries) throws UnreadableListException {
     int number = 0;
     for (String untrimmed : Splitter.on('\n').split(text)) {
       number++;
@@ -30,7 +30,7 @@ final class LineListReader {
       if (line.length() > LINE_CHARS) {
         entries.reject(number, "the line is longer than " + LINE_CHARS + " characters");
       } else if (line.startsWith("{")) {
-        JsonEntries.readLine(number, line, entries);
+        JsonListReader.readLine(number, line, entries);
       } else {
         readUrl(number, line, entries);
       }
@@ -41,10 +41,10 @@ final class LineListReader {
     return text.startsWith("#") || text.startsWith("\"#") || text.startsWith("// ");
   }
 
-  private static void readUrl(int number, String line, Entries entries)
+  private static void readUrl(int number, String line, FeedListBuilder entries)
       throws UnreadableListException {
     String entry = BULLET.matcher(line).replaceFirst("");
-    int gap = Entries.BLANK.indexIn(entry);
+    int gap = FeedListBuilder.BLANK.indexIn(entry);
     Matcher labelled = LABELLED.matcher(entry);
     if (labelled.matches()) {
       entries.add(number, labelled.group(1), null, null);
@@ -53,13 +53,13 @@ final class LineListReader {
       boolean quoted = QUOTES.matches(word.charAt(0));
       entries.add(number, quoted ? QUOTES.trimFrom(word) : word, null, null);
     } else {
-      entries.reject(number, "expected one URL and nothing else: " + Entries.quoted(line));
+      entries.reject(number, "expected one URL and nothing else: " + FeedListBuilder.quoted(line));
     }
   }
 
   /** Tells whether what follows a URL is set off from it, rather than the rest of it. */
   private static boolean isRemark(String rest) {
-    return isComment(Entries.BLANK.trimLeadingFrom(rest))
+    return isComment(FeedListBuilder.BLANK.trimLeadingFrom(rest))
         || (REMARK.matcher(rest).lookingAt() && !rest.contains("://"));
   }
 }

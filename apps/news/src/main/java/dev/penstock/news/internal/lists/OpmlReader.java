@@ -28,16 +28,16 @@ final class OpmlReader {
   private static final Pattern LOOSE_URL =
       Pattern.compile("(?i)\\bxmlUrl\\s*+=\\s*+[\"'“]?+([^\\s\"'”<>]++)(?=[\\s\"'”>])");
 
-  private final Entries entries;
+  private final FeedListBuilder entries;
 
   /** The topic inside each open outline, the innermost first. */
   private final Deque<Optional<String>> topics = new ArrayDeque<>();
 
-  private OpmlReader(Entries entries) {
+  private OpmlReader(FeedListBuilder entries) {
     this.entries = entries;
   }
 
-  static void read(String text, Entries entries) throws UnreadableListException {
+  static void read(String text, FeedListBuilder entries) throws UnreadableListException {
     OpmlReader reader = new OpmlReader(entries);
     Matcher boundary = BOUNDARY.matcher(text);
     int line = 1;
@@ -74,7 +74,7 @@ final class OpmlReader {
     if (!url.isEmpty()) {
       entries.add(line, url, title, folder.or(() -> category(attributes)).orElse(null));
     } else if (feed && (!hasChildren || tag.indexOf('>') < 0)) {
-      entries.reject(line, "the outline " + Entries.quoted(title) + " has no xmlUrl");
+      entries.reject(line, "the outline " + FeedListBuilder.quoted(title) + " has no xmlUrl");
     }
     if (hasChildren) {
       if (topics.size() == MAX_DEPTH) {

@@ -23,7 +23,7 @@ final class TableReader {
   private TableReader() {}
 
   /** Reads the text and returns true, unless it has no such header before its first URL. */
-  static boolean read(String text, Entries entries) throws UnreadableListException {
+  static boolean read(String text, FeedListBuilder entries) throws UnreadableListException {
     int firstUrl = text.indexOf("://");
     int end = Math.min(HEAD_CHARS, firstUrl < 0 ? text.length() : firstUrl + 1);
     Matcher header = HEADER.matcher(text).region(0, end);
@@ -43,7 +43,7 @@ final class TableReader {
       while (rows.hasNextValue()) {
         List<String> cells = rows.nextValue();
         line++;
-        if (!cells.stream().allMatch(Entries.BLANK::matchesAllOf)
+        if (!cells.stream().allMatch(FeedListBuilder.BLANK::matchesAllOf)
             && !cells.get(0).startsWith("#")) {
           String name = TopicNames.of(cell(cells, topic)).orElse(null);
           entries.add(line, cell(cells, url), cell(cells, title), name);

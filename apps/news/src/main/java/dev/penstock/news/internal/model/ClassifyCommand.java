@@ -43,6 +43,7 @@ final class ClassifyCommand implements Runnable {
     TopicChooser chooser = model == null ? TopicChooser.builtIn() : TopicChooser.from(model);
     BinaryOperator<String> topic = onlySure ? chooser::ifSure : chooser::likeliest;
     PrintWriter out = spec.commandLine().getOut();
-    Rows.read(files, 2, row -> out.println(Terminal.line(topic.apply(row.cell(0), row.cell(1)))));
+    TsvInput.read(
+        files, 2, row -> out.println(Terminal.line(topic.apply(row.cell(0), row.cell(1)))));
   }
 }

@@ -27,13 +27,13 @@ final class StoriesCommand implements Runnable {
   public void run() {
     OfflineStories stories = new OfflineStories();
     PrintWriter out = spec.commandLine().getOut();
-    Rows.read(
+    TsvInput.read(
         files,
         3,
         row -> out.println(row.isBlank() ? "" : stories.assign(millis(row), row.cell(2))));
   }
 
-  private static long millis(Rows.Row row) {
+  private static long millis(TsvInput.Row row) {
     Long millis = Longs.tryParse(row.cell(0));
     if (millis == null || millis < 0 || row.cells().size() < 3) {
       throw row.refused("expected milliseconds since 1970, a source and a title, between tabs");

@@ -46,7 +46,7 @@ final class TrainCommand implements Runnable {
 
   @Override
   public void run() {
-    Rows.read(files, 3, this::learn);
+    TsvInput.read(files, 3, this::learn);
     if (rowsByTopic.size() < 2) {
       throw new Failure(
           "A model needs rows of at least two labels, and these have " + rowsByTopic.size() + ".");
@@ -62,7 +62,7 @@ final class TrainCommand implements Runnable {
     out.println(Terminal.line("Wrote " + output + "."));
   }
 
-  private void learn(Rows.Row row) {
+  private void learn(TsvInput.Row row) {
     if (row.isBlank()) {
       return;
     }

@@ -76,7 +76,7 @@ public final class FeedDiscovery {
     return links
         .map(link -> Links.resolve(link.baseUri(), link.attr("href")))
         .filter(target -> target != null && Links.isWeb(target))
-        .filter(target -> target.length() <= Limits.URL_CHARS)
+        .filter(target -> target.length() <= ParserLimits.URL_CHARS)
         .distinct();
   }
 

@@ -48,25 +48,26 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
     Markup given = item.summary();
     String text =
         PlainText.collapse((given == null || given.equals(main) ? body : parse(given)).text());
-    String summary = excerpt(text, given == null ? EXCERPT_CHARS : Limits.SUMMARY_CHARS);
+    String summary = excerpt(text, given == null ? EXCERPT_CHARS : ParserLimits.SUMMARY_CHARS);
     // A shortened summary loses nothing while the content has the same text.
-    boolean lost = given != null && !given.equals(main) && text.length() > Limits.SUMMARY_CHARS;
+    boolean lost =
+        given != null && !given.equals(main) && text.length() > ParserLimits.SUMMARY_CHARS;
     lost |= dropExcessLinks(body);
     String html = clean(body);
-    lost |= html.length() > Limits.HTML_CHARS;
+    lost |= html.length() > ParserLimits.HTML_CHARS;
     return new ItemBody(orNull(summary), orNull(shorten(html)), lost || item.truncated());
   }
 
   private static Element parse(Markup markup) {
     Element body = Document.createShell(markup.base()).body();
-    Parser html = Parser.htmlParser().setMaxDepth(Limits.DEPTH);
+    Parser html = Parser.htmlParser().setMaxDepth(ParserLimits.DEPTH);
     body.appendChildren(html.parseFragmentInput(markup.html(), body, markup.base()));
     return body;
   }
 
   /** Each relative link grows by the length of the base, so their number needs a bound too. */
   private static boolean dropExcessLinks(Element body) {
-    int room = Limits.HTML_CHARS * 8 / Math.max(1, body.baseUri().length());
+    int room = ParserLimits.HTML_CHARS * 8 / Math.max(1, body.baseUri().length());
     for (Element element : body.getAllElements()) {
       for (String attribute : LINK_ATTRIBUTES) {
         if (element.hasAttr(attribute) && --room < 0) {
@@ -86,7 +87,9 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
   /** Cuts clean HTML, leaving room for the end tags that reading it again adds. */
   private static String shorten(String html) {
     String shorter = html;
-    for (int keep = Limits.HTML_CHARS * 15 / 16; shorter.length() > Limits.HTML_CHARS; keep /= 2) {
+    for (int keep = ParserLimits.HTML_CHARS * 15 / 16;
+        shorter.length() > ParserLimits.HTML_CHARS;
+        keep /= 2) {
       shorter = clean(Jsoup.parseBodyFragment(PlainText.cut(html, keep)).body());
     }
     return shorter;

@@ -25,20 +25,20 @@ final class JsonFeedReader {
               .enable(JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER)
               .streamReadConstraints(
                   StreamReadConstraints.builder()
-                      .maxNestingDepth(Limits.DEPTH)
+                      .maxNestingDepth(ParserLimits.DEPTH)
                       .maxStringLength(FeedParser.MAX_BODY_BYTES)
-                      .maxTokenCount(Limits.JSON_TOKENS)
+                      .maxTokenCount(ParserLimits.JSON_TOKENS)
                       .build())
               .build());
 
   private final String url;
   private final ObjectNode head = JSON.createObjectNode();
-  private final FeedDraft feed;
+  private final FeedBuilder feed;
   private boolean hasItemList;
 
   private JsonFeedReader(String url) {
     this.url = url;
-    this.feed = new FeedDraft(url);
+    this.feed = new FeedBuilder(url);
   }
 
   static ParsedFeed read(Reader text, String url) throws IOException, UnreadableFeedException {
@@ -49,7 +49,7 @@ final class JsonFeedReader {
     } catch (StreamConstraintsException e) {
       throw UnreadableFeedException.overLimit(
           "the JSON is nested more than %d deep, or has more than %d tokens or an overlong one"
-              .formatted(Limits.DEPTH, Limits.JSON_TOKENS));
+              .formatted(ParserLimits.DEPTH, ParserLimits.JSON_TOKENS));
     } catch (JsonProcessingException e) {
       if (!reader.hasItemList) {
         throw UnreadableFeedException.notAFeed("the document is not valid JSON");
@@ -99,24 +99,24 @@ final class JsonFeedReader {
     return feed.finish(cutShort);
   }
 
-  private ItemDraft item(JsonNode item) {
-    ItemDraft draft = new ItemDraft();
+  private ItemBuilder item(JsonNode item) {
+    ItemBuilder builder = new ItemBuilder();
     String id = text(item, "id");
-    draft.guid(id);
-    draft.title(text(item, "title"));
-    draft.link(link(item, "url"));
-    draft.link(link(item, "external_url"));
-    draft.link(id != null && Links.isWeb(id) ? link(item, "id") : null);
-    draft.summary(plain(item, "summary"));
+    builder.guid(id);
+    builder.title(text(item, "title"));
+    builder.link(link(item, "url"));
+    builder.link(link(item, "external_url"));
+    builder.link(id != null && Links.isWeb(id) ? link(item, "id") : null);
+    builder.summary(plain(item, "summary"));
     String html = text(item, "content_html");
-    draft.content(html == null ? plain(item, "content_text") : new Markup(html, url));
-    draft.author(author(item));
-    draft.dates(date(item, "date_published"), date(item, "date_modified"));
-    item.path("tags").forEach(tag -> draft.category(tag.textValue()));
+    builder.content(html == null ? plain(item, "content_text") : new Markup(html, url));
+    builder.author(author(item));
+    builder.dates(date(item, "date_published"), date(item, "date_modified"));
+    item.path("tags").forEach(tag -> builder.category(tag.textValue()));
     for (JsonNode file : item.path("attachments")) {
-      draft.enclosure(link(file, "url"), text(file, "mime_type"), text(file, "size_in_bytes"));
+      builder.enclosure(link(file, "url"), text(file, "mime_type"), text(file, "size_in_bytes"));
     }
-    return draft;
+    return builder;
   }
 
   private static @Nullable String author(JsonNode owner) {

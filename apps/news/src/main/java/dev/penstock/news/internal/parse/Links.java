@@ -37,7 +37,7 @@ final class Links {
       String scheme = reference.substring(0, colon).toLowerCase(Locale.ROOT);
       return SCHEMES.contains(scheme) ? reference : null;
     }
-    if (!isWeb(base) || reference.length() > Limits.URL_CHARS) {
+    if (!isWeb(base) || reference.length() > ParserLimits.URL_CHARS) {
       return reference;
     }
     try {

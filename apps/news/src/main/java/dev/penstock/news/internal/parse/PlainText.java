@@ -87,7 +87,7 @@ public final class PlainText {
    * {@code <select>} or {@code List<T>} is something that the author wants shown.
    */
   static String ofUntyped(String whole) {
-    String text = cut(whole, Limits.HTML_CHARS);
+    String text = cut(whole, ParserLimits.HTML_CHARS);
     if (text.indexOf('<') >= 0) {
       Matcher tag = END_TAG_OR_BREAK.matcher(text);
       if (tag.find() && (tag.group(1) == null || XmlText.isHtmlName(tag.group(1)))) {

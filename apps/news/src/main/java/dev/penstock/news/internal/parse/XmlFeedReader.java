@@ -23,19 +23,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class XmlFeedReader {
   private static final Set<String> PAGE_PARTS = Set.of("html", "body", "pre", "textarea");
-  private static final int UNCLOSED_ITEMS = Limits.DEPTH / 2;
+  private static final int UNCLOSED_ITEMS = ParserLimits.DEPTH / 2;
 
   private final String url;
-  private final FeedDraft feed;
+  private final FeedBuilder feed;
   private @Nullable Dialect dialect;
 
   private XmlFeedReader(String url) {
     this.url = url;
-    this.feed = new FeedDraft(url);
+    this.feed = new FeedBuilder(url);
   }
 
   static ParsedFeed read(Reader text, String url) throws UnreadableFeedException {
-    Parser xml = Parser.xmlParser().settings(ParseSettings.htmlDefault).setMaxDepth(Limits.DEPTH);
+    Parser xml =
+        Parser.xmlParser().settings(ParseSettings.htmlDefault).setMaxDepth(ParserLimits.DEPTH);
     try (StreamParser stream = new StreamParser(xml).parse(new RepairingReader(text), "")) {
       XmlFeedReader reader = new XmlFeedReader(url);
       reader.readItems(stream.iterator());
@@ -47,16 +48,16 @@ final class XmlFeedReader {
     int held = 0;
     while (closing.hasNext()) {
       Element element = closing.next();
-      if (++held > Limits.NODES) {
+      if (++held > ParserLimits.NODES) {
         throw UnreadableFeedException.overLimit(
-            "more than " + Limits.NODES + " elements in one item or outside the items");
+            "more than " + ParserLimits.NODES + " elements in one item or outside the items");
       }
       String name = element.tag().localName();
       if (name.equals("item") || name.equals("entry")) {
         Dialect known = dialectAround(element);
         if (known != null && isOutermostItem(element, known)) {
           held -= element.getAllElements().size();
-          readRun(element, known);
+          readItemAndNested(element, known);
           element.empty().clearAttributes();
         }
       }
@@ -64,21 +65,21 @@ final class XmlFeedReader {
   }
 
   /** Reads an item and, if its end tag is missing, those that follow inside it. */
-  private void readRun(Element first, Dialect known) throws UnreadableFeedException {
-    List<Element> run = new ArrayList<>(List.of(first));
+  private void readItemAndNested(Element first, Dialect known) throws UnreadableFeedException {
+    List<Element> items = new ArrayList<>(List.of(first));
     int unclosed = 0;
-    for (int i = 0; i < run.size(); i++) {
-      Element item = run.get(i);
-      Fields fields = new Fields(item, known);
+    for (int i = 0; i < items.size(); i++) {
+      Element item = items.get(i);
+      FieldIndex fields = new FieldIndex(item, known);
       List<Element> inside = fields.all(Field.ITEM);
-      run.addAll(i + 1, inside);
+      items.addAll(i + 1, inside);
       if (!inside.isEmpty() && ++unclosed > UNCLOSED_ITEMS) {
         throw UnreadableFeedException.overLimit(
             "items are nested more than " + UNCLOSED_ITEMS + " deep");
       }
       // An end tag that lost its slash opens an item with nothing in it.
-      boolean phantom = i > 0 && item.childrenSize() == inside.size();
-      if (!phantom && (!inside.isEmpty() || !isUnfinished(item))) {
+      boolean strayTag = i > 0 && item.childrenSize() == inside.size();
+      if (!strayTag && (!inside.isEmpty() || !isUnfinished(item))) {
         feed.add(XmlItemReader.read(item, fields, known, url));
       }
     }
@@ -154,7 +155,7 @@ final class XmlFeedReader {
     }
     // An end mark that is not in the tree went with an unfinished item.
     boolean cutShort = isUnfinished(root) || !isUnfinished(document);
-    Fields fields = new Fields(channel, known);
+    FieldIndex fields = new FieldIndex(channel, known);
 
     feed.title =
         fields.first(
@@ -174,7 +175,7 @@ final class XmlFeedReader {
     return name.equals("feed") || name.equals("rss");
   }
 
-  private void readLinks(Fields fields) {
+  private void readLinks(FieldIndex fields) {
     for (Element link : fields.all(Field.LINK)) {
       String target = isUnfinished(link) ? null : XmlText.target(link, url);
       if (target == null) {
@@ -190,7 +191,7 @@ final class XmlFeedReader {
   }
 
   /** Reads RSS's {@code ttl}, else the schedule of the syndication module. */
-  private static @Nullable Duration ttl(Fields fields) {
+  private static @Nullable Duration ttl(FieldIndex fields) {
     Long minutes = fields.first(e -> PlainText.count(e.text()), Field.TTL);
     if (minutes != null) {
       return Duration.ofMinutes(Math.min(minutes, Integer.MAX_VALUE));

@@ -8,92 +8,93 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps the fields of one RSS item or Atom entry. */
 final class XmlItemReader {
-  private final ItemDraft draft = new ItemDraft();
-  private final Fields fields;
+  private final ItemBuilder builder = new ItemBuilder();
+  private final FieldIndex fields;
   private final Dialect dialect;
   private final String url;
 
-  private XmlItemReader(Fields fields, Dialect dialect, String url) {
+  private XmlItemReader(FieldIndex fields, Dialect dialect, String url) {
     this.fields = fields;
     this.dialect = dialect;
     this.url = url;
   }
 
-  static ItemDraft read(Element item, Fields fields, Dialect dialect, String url) {
+  static ItemBuilder read(Element item, FieldIndex fields, Dialect dialect, String url) {
     XmlItemReader reader = new XmlItemReader(fields, dialect, url);
     reader.readIdentity(item);
     reader.readText();
     reader.readDates();
     reader.readLinks();
     reader.readMedia();
-    return reader.draft;
+    return reader.builder;
   }
 
   private void readIdentity(Element item) {
     String guid = fields.first(XmlText::value, Field.GUID);
-    draft.guid(guid == null ? attribute(item, "about") : guid);
+    builder.guid(guid == null ? attribute(item, "about") : guid);
   }
 
   private void readText() {
-    draft.title(fields.first(e -> XmlText.line(e, dialect), Field.TITLE, Field.OTHER_TITLE));
-    draft.summary(fields.first(this::markup, Field.SUMMARY, Field.OTHER_SUMMARY));
-    draft.content(fields.first(this::markup, Field.CONTENT));
-    draft.author(fields.first(XmlText::person, Field.AUTHOR, Field.OTHER_AUTHOR));
+    builder.title(fields.first(e -> XmlText.line(e, dialect), Field.TITLE, Field.OTHER_TITLE));
+    builder.summary(fields.first(this::markup, Field.SUMMARY, Field.OTHER_SUMMARY));
+    builder.content(fields.first(this::markup, Field.CONTENT));
+    builder.author(fields.first(XmlText::person, Field.AUTHOR, Field.OTHER_AUTHOR));
     for (Element source : fields.all(Field.SOURCE)) {
-      draft.author(new Fields(source, dialect).first(XmlText::person, Field.AUTHOR));
+      builder.author(new FieldIndex(source, dialect).first(XmlText::person, Field.AUTHOR));
     }
     for (Element category : fields.all(Field.CATEGORY)) {
       String term = attribute(category, "term");
-      draft.category(term == null ? PlainText.ofUntyped(category.text()) : term);
+      builder.category(term == null ? PlainText.ofUntyped(category.text()) : term);
     }
   }
 
   private void readDates() {
-    draft.dates(
+    builder.dates(
         fields.first(XmlItemReader::date, Field.PUBLISHED, Field.OTHER_PUBLISHED),
         fields.first(XmlItemReader::date, Field.UPDATED));
   }
 
   private void readLinks() {
-    draft.link(fields.first(link -> isWebPage(link) ? alternate(link) : null, Field.LINK));
-    draft.link(fields.first(this::alternate, Field.LINK));
-    draft.link(fields.first(this::permalink, Field.GUID));
+    builder.link(fields.first(link -> isWebPage(link) ? alternate(link) : null, Field.LINK));
+    builder.link(fields.first(this::alternate, Field.LINK));
+    builder.link(fields.first(this::permalink, Field.GUID));
     for (Element enclosure : fields.all(Field.ENCLOSURE)) {
       String location = attribute(enclosure, "url");
-      enclose(enclosure, location == null ? attribute(enclosure, "resource") : location, "length");
+      addEnclosure(
+          enclosure, location == null ? attribute(enclosure, "resource") : location, "length");
     }
     for (Element link : fields.all(Field.LINK)) {
       if (XmlText.relation(link).equals("enclosure")) {
-        enclose(link, link.attr("href"), "length");
+        addEnclosure(link, link.attr("href"), "length");
       }
     }
   }
 
   /** Media RSS fills in what the item's own elements left out. */
   private void readMedia() {
-    boolean enclosed = draft.hasEnclosures();
+    boolean enclosed = builder.hasEnclosures();
     if (!enclosed) {
-      encloseMedia(fields.all(Field.MEDIA));
+      addMedia(fields.all(Field.MEDIA));
     }
     for (Element element : fields.all(Field.MEDIA_GROUP)) {
-      Fields group = new Fields(element, dialect);
-      draft.title(group.first(e -> XmlText.line(e, dialect), Field.OTHER_TITLE));
-      draft.summary(group.first(this::markup, Field.OTHER_SUMMARY));
+      FieldIndex group = new FieldIndex(element, dialect);
+      builder.title(group.first(e -> XmlText.line(e, dialect), Field.OTHER_TITLE));
+      builder.summary(group.first(this::markup, Field.OTHER_SUMMARY));
       if (!enclosed) {
-        encloseMedia(group.all(Field.MEDIA));
+        addMedia(group.all(Field.MEDIA));
       }
     }
   }
 
-  private void encloseMedia(List<Element> contents) {
+  private void addMedia(List<Element> contents) {
     for (Element content : contents) {
-      enclose(content, content.attr("url"), "filesize");
+      addEnclosure(content, content.attr("url"), "filesize");
     }
   }
 
-  private void enclose(Element element, @Nullable String location, String lengthAttribute) {
+  private void addEnclosure(Element element, @Nullable String location, String lengthAttribute) {
     if (location != null) {
-      draft.enclosure(
+      builder.enclosure(
           Links.resolve(XmlText.base(element, url), location),
           attribute(element, "type"),
           attribute(element, lengthAttribute));
@@ -122,7 +123,7 @@ final class XmlItemReader {
 
   private @Nullable Markup markup(Element element) {
     if (XmlText.isFlattened(element)) {
-      draft.flagTruncated();
+      builder.flagTruncated();
     }
     String html = XmlText.html(element, dialect);
     return html.isBlank() ? null : new Markup(html, XmlText.base(element, url));

@@ -52,7 +52,7 @@ final class XmlText {
     Type type = typeOf(element, dialect);
     String line;
     if (element.firstElementChild() != null || type == Type.HTML || type == Type.XHTML) {
-      line = PlainText.ofHtml(PlainText.cut(html(element, dialect), Limits.HTML_CHARS));
+      line = PlainText.ofHtml(PlainText.cut(html(element, dialect), ParserLimits.HTML_CHARS));
     } else if (type == Type.UNTYPED) {
       line = PlainText.ofUntyped(text(element));
     } else {
@@ -115,7 +115,7 @@ final class XmlText {
     Deque<String> chain = new ArrayDeque<>(0);
     for (Element scope = element; scope != null && chain.size() < BASES; scope = scope.parent()) {
       String declared = scope.attr("xml:base");
-      if (!declared.isEmpty() && declared.length() <= Limits.BASE_CHARS) {
+      if (!declared.isEmpty() && declared.length() <= ParserLimits.BASE_CHARS) {
         chain.push(declared);
       }
     }
@@ -129,7 +129,7 @@ final class XmlText {
   /** Tells whether the element's content reaches the depth at which the tree stops nesting. */
   static boolean isFlattened(Element element) {
     return element.firstElementChild() != null
-        && element.parents().size() + height(element) >= Limits.DEPTH;
+        && element.parents().size() + height(element) >= ParserLimits.DEPTH;
   }
 
   static boolean isHtmlName(String name) {

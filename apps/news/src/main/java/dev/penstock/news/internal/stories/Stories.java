@@ -31,7 +31,7 @@ public final class Stories {
   public static Flow<String> from(Flow<NewsItem> items, Duration window) {
     return items
         .filter("story-worthy", item -> item.getRevision() == 1 && !headline(item).isBlank())
-        .map("story-item", Stories::essentials)
+        .map("story-item", Stories::toStoryItem)
         .keyBy("story-key", item -> ONE_KEY)
         .exchange("stories", AvroSerdes.of(StoryItem.class), Route.byKey())
         .keyed(
@@ -42,7 +42,7 @@ public final class Stories {
             StoryMerge.WORDS);
   }
 
-  private static StoryItem essentials(NewsItem item) {
+  private static StoryItem toStoryItem(NewsItem item) {
     String link = item.getLink();
     String feedTitle = item.getFeed().getTitle();
     StorySource source =
@@ -54,11 +54,11 @@ public final class Stories {
             .setLink(link == null || link.length() > MAX_LINK_CHARS ? null : link)
             .setTopic(item.getTopic())
             .build();
-    return new StoryItem(source, item.getFirstSeen(), happened(item));
+    return new StoryItem(source, item.getFirstSeen(), eventTime(item));
   }
 
   /** A feed's back catalogue arrives all at once, but was not all news at once. */
-  private static Instant happened(NewsItem item) {
+  private static Instant eventTime(NewsItem item) {
     Instant published = item.getPublished();
     return item.getBackfill() && published != null && published.isBefore(item.getFirstSeen())
         ? published

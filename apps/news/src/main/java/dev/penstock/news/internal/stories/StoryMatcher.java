@@ -57,7 +57,7 @@ final class StoryMatcher {
             .limit(MAX_HEADLINE_WORDS)
             .toList();
     WordIndex index = new WordIndex(words, millis, horizonMillis);
-    Map<String, Float> weights = unit(index.rarities(headlineWords));
+    Map<String, Float> weights = normalized(index.inverseFrequencies(headlineWords));
 
     String story = newId;
     StoryCentroid centroid = new StoryCentroid(Map.of(), millis);
@@ -74,7 +74,7 @@ final class StoryMatcher {
 
     Map<String, Float> grown = sum(centroid.getWords(), weights);
     centroids.put(story, new StoryCentroid(grown, Math.max(millis, centroid.getLatestMillis())));
-    Map<String, Float> shares = unit(grown);
+    Map<String, Float> shares = normalized(grown);
     shares.keySet().retainAll(weights.keySet());
     index.post(story, shares, centroid.getWords().keySet());
     return story;
@@ -119,7 +119,7 @@ final class StoryMatcher {
         .toList();
   }
 
-  private static Map<String, Float> unit(Map<String, Float> weights) {
+  private static Map<String, Float> normalized(Map<String, Float> weights) {
     double length = length(weights);
     Map<String, Float> scaled = new HashMap<>();
     weights.forEach((word, weight) -> scaled.put(word, (float) (weight / length)));

@@ -49,7 +49,7 @@ final class StoryMerge implements KeyedPipe<StoryItem, String> {
                 () -> new Story(List.of(source), 1, item.getFirstSeen(), item.getFirstSeen()));
     stories.put(id, story);
     context.setTimer(id, context.now().plus(window));
-    if (isAnnounced(story)) {
+    if (isPublished(story)) {
       context.emit(StoryMessage.open(id, story).toJson());
     }
   }
@@ -59,7 +59,7 @@ final class StoryMerge implements KeyedPipe<StoryItem, String> {
     StateMap<Story> stories = context.state(STORIES);
     stories
         .get(id)
-        .filter(StoryMerge::isAnnounced)
+        .filter(StoryMerge::isPublished)
         .ifPresent(story -> context.emit(StoryMessage.last(id, story).toJson()));
     stories.remove(id);
     matcher(context).close(id);
@@ -69,7 +69,7 @@ final class StoryMerge implements KeyedPipe<StoryItem, String> {
     return new StoryMatcher(context.state(CENTROIDS), context.state(WORDS), window);
   }
 
-  private static boolean isAnnounced(Story story) {
+  private static boolean isPublished(Story story) {
     return story.getSources().size() > 1;
   }
 

@@ -42,13 +42,13 @@ final class WordIndex {
   }
 
   /** Returns each word's inverse frequency, counted by story so that big news stays rare. */
-  Map<String, Float> rarities(List<String> words) {
+  Map<String, Float> inverseFrequencies(List<String> words) {
     double total = PRIOR_STORIES + count(read(TOTAL));
-    Map<String, Float> rarities = new HashMap<>();
+    Map<String, Float> idf = new HashMap<>();
     for (String word : words) {
-      rarities.put(word, (float) Math.log1p(total / (1 + count(read(slotOf(word))))));
+      idf.put(word, (float) Math.log1p(total / (1 + count(read(slotOf(word))))));
     }
-    return rarities;
+    return idf;
   }
 
   /** Returns a rough similarity for each recent story that has one of the words. */

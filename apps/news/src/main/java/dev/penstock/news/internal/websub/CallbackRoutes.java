@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import dev.penstock.news.internal.feeds.FeedDirectory;
-import dev.penstock.news.internal.fetch.Readers;
-import dev.penstock.news.internal.fetch.Reading;
-import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.fetch.DocumentItems;
+import dev.penstock.news.internal.fetch.ParserThreads;
+import dev.penstock.news.internal.http.FetchException;
 import dev.penstock.news.internal.parse.FeedParser;
 import dev.penstock.news.internal.parse.UnreadableFeedException;
 import dev.penstock.node.Audience;
@@ -41,14 +41,14 @@ public final class CallbackRoutes {
   private static final Duration LONGEST_LEASE = Duration.ofDays(30);
 
   private final FeedDirectory feeds;
-  private final Readers readers;
+  private final ParserThreads parsers;
   private final Counter accepted;
   private final Counter badlySigned;
   private final Semaphore pushes = new Semaphore(PUSHES_AT_ONCE);
 
-  public CallbackRoutes(FeedDirectory feeds, Readers readers, MeterRegistry meters) {
+  public CallbackRoutes(FeedDirectory feeds, ParserThreads parsers, MeterRegistry meters) {
     this.feeds = feeds;
-    this.readers = readers;
+    this.parsers = parsers;
     accepted = meters.counter("penstock.news.pushes", "outcome", "accepted");
     badlySigned = meters.counter("penstock.news.pushes", "outcome", "bad_signature");
   }
@@ -91,7 +91,9 @@ public final class CallbackRoutes {
     HubReply reply = new HubReply(call.path("token"), 0L, null);
     if (mode.equals("denied")) {
       String reason = call.query("hub.reason").orElse("no reason given");
-      reply.setError(new Fault(Fault.Kind.REFUSED, "The hub denied it: " + reason).getMessage());
+      reply.setError(
+          new FetchException(FetchException.Kind.REFUSED, "The hub denied it: " + reason)
+              .getMessage());
     } else {
       int seconds =
           call.query("hub.lease_seconds", Setting.between(1, Integer.MAX_VALUE))
@@ -126,7 +128,7 @@ public final class CallbackRoutes {
     }
     accepted.increment();
     String type = call.context().request().getHeader("Content-Type");
-    return call.on(readers.run(body.length, () -> events(feed, body, type)))
+    return call.on(parsers.run(body.length, () -> events(feed, body, type)))
         .compose(
             events ->
                 Future.all(
@@ -139,8 +141,8 @@ public final class CallbackRoutes {
   private static List<Object> events(Feed feed, byte[] body, @Nullable String contentType) {
     List<Object> events = new ArrayList<>();
     try {
-      Reading reading = new Reading(FeedParser.parse(body, contentType, feed.getUrl()));
-      for (Reading.Batch batch : Lists.reverse(reading.except(Set.of()))) {
+      DocumentItems items = new DocumentItems(FeedParser.parse(body, contentType, feed.getUrl()));
+      for (DocumentItems.Batch batch : Lists.reverse(items.except(Set.of()))) {
         Document part =
             new Document(null, 0L, null, /* whole= */ false, null, batch.prints(), batch.items());
         events.add(new Push(feed.getSubscription().getToken(), Instant.now(), part));

@@ -2,7 +2,7 @@ package dev.penstock.news.internal.websub;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.penstock.news.internal.http.Fault;
+import dev.penstock.news.internal.http.FetchException;
 import dev.penstock.news.internal.http.Response;
 import dev.penstock.news.internal.http.WebClient;
 import dev.penstock.news.internal.http.WebUrl;
@@ -40,7 +40,9 @@ public final class HubClient {
                     : List.of(
                         new FeedEvent(
                             new HubReply(
-                                subscription.getToken(), 0L, Fault.of(failure).getMessage()))));
+                                subscription.getToken(),
+                                0L,
+                                FetchException.of(failure).getMessage()))));
   }
 
   private String form(HubRequest request) {
@@ -67,7 +69,8 @@ public final class HubClient {
                   return post(response.location(hub), form, deadline, redirects - 1);
                 }
                 if (status / 100 != 2) {
-                  throw new Fault(Fault.Kind.HTTP_ERROR, "The hub answered HTTP " + status);
+                  throw new FetchException(
+                      FetchException.Kind.HTTP_ERROR, "The hub answered HTTP " + status);
                 }
                 return completedFuture(true);
               }

@@ -1,13 +1,13 @@
 package dev.penstock.news.internal.feeds;
 
-import static dev.penstock.news.support.Entry.item;
-import static dev.penstock.news.support.Entry.items;
-import static dev.penstock.news.support.Entry.rss;
+import static dev.penstock.news.support.TestItem.item;
+import static dev.penstock.news.support.TestItem.items;
+import static dev.penstock.news.support.TestItem.rss;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.news.internal.feeds.Rig.Watched;
+import dev.penstock.news.internal.feeds.NewsTester.AddedFeed;
 import dev.penstock.news.support.FeedServer.Page;
 import dev.penstock.schemas.news.FeedEvent;
 import dev.penstock.schemas.news.FeedSettings;
@@ -30,12 +30,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DownloadTest {
   private static final String MONDAY = "Mon, 01 Jan 2024 00:00:00 GMT";
 
-  @RegisterExtension static final Rig rig = new Rig();
+  @RegisterExtension static final NewsTester news = new NewsTester();
 
   @Test
   void newContentUnderTheOldEtagIsBelieved() {
-    Watched feed = rig.add(rig.server.page().serves(rss(item(1)), "ETag", "\"same\""));
-    rig.published();
+    AddedFeed feed = news.add(news.server.page().serves(rss(item(1)), "ETag", "\"same\""));
+    news.published();
 
     feed.page.serves(rss(item(2), item(1)), "ETag", "\"same\"");
 
@@ -44,7 +44,8 @@ class DownloadTest {
 
   @Test
   void bothValidatorsAreSavedVerbatimFromEveryGoodResponse() {
-    Watched feed = rig.add(rig.server.page().serves(rss(), "ETag", "W/a", "Last-Modified", MONDAY));
+    AddedFeed feed =
+        news.add(news.server.page().serves(rss(), "ETag", "W/a", "Last-Modified", MONDAY));
 
     feed.page.serves(rss(), "ETag", "W/a", "Last-Modified", "tuesday, or so");
     feed.poll();
@@ -60,7 +61,7 @@ class DownloadTest {
     assertThat(validatorsSent(feed)).containsExactly("\"b\"", "tuesday, or so");
   }
 
-  private static List<String> validatorsSent(Watched feed) {
+  private static List<String> validatorsSent(AddedFeed feed) {
     return List.of(
         feed.page.lastRequest().header("If-None-Match"),
         feed.page.lastRequest().header("If-Modified-Since"));
@@ -68,9 +69,9 @@ class DownloadTest {
 
   @Test
   void itemsThatHaveNotChangedDoNotTravel() {
-    Watched feed = rig.watching(item(2), item(1));
+    AddedFeed feed = news.watching(item(2), item(1));
 
-    List<FeedEvent> events = rig.intercept(() -> feed.becomes(items(1, 3)));
+    List<FeedEvent> events = news.intercept(() -> feed.becomes(items(1, 3)));
 
     assertThat(((PollSuccess) events.get(0).getEvent()).getDocument().getItems())
         .extracting(FetchedItem::getTitle)
@@ -79,7 +80,7 @@ class DownloadTest {
 
   @Test
   void aBodyThatIsCutShortLosesItsLastItemAndSavesNoValidators() {
-    Watched feed = rig.watching(item(1));
+    AddedFeed feed = news.watching(item(1));
     String whole = rss(item(3), item(2), item(1));
     feed.page.serves(whole.substring(0, whole.indexOf("guid-2") + 5), "ETag", "\"cut\"");
 
@@ -94,8 +95,9 @@ class DownloadTest {
   @Test
   void aFirstFetchThatIsCutShortDoesNotTurnTheArchiveIntoNews() {
     String whole = rss(items(1, 15));
-    Watched feed = rig.add(rig.server.page().serves(whole.substring(0, whole.indexOf("guid-12"))));
-    assertThat(rig.published()).hasSize(3);
+    AddedFeed feed =
+        news.add(news.server.page().serves(whole.substring(0, whole.indexOf("guid-12"))));
+    assertThat(news.published()).hasSize(3);
 
     feed.page.serves(whole);
 
@@ -104,7 +106,7 @@ class DownloadTest {
 
   @Test
   void aConnectionThatBreaksOffSavesNoValidators() {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
     feed.page.handles(
         request ->
             request
@@ -121,9 +123,9 @@ class DownloadTest {
   @ParameterizedTest
   @ValueSource(ints = {301, 308})
   void aPermanentRedirectMovesTheFeedAndKeepsItsIdAndItems(int status) {
-    Watched feed = rig.watching(item(1));
-    Page moved = rig.server.page().serves(rss(item(2), item(1)));
-    Page between = rig.server.page().answers(status, "Location", moved.urlOn("localhost"));
+    AddedFeed feed = news.watching(item(1));
+    Page moved = news.server.page().serves(rss(item(2), item(1)));
+    Page between = news.server.page().answers(status, "Location", moved.urlOn("localhost"));
     feed.page.answers(301, "Location", between.url());
 
     assertThat(feed.poll())
@@ -138,31 +140,32 @@ class DownloadTest {
 
   @Test
   void addingTheUrlThatAFeedHasMovedToAddsNoSecondFeed() {
-    Page moved = rig.server.page().serves(rss(item(1)));
-    Watched feed = rig.add(rig.server.page().answers(301, "Location", moved.url()));
+    Page moved = news.server.page().serves(rss(item(1)));
+    AddedFeed feed = news.add(news.server.page().answers(301, "Location", moved.url()));
 
-    Watched again = rig.add(moved, FeedSettings.newBuilder().setUrl(moved.url()).setTopic("tech"));
+    AddedFeed again =
+        news.add(moved, FeedSettings.newBuilder().setUrl(moved.url()).setTopic("tech"));
 
-    assertThat(rig.published()).hasSize(1);
-    assertThat(rig.state(Stores.FEEDS, again.id)).isEmpty();
+    assertThat(news.published()).hasSize(1);
+    assertThat(news.state(Stores.FEEDS, again.id)).isEmpty();
     assertThat(feed.state().getTopic()).isEqualTo("tech");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {302, 303, 307})
   void aTemporaryRedirectAnywhereOnTheWayChangesNothing(int status) {
-    Page target = rig.server.page().serves(rss(item(1)));
-    Page between = rig.server.page().answers(301, "Location", target.url());
-    Watched feed = rig.add(rig.server.page().answers(status, "Location", between.url()));
+    Page target = news.server.page().serves(rss(item(1)));
+    Page between = news.server.page().answers(301, "Location", target.url());
+    AddedFeed feed = news.add(news.server.page().answers(status, "Location", between.url()));
 
-    assertThat(rig.titles()).containsExactly("item 1");
+    assertThat(news.titles()).containsExactly("item 1");
     assertThat(feed.state().getUrl()).isEqualTo(feed.page.url());
   }
 
   @Test
   void aPermanentRedirectToSomethingElseDoesNotMoveTheFeed() {
-    Watched feed = rig.watching(item(1));
-    feed.page.answers(301, "Location", rig.server.page().serves("<html>For sale</html>").url());
+    AddedFeed feed = news.watching(item(1));
+    feed.page.answers(301, "Location", news.server.page().serves("<html>For sale</html>").url());
 
     feed.poll();
 
@@ -172,7 +175,7 @@ class DownloadTest {
 
   @Test
   void redirectsAreLimitedAndStayOnTheWeb() {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
 
     feed.page.answers(302, "Location", feed.page.url());
     feed.poll();
@@ -190,9 +193,9 @@ class DownloadTest {
     String podcast = rss(items(1, 2_100).stream().map(entry -> entry.withBody(notes)).toList());
     assertThat(podcast.length()).isGreaterThan(26 << 20);
 
-    rig.add(rig.server.page().answers(200, gzip(podcast, 1), "Content-Encoding", "gzip"));
+    news.add(news.server.page().answers(200, gzip(podcast, 1), "Content-Encoding", "gzip"));
 
-    assertThat(rig.titles()).hasSize(Rig.BACKFILL).endsWith("item 2100");
+    assertThat(news.titles()).hasSize(NewsTester.BACKFILL).endsWith("item 2100");
   }
 
   @Test
@@ -201,26 +204,26 @@ class DownloadTest {
         Base64.getDecoder()
             .decode("G00AYIyUqeszQqU3j1zby/Qpm9PJ6fWA9h1uSYCB55UPj6sTGY3K0pM0gUXw+tTnvAQYe1KZHg==");
 
-    Watched feed =
-        rig.add(rig.server.page().answers(200, Buffer.buffer(packed), "Content-Encoding", "br"));
+    AddedFeed feed =
+        news.add(news.server.page().answers(200, Buffer.buffer(packed), "Content-Encoding", "br"));
 
     assertThat(feed.page.lastRequest().header("Accept-Encoding")).isEqualTo("gzip, br");
-    assertThat(rig.titles()).containsExactly("packed packed packed");
+    assertThat(news.titles()).containsExactly("packed packed packed");
   }
 
   @Test
   void theSizeLimitIsOnDecompressedBytes() throws IOException {
     Buffer small = gzip(" ".repeat(1 << 20), 51);
 
-    Watched feed = rig.add(rig.server.page().answers(200, small, "Content-Encoding", "gzip"));
+    AddedFeed feed = news.add(news.server.page().answers(200, small, "Content-Encoding", "gzip"));
 
     assertThat(feed.state().getLastError()).isEqualTo("Too large: over 50 MB");
   }
 
   @Test
   void aDocumentWithTooManyItemsIsFlaggedAndKeepsItsNewest() {
-    Watched feed = rig.add(rig.server.page().serves(rss(items(1, 10_050))));
-    rig.published();
+    AddedFeed feed = news.add(news.server.page().serves(rss(items(1, 10_050))));
+    news.published();
 
     assertThat(feed.becomes(items(1, 10_051))).hasSize(1);
     assertThat(feed.state().getWarning()).isEqualTo("Only the newest 10000 items are read");
@@ -228,15 +231,15 @@ class DownloadTest {
 
   @Test
   void anOversizedItemIsCutAndFlagged() {
-    assertThat(rig.watching().becomes(item(1).withBody("字".repeat(2_000_000))))
+    assertThat(news.watching().becomes(item(1).withBody("字".repeat(2_000_000))))
         .extracting(NewsItem::getTruncated)
         .containsExactly(true);
   }
 
   @Test
   void aLoginPageIsNotAnEmptyFeedAndIsNotSearchedForAnother() {
-    Watched feed = rig.watching(item(1));
-    Page other = rig.server.page().serves(rss(item(9)));
+    AddedFeed feed = news.watching(item(1));
+    Page other = news.server.page().serves(rss(item(9)));
     feed.page.serves(pageLinkingTo(other), "Content-Type", "text/html", "ETag", "\"login\"");
 
     assertThat(feed.poll()).isEmpty();
@@ -247,11 +250,11 @@ class DownloadTest {
 
   @Test
   void aSitesAddressLeadsToItsFeedWhichIsFetchedOnce() {
-    Page found = rig.server.page().serves(rss(item(1)));
+    Page found = news.server.page().serves(rss(item(1)));
 
-    Watched site = rig.add(rig.server.page().serves(pageLinkingTo(found)));
+    AddedFeed site = news.add(news.server.page().serves(pageLinkingTo(found)));
 
-    assertThat(rig.titles()).containsExactly("item 1");
+    assertThat(news.titles()).containsExactly("item 1");
     assertThat(found.requests()).hasSize(1);
     site.poll();
     assertThat(site.page.requests()).hasSize(1);
@@ -260,20 +263,20 @@ class DownloadTest {
 
   @Test
   void pagesThatLinkToEachOtherEndAsNotAFeed() {
-    Page page = rig.server.page();
+    Page page = news.server.page();
 
-    Watched site = rig.add(page.serves(pageLinkingTo(page)));
+    AddedFeed site = news.add(page.serves(pageLinkingTo(page)));
 
     assertThat(site.state().getLastError()).containsIgnoringCase("not a feed");
   }
 
   @Test
   void credentialsAndHeadersGoToTheFeedsOwnServerOnly() {
-    Page elsewhere = rig.server.page().serves(rss(item(1)));
-    Page own = rig.server.page().answers(301, "Location", elsewhere.urlOn("localhost"));
+    Page elsewhere = news.server.page().serves(rss(item(1)));
+    Page own = news.server.page().answers(301, "Location", elsewhere.urlOn("localhost"));
 
-    Watched feed =
-        rig.add(
+    AddedFeed feed =
+        news.add(
             own,
             FeedSettings.newBuilder()
                 .setUrl(own.url().replace("//", "//ann:p%40ss@"))
@@ -291,27 +294,29 @@ class DownloadTest {
   @ParameterizedTest
   @ValueSource(ints = {429, 503})
   void retryAfterDelaysTheFeedAndIsNotedForItsDomain(int status) {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
     feed.page.answers(status, "Retry-After", "7200");
 
     feed.poll();
 
     assertThat(feed.interval()).isEqualTo(ofHours(2));
-    assertThat(rig.state(Stores.PAUSES, "127.0.0.1").orElseThrow().getUntil())
-        .isEqualTo(rig.now().plus(ofHours(2)));
+    assertThat(news.state(Stores.PAUSES, "127.0.0.1").orElseThrow().getUntil())
+        .isEqualTo(news.now().plus(ofHours(2)));
     feed.page.serves(rss());
     feed.awaitPoll();
-    assertThat(rig.state(Stores.PAUSES, "127.0.0.1")).isEmpty();
+    assertThat(news.state(Stores.PAUSES, "127.0.0.1")).isEmpty();
   }
 
   @Test
   void aNewUrlKeepsTheIdAndTheSeenItems() {
-    Watched feed = rig.watching(item(1));
-    Page other = rig.server.page().serves(rss(item(2), item(1)));
+    AddedFeed feed = news.watching(item(1));
+    Page other = news.server.page().serves(rss(item(2), item(1)));
 
     feed.change(FeedSettings.newBuilder().setUrl(other.url()));
 
-    assertThat(rig.published()).extracting(item -> item.getFeed().getId()).containsExactly(feed.id);
+    assertThat(news.published())
+        .extracting(item -> item.getFeed().getId())
+        .containsExactly(feed.id);
   }
 
   private static String pageLinkingTo(Page feed) {

@@ -1,15 +1,15 @@
 package dev.penstock.news.internal.feeds;
 
-import static dev.penstock.news.support.Entry.item;
-import static dev.penstock.news.support.Entry.items;
-import static dev.penstock.news.support.Entry.rss;
+import static dev.penstock.news.support.TestItem.item;
+import static dev.penstock.news.support.TestItem.items;
+import static dev.penstock.news.support.TestItem.rss;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.news.internal.feeds.Rig.Watched;
+import dev.penstock.news.internal.feeds.NewsTester.AddedFeed;
 import dev.penstock.news.support.FeedServer.Page;
 import dev.penstock.schemas.news.FeedEvent;
 import dev.penstock.schemas.news.FeedSettings;
@@ -24,13 +24,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ScheduleTest {
-  @RegisterExtension static final Rig rig = new Rig();
+  @RegisterExtension static final NewsTester news = new NewsTester();
 
   private int posted;
 
   @Test
   void theIntervalFollowsThePostingRateWithinTheBounds() {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
 
     postEvery(feed, ofSeconds(30), ofMinutes(5));
     assertThat(feed.interval()).isBetween(ofMinutes(1), ofSeconds(66));
@@ -42,10 +42,10 @@ class ScheduleTest {
     assertThat(feed.interval()).isLessThan(ofMinutes(2));
   }
 
-  private void postEvery(Watched feed, Duration gap, Duration span) {
+  private void postEvery(AddedFeed feed, Duration gap, Duration span) {
     int earlier = posted;
-    Instant start = rig.now();
-    while (rig.now().isBefore(start.plus(span))) {
+    Instant start = news.now();
+    while (news.now().isBefore(start.plus(span))) {
       posted = earlier + (int) Duration.between(start, feed.state().getNextPoll()).dividedBy(gap);
       feed.page.serves(rss(items(Math.max(1, posted - 19), posted)));
       feed.awaitPoll();
@@ -55,7 +55,7 @@ class ScheduleTest {
   @Test
   void feedsAddedTogetherDriftApart() {
     List<Duration> intervals =
-        IntStream.range(0, 5).mapToObj(i -> rig.watching().interval()).toList();
+        IntStream.range(0, 5).mapToObj(i -> news.watching().interval()).toList();
 
     assertThat(intervals)
         .doesNotHaveDuplicates()
@@ -64,7 +64,7 @@ class ScheduleTest {
 
   @Test
   void ttlMaxAgeAndExpiresLengthenTheIntervalUpToItsBound() {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
 
     feed.page.serves(rss(), "Cache-Control", "public, max-age=1800");
     feed.poll();
@@ -86,7 +86,7 @@ class ScheduleTest {
 
   @Test
   void aFeedsOwnBoundTakesEffectAtOnce() {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
 
     feed.change(FeedSettings.newBuilder().setMaxInterval(5_000L));
 
@@ -96,18 +96,18 @@ class ScheduleTest {
 
   @Test
   void aServerThatAlwaysAnswers304IsAskedUnconditionallyOnceADay() {
-    Page page = rig.server.page().servesTagged(rss(item(1)), "\"stuck\"");
-    Watched feed =
-        rig.add(page, FeedSettings.newBuilder().setUrl(page.url()).setMinInterval(3_600_000L));
-    rig.published();
+    Page page = news.server.page().servesTagged(rss(item(1)), "\"stuck\"");
+    AddedFeed feed =
+        news.add(page, FeedSettings.newBuilder().setUrl(page.url()).setMinInterval(3_600_000L));
+    news.published();
     page.servesTagged(rss(item(2), item(1)), "\"stuck\"");
-    Instant start = rig.now();
+    Instant start = news.now();
 
-    while (rig.now().isBefore(start.plus(ofHours(60)))) {
+    while (news.now().isBefore(start.plus(ofHours(60)))) {
       feed.awaitPoll();
     }
 
-    assertThat(rig.titles()).containsExactly("item 2");
+    assertThat(news.titles()).containsExactly("item 2");
     assertThat(page.requests())
         .filteredOn(asked -> asked.header("If-None-Match") == null)
         .hasSize(3);
@@ -115,7 +115,7 @@ class ScheduleTest {
 
   @Test
   void errorsForDaysBackOffToTheBoundAndNeverSwitchTheFeedOff() {
-    Watched feed = rig.watching(item(1));
+    AddedFeed feed = news.watching(item(1));
     feed.page.answers(500);
     List<Duration> waits = new ArrayList<>();
     for (int i = 0; i < 25; i++) {
@@ -130,16 +130,16 @@ class ScheduleTest {
 
     feed.page.serves(rss(item(2), item(1)));
     feed.awaitPoll();
-    assertThat(rig.titles()).containsExactly("item 2");
+    assertThat(news.titles()).containsExactly("item 2");
     assertThat(feed.state().getLastError()).isNull();
   }
 
   @Test
   void a410SwitchesTheFeedOffUntilSomeoneRefreshesIt() {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
     feed.page.answers(410);
     feed.poll();
-    rig.advance(ofDays(3));
+    news.advance(ofDays(3));
 
     assertThat(feed.page.requests()).hasSize(2);
     assertThat(feed.state().getNextPoll()).isNull();
@@ -149,58 +149,58 @@ class ScheduleTest {
 
   @Test
   void aPausedFeedIsLeftAloneAndCatchesUpWhenResumed() {
-    Watched feed = rig.watching(item(1));
+    AddedFeed feed = news.watching(item(1));
     feed.change(FeedSettings.newBuilder().setPaused(true));
     feed.page.serves(rss(item(2), item(1)));
-    rig.advance(ofDays(3));
+    news.advance(ofDays(3));
     assertThat(feed.page.requests()).hasSize(1);
 
     feed.change(FeedSettings.newBuilder().setPaused(false));
 
-    assertThat(rig.titles()).containsExactly("item 2");
+    assertThat(news.titles()).containsExactly("item 2");
   }
 
   @Test
   void aLateOutcomeRevivesNoRemovedFeedAndCountsForNoNewOne() {
-    Watched feed = rig.watching();
-    List<FeedEvent> late = rig.intercept(() -> feed.becomes(item(1)));
+    AddedFeed feed = news.watching();
+    List<FeedEvent> late = news.intercept(() -> feed.becomes(item(1)));
     feed.tell(new RemoveFeed());
 
     late.forEach(event -> feed.tell(event.getEvent()));
-    assertThat(rig.state(Stores.FEEDS, feed.id)).isEmpty();
+    assertThat(news.state(Stores.FEEDS, feed.id)).isEmpty();
 
-    rig.intercept(() -> rig.add(feed.page));
+    news.intercept(() -> news.add(feed.page));
     late.forEach(event -> feed.tell(event.getEvent()));
     assertThat(late).isNotEmpty();
-    assertThat(rig.published()).isEmpty();
+    assertThat(news.published()).isEmpty();
   }
 
   @Test
   void aPollThatNeverComesBackIsReplaced() {
-    Watched feed = rig.watching();
-    rig.intercept(() -> feed.becomes(item(1)));
+    AddedFeed feed = news.watching();
+    news.intercept(() -> feed.becomes(item(1)));
 
-    rig.advance(ofDays(2).plusMinutes(1));
+    news.advance(ofDays(2).plusMinutes(1));
 
-    assertThat(rig.titles()).containsExactly("item 1");
+    assertThat(news.titles()).containsExactly("item 1");
   }
 
   @Test
   void itemsThatTravelAheadOfTheirResultWaitForItAcrossARestart() {
-    Watched feed = rig.watching();
+    AddedFeed feed = news.watching();
     String body = "word ".repeat(10_000);
     List<FeedEvent> events =
-        rig.intercept(
+        news.intercept(
             () -> feed.becomes(items(1, 12).stream().map(e -> e.withBody(body)).toList()));
     List<FeedEvent> ahead = events.subList(0, events.size() - 1);
     assertThat(ahead).isNotEmpty().allMatch(event -> event.getEvent() instanceof ItemBatch);
 
     ahead.forEach(event -> feed.tell(event.getEvent()));
-    assertThat(rig.published()).isEmpty();
-    rig.restart();
+    assertThat(news.published()).isEmpty();
+    news.restart();
     feed.tell(events.get(ahead.size()).getEvent());
 
-    assertThat(rig.published()).hasSize(12);
+    assertThat(news.published()).hasSize(12);
     assertThat(feed.state().getStaged()).isZero();
   }
 }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PollerTest {
   @AutoClose private static final FeedServer server = new FeedServer();
-  @AutoClose private static final Readers readers = new Readers();
+  @AutoClose private static final ParserThreads parsers = new ParserThreads();
   @TempDir private Path folder;
 
   @Test
@@ -50,7 +50,7 @@ class PollerTest {
   void aRedirectToAnotherDomainIsHandedBackSoThatItsLimitsHold() {
     Page target = server.page();
 
-    Outcome outcome = poll(server.page().answers(302, "Location", target.urlOn("localhost")));
+    PollOutcome outcome = poll(server.page().answers(302, "Location", target.urlOn("localhost")));
 
     assertThat(((Poll) outcome.events().get(0).getEvent()).getUrl())
         .isEqualTo(target.urlOn("localhost"));
@@ -74,11 +74,11 @@ class PollerTest {
     assertThat(poll(page.answers(503, "Retry-After", "soon")).pause()).isZero();
   }
 
-  private Outcome poll(Page page) {
+  private PollOutcome poll(Page page) {
     return poll(page, ClientSettings.ANY_ADDRESS);
   }
 
-  private Outcome poll(Page page, Predicate<InetAddress> allowed) {
+  private PollOutcome poll(Page page, Predicate<InetAddress> allowed) {
     Poll poll =
         Poll.newBuilder()
             .setFeed("feed")
@@ -92,7 +92,7 @@ class PollerTest {
             .build();
     ClientSettings settings = new ClientSettings("Test", allowed, Duration.ofMinutes(1), null);
     try (WebClient client = new WebClient(settings, new DownloadBudget(1 << 20, 0, folder), 1)) {
-      return new Poller(client, readers, InstantSource.system()).poll(poll).join();
+      return new Poller(client, parsers, InstantSource.system()).poll(poll).join();
     }
   }
 }

@@ -112,7 +112,7 @@ final class ClientProcess implements AutoCloseable {
     try (Response response = pending.join()) {
       return new String(response.content().readAllBytes(), UTF_8);
     } catch (CompletionException e) {
-      return Fault.of(e).getMessage();
+      return FetchException.of(e).getMessage();
     }
   }
 }

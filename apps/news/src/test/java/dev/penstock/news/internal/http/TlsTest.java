@@ -159,7 +159,7 @@ class TlsTest {
             client.get(url, MultiMap.caseInsensitiveMultiMap(), client.deadline()).join()) {
       return new String(response.content().readAllBytes(), StandardCharsets.UTF_8);
     } catch (CompletionException e) {
-      return Fault.of(e).getMessage();
+      return FetchException.of(e).getMessage();
     }
   }
 }

@@ -40,7 +40,7 @@ class WebClientTest {
     start(PUBLIC_ADDRESSES, null);
     Page page = server.page().serves("private");
 
-    assertThat(fault(get(page.urlOn(host)))).hasMessageContaining("--allow-private-hosts");
+    assertThat(failureOf(get(page.urlOn(host)))).hasMessageContaining("--allow-private-hosts");
     assertThat(page.requests()).isEmpty();
   }
 
@@ -71,8 +71,8 @@ class WebClientTest {
     Instant soon = Instant.now().plusMillis(500);
 
     assertThat(Stream.of(get(stalled.url(), soon), get(dripping.url(), soon)))
-        .extracting(response -> fault(response).kind())
-        .containsOnly(Fault.Kind.TIMEOUT);
+        .extracting(response -> failureOf(response).kind())
+        .containsOnly(FetchException.Kind.TIMEOUT);
     assertThat(budget.memoryInUse()).isZero();
   }
 
@@ -114,7 +114,7 @@ class WebClientTest {
     budget = new DownloadBudget(1_000, 100_000, folder);
     client = new WebClient(settings(ANY_ADDRESS, null), budget, 1);
 
-    assertThat(fault(get(server.page().serves("x".repeat(200_000)).url())))
+    assertThat(failureOf(get(server.page().serves("x".repeat(200_000)).url())))
         .hasMessageContaining("--download-disk");
     assertThat(budget.memoryInUse() + budget.diskInUse()).isZero();
   }
@@ -128,7 +128,7 @@ class WebClientTest {
             .handles(
                 request -> request.response().putHeader("Content-Length", "60000000").write("x"));
 
-    assertThat(fault(get(page.url()))).hasMessage("Too large: over 50 MB");
+    assertThat(failureOf(get(page.url()))).hasMessage("Too large: over 50 MB");
   }
 
   @Test
@@ -153,7 +153,7 @@ class WebClientTest {
     start(PUBLIC_ADDRESSES, Proxy.parse("http://127.0.0.1:" + server.port()));
     Page page = server.page().serves("private");
 
-    assertThat(fault(get(page.url())).kind()).isEqualTo(Fault.Kind.REFUSED);
+    assertThat(failureOf(get(page.url())).kind()).isEqualTo(FetchException.Kind.REFUSED);
     assertThat(page.requests()).isEmpty();
   }
 
@@ -188,9 +188,9 @@ class WebClientTest {
     return client.get(WebUrl.parse(url), MultiMap.caseInsensitiveMultiMap(), deadline);
   }
 
-  private static Fault fault(CompletableFuture<Response> response) {
+  private static FetchException failureOf(CompletableFuture<Response> response) {
     Throwable failure = response.handle((answer, thrown) -> thrown).join();
     assertThat(failure).as("the request's failure").isNotNull();
-    return Fault.of(failure);
+    return FetchException.of(failure);
   }
 }

@@ -45,9 +45,9 @@ class WebUrlTest {
 
   @Test
   void secretsFollowAnUpgradeToTlsButNoDowngradeOrOtherPort() {
-    assertThat(WebUrl.parse("https://h.example/").isServedBy("http://h.example")).isTrue();
-    assertThat(WebUrl.parse("http://h.example/").isServedBy("https://h.example")).isFalse();
-    assertThat(WebUrl.parse("http://h.example:81/").isServedBy("http://h.example")).isFalse();
+    assertThat(WebUrl.parse("https://h.example/").mayGetSecretsOf("http://h.example")).isTrue();
+    assertThat(WebUrl.parse("http://h.example/").mayGetSecretsOf("https://h.example")).isFalse();
+    assertThat(WebUrl.parse("http://h.example:81/").mayGetSecretsOf("http://h.example")).isFalse();
   }
 
   @ParameterizedTest

@@ -62,10 +62,10 @@ class StoredFormatTest {
             FeedParser.parse(document.getBytes(UTF_8), null, "https://news.example/feed")
                 .items()
                 .get(0));
-    Sighting first =
-        new Sighting(List.of(print), Set.of(Fingerprints.digest(print)), true, Instant.EPOCH, null);
-    Reconciliation result =
-        Reconciliation.of("feed", Reconciliation.nothingSeen(), first, 1, digest -> "t");
+    FeedSnapshot first =
+        new FeedSnapshot(
+            List.of(print), Set.of(Fingerprints.digest(print)), true, Instant.EPOCH, null);
+    ItemChanges result = ItemChanges.of("feed", ItemChanges.nothingSeen(), first, 1, digest -> "t");
     return "%x %x %x %d %x %s"
         .formatted(
             print.getGuid(),
@@ -73,6 +73,6 @@ class StoredFormatTest {
             print.getTitle(),
             print.getDate(),
             print.getBody(),
-            result.publications().get(0).id());
+            result.toPublish().get(0).id());
   }
 }

@@ -79,7 +79,7 @@ class DamagedFeedsTest {
   @MethodSource("feeds")
   void aFeedCutAtAnyByteGivesItsFirstItemsUnchanged(String document) throws Exception {
     byte[] whole = document.getBytes(UTF_8);
-    List<ParsedItem> all = FeedParser.parse(whole, null, Documents.URL).items();
+    List<ParsedItem> all = FeedParser.parse(whole, null, TestFeeds.URL).items();
     int found = 0;
     for (int length = 0; length < whole.length; length++) {
       List<ParsedItem> items = itemsOf(Arrays.copyOf(whole, length));
@@ -93,7 +93,7 @@ class DamagedFeedsTest {
   @ParameterizedTest
   @MethodSource("feeds")
   void damageInventsNoItemAndAltersOnlyWhatItTouches(String document) throws Exception {
-    List<ParsedItem> all = Documents.parse(document).items();
+    List<ParsedItem> all = TestFeeds.parse(document).items();
     Random random = new Random(SEED);
     for (int trial = 0; trial < TRIALS; trial++) {
       int at = random.nextInt(document.length());
@@ -114,7 +114,7 @@ class DamagedFeedsTest {
 
   private static List<ParsedItem> itemsOf(byte[] body) {
     try {
-      return FeedParser.parse(body, null, Documents.URL).items();
+      return FeedParser.parse(body, null, TestFeeds.URL).items();
     } catch (UnreadableFeedException refused) {
       return List.of();
     }

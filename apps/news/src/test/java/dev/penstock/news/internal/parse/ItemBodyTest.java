@@ -1,7 +1,7 @@
 package dev.penstock.news.internal.parse;
 
-import static dev.penstock.news.internal.parse.Documents.entry;
-import static dev.penstock.news.internal.parse.Documents.item;
+import static dev.penstock.news.internal.parse.TestFeeds.entry;
+import static dev.penstock.news.internal.parse.TestFeeds.item;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;

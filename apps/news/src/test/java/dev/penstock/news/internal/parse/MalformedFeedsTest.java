@@ -1,9 +1,9 @@
 package dev.penstock.news.internal.parse;
 
-import static dev.penstock.news.internal.parse.Documents.item;
-import static dev.penstock.news.internal.parse.Documents.onlyItem;
-import static dev.penstock.news.internal.parse.Documents.parse;
-import static dev.penstock.news.internal.parse.Documents.rss;
+import static dev.penstock.news.internal.parse.TestFeeds.item;
+import static dev.penstock.news.internal.parse.TestFeeds.onlyItem;
+import static dev.penstock.news.internal.parse.TestFeeds.parse;
+import static dev.penstock.news.internal.parse.TestFeeds.rss;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 

@@ -1,0 +1,73 @@
+package dev.penstock.news;
+
+import static dev.penstock.news.NewsSettings.FETCH_CONCURRENCY;
+import static dev.penstock.news.NewsSettings.PUBLIC_URL;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.penstock.news.internal.fetch.FetchPipe;
+import dev.penstock.news.internal.fetch.ParserThreads;
+import dev.penstock.news.internal.fetch.Poller;
+import dev.penstock.news.internal.http.DownloadBudget;
+import dev.penstock.news.internal.http.WebClient;
+import dev.penstock.news.internal.websub.HubClient;
+import dev.penstock.node.Setup;
+import dev.penstock.pipe.Flow;
+import dev.penstock.schemas.news.FetchTask;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The HTTP client and the threads that a node fetches with. */
+final class FeedFetcher implements AutoCloseable {
+  private final ParserThreads parsers = new ParserThreads();
+  private final WebClient client;
+  private final Poller poller;
+  private final Optional<HubClient> hubs;
+
+  FeedFetcher(Setup setup, Path folder) {
+    NewsSettings settings = new NewsSettings(setup.settings());
+    int concurrency = setup.settings().get(FETCH_CONCURRENCY);
+    DownloadBudget budget = settings.budget(folder);
+    gauge(setup.meters(), "memory", budget::memoryInUse);
+    gauge(setup.meters(), "disk", budget::diskInUse);
+    client = new WebClient(settings.client(setup.version()), budget, concurrency);
+    poller = new Poller(client, parsers, InstantSource.system());
+    hubs = setup.settings().get(PUBLIC_URL).map(url -> new HubClient(client, url));
+  }
+
+  /** Adds the fetch pipe, which asks for {@code open} only once it has a task to run. */
+  static void addAfter(Flow<FetchTask> tasks, Setup setup, Supplier<FeedFetcher> open) {
+    new FetchPipe(
+            () -> open.get().poller,
+            request ->
+                open.get().hubs.map(hub -> hub.send(request)).orElse(completedFuture(List.of())),
+            setup.meters())
+        .addAfter(
+            tasks,
+            setup.settings().get(FETCH_CONCURRENCY),
+            new NewsSettings(setup.settings()).throttles());
+  }
+
+  ParserThreads parsers() {
+    return parsers;
+  }
+
+  private static void gauge(MeterRegistry meters, String place, Supplier<Number> bytes) {
+    Gauge.builder("penstock.news.download", bytes)
+        .description("Room taken by downloads in flight")
+        .baseUnit("bytes")
+        .tag("place", place)
+        .register(meters);
+  }
+
+  @Override
+  public void close() {
+
+    client.close();
+    parsers.close();
+  }
+}

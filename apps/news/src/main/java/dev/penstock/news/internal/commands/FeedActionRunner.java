@@ -1,0 +1,49 @@
+package dev.penstock.news.internal.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.news.internal.lists.FeedLists;
+import dev.penstock.news.internal.lists.ListedFeed;
+import dev.penstock.news.internal.lists.UnreadableListException;
+import dev.penstock.node.ClientOptions;
+import dev.penstock.node.Problem;
+import dev.penstock.node.Terminal;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Does one thing to each feed that a user named, and says how it went. */
+record FeedActionRunner(CommandSpec spec, ClientOptions options) {
+
+  /** Returns the exit status. A name that is refused does not stop the others. */
+  int forEach(List<String> names, String verb, Function<String, JsonNode> action) {
+    int status = 0;
+    for (String name : names) {
+      try {
+        JsonNode feed = action.apply(name);
+        String line =
+            "%s %s (%s)".formatted(verb, feed.path("url").asText(), feed.path("channel").asText());
+        spec.commandLine().getOut().println(Terminal.line(options.json() ? feed.toString() : line));
+      } catch (Problem problem) {
+        if (!List.of(400, 404, 409).contains(problem.status())) {
+          throw problem;
+        }
+        String shown = name.replaceFirst("[^/]*@", "");
+        spec.commandLine().getErr().println(Terminal.line(shown + ": " + problem.detail()));
+        status = 1;
+      }
+    }
+    return status;
+  }
+
+  /** Reads an address as a line of a list would be read, so that {@code example.com} will do. */
+  static String url(String typed) {
+    try {
+      List<ListedFeed> listed = FeedLists.read(typed.getBytes(UTF_8)).feeds();
+      return listed.size() == 1 ? listed.get(0).url() : typed;
+    } catch (UnreadableListException e) {
+      return typed;
+    }
+  }
+}

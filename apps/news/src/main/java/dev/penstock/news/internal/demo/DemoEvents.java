@@ -1,0 +1,64 @@
+package dev.penstock.news.internal.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Makes up things that happen, in places and to companies that do not exist. */
+final class DemoEvents {
+  private static final List<String> STARTS =
+      List.of(
+          "Al Bren Cal Dor El Fen Gal Hol Ist Jor Kel Lum Mar Nor Or Pel Quin Ros Sel Tam Ul Vor Wen Yar Zel"
+              .split(" ", -1));
+  private static final List<String> MIDDLES = List.of("a", "e", "i", "o", "u", "an", "er", "il");
+  private static final List<String> ENDS =
+      List.of("bek dale dor fen gard lia mont nex quay ris stad tek vale wick zar".split(" ", -1));
+
+  /** Has no factor in common with the number of templates, which are sorted by topic. */
+  private static final int STRIDE = 7;
+
+  private final List<String> templates;
+  private final RandomGenerator random;
+  private int turn;
+
+  /** One event, with a headline for each outlet that will report it. */
+  record Event(String topic, String summary, List<String> headlines) {}
+
+  DemoEvents(RandomGenerator random) {
+    this.random = random;
+    try {
+      templates =
+          Resources.readLines(Resources.getResource(DemoEvents.class, "events.txt"), UTF_8).stream()
+              .filter(line -> !line.startsWith("#"))
+              .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Kinds of event take turns, so that two of one kind are too far apart to pass for one story. */
+  Event next() {
+    turn = (turn + STRIDE) % templates.size();
+    String filled =
+        templates
+            .get(turn)
+            .replace("{A}", name())
+            .replace("{B}", name())
+            .replace("{N}", String.valueOf(random.nextInt(11, 80)));
+    List<String> parts = Splitter.on('|').trimResults().splitToList(filled);
+    return new Event(parts.get(0), parts.get(1), parts.subList(2, 2 + random.nextInt(1, 4)));
+  }
+
+  private String name() {
+    return pick(STARTS) + pick(MIDDLES) + pick(ENDS);
+  }
+
+  private String pick(List<String> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.penstock.news.internal.fetch;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+
+import com.google.common.io.ByteStreams;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.penstock.news.internal.http.FetchException;
+import dev.penstock.news.internal.http.Response;
+import dev.penstock.news.internal.parse.FeedParser;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The threads that unpack and parse bodies. Large bodies take turns on a single thread, which
+ * bounds the memory that parsing needs and keeps them out of the way of the small ones.
+ */
+public final class ParserThreads implements AutoCloseable {
+  private static final int SMALL_BYTES = 1 << 20;
+
+  private final ExecutorService small = pool("small", Runtime.getRuntime().availableProcessors());
+  private final ExecutorService large = pool("large", 1);
+
+  /** Works on a body of {@code size} bytes that is already in memory. */
+  public <T> CompletableFuture<T> run(int size, Supplier<T> work) {
+    return supplyAsync(work, size <= SMALL_BYTES ? small : large);
+  }
+
+  /** Unpacks a response's body and gives it to {@code reader}. */
+  <T> CompletableFuture<T> read(Response response, Function<DecompressedBody, T> reader) {
+    return supplyAsync(() -> decompress(response, SMALL_BYTES).map(reader), small)
+        .thenCompose(
+            done ->
+                done.isPresent()
+                    ? completedFuture(done.get())
+                    : supplyAsync(() -> reader.apply(decompressLarge(response)), large));
+  }
+
+  private static DecompressedBody decompressLarge(Response response) {
+    return decompress(response, FeedParser.MAX_BODY_BYTES).orElseThrow(FetchException::tooLarge);
+  }
+
+  /** Returns nothing if the body unpacks to more than {@code limit} bytes. */
+  private static Optional<DecompressedBody> decompress(Response response, long limit) {
+    ByteArrayOutputStream bytes =
+        new ByteArrayOutputStream((int) Math.min(limit, response.body().size()));
+    boolean complete = response.complete();
+    try (InputStream content = response.content()) {
+      ByteStreams.limit(content, limit).transferTo(bytes);
+      if (content.read() >= 0) {
+        return Optional.empty();
+      }
+    } catch (IOException e) {
+      if (bytes.size() == 0) {
+        throw new FetchException(
+            FetchException.Kind.NOT_A_FEED, "Cannot decompress the body: " + e.getMessage());
+      }
+      complete = false;
+    }
+    return Optional.of(new DecompressedBody(bytes.toByteArray(), complete));
+  }
+
+  private static ExecutorService pool(String name, int threads) {
+    return Executors.newFixedThreadPool(
+        threads,
+        new ThreadFactoryBuilder().setNameFormat("news-" + name + "-%d").setDaemon(true).build());
+  }
+
+  @Override
+  public void close() {
+    small.shutdownNow();
+    large.shutdownNow();
+  }
+
+  /** An unpacked body, which is not complete if the download or its compression broke off. */
+  static final class DecompressedBody {
+    final byte[] bytes;
+    final boolean complete;
+
+    private DecompressedBody(byte[] bytes, boolean complete) {
+      this.bytes = bytes;
+      this.complete = complete;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.penstock.news.internal.http;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
+import dev.penstock.news.internal.parse.FeedParser;
+import java.net.ConnectException;
+import java.util.List;
+import javax.net.ssl.SSLException;
+
+/** Why a request gave nothing of use. The message is written for the person who added the feed. */
+public final class FetchException extends RuntimeException {
+  private static final int MAX_MESSAGE = 300;
+
+  /** The kinds of fault, few enough to label a metric. */
+  public enum Kind {
+    NETWORK_ERROR,
+    TIMEOUT,
+    REFUSED,
+    OVER_LIMIT,
+    HTTP_ERROR,
+    THROTTLED,
+    GONE,
+    NOT_A_FEED
+  }
+
+  private final Kind kind;
+
+  public FetchException(Kind kind, String message) {
+    super(
+        Ascii.truncate(CharMatcher.javaIsoControl().replaceFrom(message, ' '), MAX_MESSAGE, "..."),
+        null,
+        false,
+        false);
+    this.kind = kind;
+  }
+
+  /** Explains whatever a request failed with. */
+  public static FetchException of(Throwable failure) {
+    List<Throwable> causes = Throwables.getCausalChain(failure);
+    Throwable root = causes.get(causes.size() - 1);
+    if (root instanceof FetchException error) {
+      return error;
+    }
+    String what =
+        causes.stream().anyMatch(SSLException.class::isInstance)
+            ? "TLS failed"
+            : root instanceof ConnectException ? "Cannot connect" : "The download failed";
+    String why = root.getMessage() == null ? root.getClass().getSimpleName() : root.getMessage();
+    return new FetchException(Kind.NETWORK_ERROR, what + ": " + why);
+  }
+
+  public static FetchException tooLarge() {
+    return new FetchException(
+        Kind.OVER_LIMIT, "Too large: over " + (FeedParser.MAX_BODY_BYTES >> 20) + " MB");
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

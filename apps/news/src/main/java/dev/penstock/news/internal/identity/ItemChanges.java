@@ -1,0 +1,196 @@
+package dev.penstock.news.internal.identity;
+
+import static dev.penstock.news.internal.identity.Fingerprints.ABSENT;
+import static dev.penstock.news.internal.identity.Fingerprints.digest;
+
+import dev.penstock.schemas.news.Fingerprint;
+import dev.penstock.schemas.news.SeenItem;
+import dev.penstock.schemas.news.SeenItems;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+
+/**
+ * What a look at a feed changes.
+ *
+ * @param seen what to remember from now on
+ * @param toPublish edits, then new items, each oldest first
+ */
+public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
+  /** The most items that count in one document. */
+  public static final int MAX_DOCUMENT_ITEMS = 10_000;
+
+  /** How long an item is remembered after it has left the document. */
+  static final Duration RETENTION = Duration.ofDays(180);
+
+  /** How many items are remembered beyond the size of the feed's largest document. */
+  static final int EXTRA_ITEMS = 1_000;
+
+  /** More old-dated items than this at once are an archive, not news. */
+  static final int MAX_OLD_ITEMS = 20;
+
+  private static final Duration OLD_AFTER = Duration.ofDays(1);
+
+  /** Returns what is remembered of a feed that has never been read. */
+  public static SeenItems nothingSeen() {
+    return new SeenItems(List.of(), List.of(), 0, /* readWhole= */ false);
+  }
+
+  /**
+   * Compares a sighting with what was seen before, and changes neither.
+   *
+   * @param topicOf chooses the topic of a new item, given its digest; its edits keep that topic
+   */
+  public static ItemChanges of(
+      String feedId,
+      SeenItems before,
+      FeedSnapshot snapshot,
+      int backfill,
+      LongFunction<String> topicOf) {
+    List<SeenItem> seen = before.getItems();
+    List<Fingerprint> prints = snapshot.prints();
+    int[] matches = ItemMatcher.of(prints, seen, snapshot.time());
+
+    List<SeenItem> kept = new ArrayList<>();
+    List<SeenItem> edited = new ArrayList<>();
+    List<SeenItem> unseen = new ArrayList<>();
+    BitSet matched = new BitSet();
+    Set<Long> serials = new HashSet<>();
+    seen.forEach(item -> serials.add(item.getSerial()));
+    for (int i = 0; i < prints.size(); i++) {
+      Fingerprint print = prints.get(i);
+      SeenItem item;
+      if (matches[i] == ItemMatcher.NONE) {
+        item =
+            new SeenItem(print, serial(print, serials), 0, 0, snapshot.time().toEpochMilli(), 0L);
+        unseen.add(item);
+      } else {
+        matched.set(matches[i]);
+        SeenItem old = seen.get(matches[i]);
+        item = seenAgain(old, print, snapshot);
+        if (item.getRevision() > old.getRevision()) {
+          edited.add(item);
+        }
+      }
+      kept.add(item);
+    }
+
+    List<String> topics = new ArrayList<>(before.getTopics());
+    List<ItemToPublish> toPublish = new ArrayList<>();
+    for (SeenItem item : oldestFirst(edited.size(), edited)) {
+      toPublish.add(toPublish(feedId, item, topics, /* backfill= */ false));
+    }
+    unseen.removeIf(item -> !snapshot.delivered().contains(digest(item.getPrint())));
+    Predicate<SeenItem> isBackfill = backfillTest(unseen, before, snapshot, backfill);
+    List<SeenItem> fresh = unseen.stream().filter(isBackfill.negate()).toList();
+    List<SeenItem> published =
+        new ArrayList<>(oldestFirst(backfill, unseen.stream().filter(isBackfill).toList()));
+    published.addAll(oldestFirst(fresh.size(), fresh));
+    for (SeenItem item : published) {
+      String topic = topicOf.apply(digest(item.getPrint()));
+      if (!topics.contains(topic)) {
+        topics.add(topic);
+      }
+      item.setTopic(topics.indexOf(topic));
+      item.setRevision(1);
+      toPublish.add(toPublish(feedId, item, topics, isBackfill.test(item)));
+    }
+
+    int largest = Math.max(before.getLargestDocument(), prints.size());
+    kept.addAll(stillRemembered(seen, matched, snapshot, largest + EXTRA_ITEMS - kept.size()));
+    return new ItemChanges(
+        new SeenItems(kept, topics, largest, before.getReadWhole() || snapshot.whole()), toPublish);
+  }
+
+  private static SeenItem seenAgain(SeenItem old, Fingerprint print, FeedSnapshot snapshot) {
+    // Undelivered means as in the last poll. If it differs, a push has told of a later version.
+    Fingerprint latest = snapshot.delivered().contains(digest(print)) ? print : old.getPrint();
+    boolean edit =
+        old.getRevision() > 0
+            && (latest.getTitle() != old.getPrint().getTitle()
+                || latest.getBody() != old.getPrint().getBody());
+    return new SeenItem(
+        latest,
+        old.getSerial(),
+        old.getRevision() + (edit ? 1 : 0),
+        old.getTopic(),
+        old.getFirstSeen(),
+        0L);
+  }
+
+  /** Tells the unseen items that were there all along from those that were just posted. */
+  private static Predicate<SeenItem> backfillTest(
+      List<SeenItem> unseen, SeenItems before, FeedSnapshot snapshot, int backfill) {
+    Instant previous = snapshot.previous();
+    if (previous == null) {
+      return item -> true;
+    }
+    long newestSeen =
+        before.getItems().stream()
+            .mapToLong(item -> item.getPrint().getDate())
+            .filter(date -> date != ABSENT)
+            .max()
+            .orElse(Long.MAX_VALUE);
+    long oldBefore = Math.min(newestSeen, previous.minus(OLD_AFTER).getEpochSecond());
+    Predicate<SeenItem> old =
+        item -> item.getPrint().getDate() != ABSENT && item.getPrint().getDate() < oldBefore;
+    boolean tooMany = unseen.stream().filter(old).count() > Math.max(MAX_OLD_ITEMS, backfill);
+    return tooMany || !before.getReadWhole() ? old : item -> false;
+  }
+
+  /** Returns the items to remember although the sighting lacks them, the last to leave first. */
+  private static List<SeenItem> stillRemembered(
+      List<SeenItem> seen, BitSet matched, FeedSnapshot snapshot, int room) {
+    long now = snapshot.time().getEpochSecond();
+    List<SeenItem> absent = new ArrayList<>();
+    for (int i = matched.nextClearBit(0); i < seen.size(); i = matched.nextClearBit(i + 1)) {
+      SeenItem item = seen.get(i);
+      if (item.getLeft() == 0 && snapshot.whole()) {
+        absent.add(
+            new SeenItem(
+                item.getPrint(),
+                item.getSerial(),
+                item.getRevision(),
+                item.getTopic(),
+                item.getFirstSeen(),
+                now));
+      } else if (item.getLeft() == 0 || now - item.getLeft() < RETENTION.toSeconds()) {
+        absent.add(item);
+      }
+    }
+    absent.sort(
+        Comparator.comparingLong(item -> item.getLeft() == 0 ? 0 : now - item.getLeft() + 1));
+    return absent.subList(0, Math.min(room, absent.size()));
+  }
+
+  // From the guid where there is one, so that a feed that is added again gives the same ids.
+  private static long serial(Fingerprint print, Set<Long> taken) {
+    long serial = print.getGuid() == ABSENT ? digest(print) : print.getGuid();
+    while (!taken.add(serial)) {
+      serial = Fingerprints.combine(serial, digest(print));
+    }
+    return serial;
+  }
+
+  private static List<SeenItem> oldestFirst(int count, List<SeenItem> items) {
+    return ItemOrder.newest(count, items, SeenItem::getPrint);
+  }
+
+  private static ItemToPublish toPublish(
+      String feedId, SeenItem item, List<String> topics, boolean backfill) {
+    return new ItemToPublish(
+        digest(item.getPrint()),
+        Fingerprints.itemId(feedId, item.getSerial()),
+        topics.get(item.getTopic()),
+        item.getRevision(),
+        backfill,
+        Instant.ofEpochMilli(item.getFirstSeen()));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.penstock.news.internal.identity;
+
+import com.google.common.collect.Lists;
+import dev.penstock.schemas.news.Fingerprint;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/** Orders a document's items by date, and where dates do not tell, takes the top as the newest. */
+public final class ItemOrder {
+  private ItemOrder() {}
+
+  /** Returns the newest {@code count} of items in document order, oldest first. */
+  public static <T> List<T> newest(int count, List<T> items, Function<T, Fingerprint> print) {
+    return Lists.reverse(items).stream()
+        .sorted(Comparator.comparingLong(item -> print.apply(item).getDate()))
+        .skip(Math.max(0, items.size() - count))
+        .toList();
+  }
+}

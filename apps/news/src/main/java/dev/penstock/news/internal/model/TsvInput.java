@@ -1,0 +1,62 @@
+package dev.penstock.news.internal.model;
+
+import com.google.common.base.Splitter;
+import dev.penstock.node.Failure;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.io.input.XmlStreamReader;
+
+/** Reads tab-separated lines, one at a time, from files or else from standard input. */
+final class TsvInput {
+  private TsvInput() {}
+
+  /** One line. The last cell that a command asked for holds the rest of it. */
+  record Row(String origin, long line, List<String> cells) {
+    String cell(int index) {
+      return index < cells.size() ? cells.get(index) : "";
+    }
+
+    boolean isBlank() {
+      return cells.stream().allMatch(String::isBlank);
+    }
+
+    Failure refused(String problem) {
+      return new Failure("%s, line %d: %s.".formatted(origin, line, problem));
+    }
+  }
+
+  static void read(List<Path> files, int cells, Consumer<Row> each) {
+    if (files.isEmpty()) {
+      read("Standard input", System.in, cells, each);
+    }
+    for (Path file : files) {
+      if (!Files.isReadable(file) || Files.isDirectory(file)) {
+        throw new Failure("Cannot read " + file + ": it is missing, a folder, or not readable.");
+      }
+      try (InputStream in = Files.newInputStream(file)) {
+        read(file.toString(), in, cells, each);
+      } catch (IOException e) {
+        throw new Failure("Cannot read " + file + ": " + e.getMessage(), e);
+      }
+    }
+  }
+
+  private static void read(String origin, InputStream in, int cells, Consumer<Row> each) {
+    Splitter tabs = Splitter.on('\t').trimResults().limit(cells);
+    try {
+      // UTF-8, or whatever a byte-order mark says.
+      var lines = new BufferedReader(XmlStreamReader.builder().setInputStream(in).get());
+      long number = 0;
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        each.accept(new Row(origin, ++number, tabs.splitToList(line)));
+      }
+    } catch (IOException e) {
+      throw new Failure(origin + " cannot be read: " + e.getMessage(), e);
+    }
+  }
+}

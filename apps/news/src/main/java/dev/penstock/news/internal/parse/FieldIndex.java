@@ -1,0 +1,115 @@
+package dev.penstock.news.internal.parse;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jspecify.annotations.Nullable;
+
+/** The children of a channel or an item, by meaning. */
+final class FieldIndex {
+  private static final Set<Vocabulary> EXTENSIONS =
+      EnumSet.of(Vocabulary.MEDIA, Vocabulary.RDF, Vocabulary.OTHER);
+
+  /** Feed elements whose names HTML uses too. Inside HTML, they are taken for HTML. */
+  private static final Set<String> ALSO_HTML = Set.of("body", "summary", "source", "image");
+
+  private final Dialect dialect;
+  private final Map<Field, List<Element>> elements = new EnumMap<>(Field.class);
+
+  FieldIndex(Element parent, Dialect dialect) {
+    this.dialect = dialect;
+    for (Element child = parent.firstElementChild();
+        child != null;
+        child = child.nextElementSibling()) {
+      Field field = dialect.fieldOf(child);
+      if (field != null) {
+        elements.computeIfAbsent(field, unused -> new ArrayList<>(2)).add(child);
+      }
+      if (child.nextElementSibling() == null && !hasFieldsOfItsOwn(child, field)) {
+        liftMisplacedFields(child, parent);
+      }
+    }
+  }
+
+  List<Element> all(Field field) {
+    return elements.getOrDefault(field, List.of());
+  }
+
+  /**
+   * Reads the first of the fields that has a value. Of two elements with one meaning, the one in
+   * the document's own vocabulary goes first.
+   */
+  <T> @Nullable T first(Function<Element, @Nullable T> reader, Field... preferred) {
+    for (Field field : preferred) {
+      List<Element> candidates = all(field);
+      T fallback = null;
+      for (Element element : candidates) {
+        T value = reader.apply(element);
+        if (value != null
+            && (candidates.size() == 1 || dialect.vocabularyOf(element) == dialect.own())) {
+          return value;
+        }
+        fallback = fallback == null ? value : fallback;
+      }
+      if (fallback != null) {
+        return fallback;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Gives back to the parent the fields that its last child swallowed. An element whose end tag is
+   * missing or misspelt runs on to the end of its parent, so only a last child can have done that,
+   * and only by way of its own last children.
+   */
+  private void liftMisplacedFields(Element last, Element parent) {
+    boolean inExtension = false;
+    for (Element open = last; open != null; open = open.lastElementChild()) {
+      inExtension |= open.firstElementChild() != null && isExtension(open);
+      for (Element child = open.firstElementChild();
+          child != null;
+          child = child.nextElementSibling()) {
+        if (inExtension ? isMissingFromParent(child) : isMisplaced(child)) {
+          int from = child.siblingIndex();
+          List<Node> nodes = List.copyOf(open.childNodes());
+          open.empty().appendChildren(nodes.subList(0, from));
+          parent.appendChildren(nodes.subList(from, nodes.size()));
+          return;
+        }
+      }
+    }
+  }
+
+  private boolean isMisplaced(Element element) {
+    Field field = dialect.fieldOf(element);
+    if (field == null || ALSO_HTML.contains(element.normalName())) {
+      return false;
+    }
+    boolean couldBeHtml = field == Field.TITLE || field == Field.LINK;
+    return !couldBeHtml || all(field).isEmpty();
+  }
+
+  /** An extension may nest what it likes, so only a field that the parent lacks is taken back. */
+  private boolean isMissingFromParent(Element element) {
+    Field field = dialect.fieldOf(element);
+    return field != null && field != Field.ITEM && all(field).isEmpty() && !isExtension(element);
+  }
+
+  private boolean isExtension(Element element) {
+    return EXTENSIONS.contains(dialect.vocabularyOf(element));
+  }
+
+  /** RSS's source has a URL and a name. Atom's has the fields of a whole feed. */
+  private static boolean hasFieldsOfItsOwn(Element element, @Nullable Field field) {
+    return field == Field.ITEM
+        || field == Field.CONTAINER
+        || (field == Field.SOURCE && !element.hasAttr("url"));
+  }
+}

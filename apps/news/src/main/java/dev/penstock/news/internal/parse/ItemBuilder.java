@@ -1,0 +1,158 @@
+package dev.penstock.news.internal.parse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An item being read. The first value offered for a field stays, and is held to its limit. */
+final class ItemBuilder {
+  private @Nullable String guid;
+  private @Nullable String title;
+  private @Nullable String link;
+  private @Nullable Markup summary;
+  private @Nullable Markup content;
+  private @Nullable String author;
+  private @Nullable Instant published;
+  private @Nullable Instant updated;
+  private final List<String> categories = new ArrayList<>();
+  private final List<Enclosure> enclosures = new ArrayList<>();
+  private boolean truncated;
+
+  /** An overlong guid ends in a digest of the whole, so that it still tells items apart. */
+  void guid(@Nullable String value) {
+    guid = value;
+    if (value != null && value.length() > ParserLimits.GUID_CHARS) {
+      String digest = Hashing.sha256().hashString(value, UTF_8).toString();
+      guid = cut(value, ParserLimits.GUID_CHARS - digest.length()) + digest;
+    }
+  }
+
+  void title(@Nullable String value) {
+    title = title == null ? line(value, ParserLimits.TITLE_CHARS) : title;
+  }
+
+  void link(@Nullable String url) {
+    link = link == null ? withinUrlLimit(url) : link;
+  }
+
+  void summary(@Nullable Markup value) {
+    summary = summary == null ? bounded(value) : summary;
+  }
+
+  void content(@Nullable Markup value) {
+    content = content == null ? bounded(value) : content;
+  }
+
+  void author(@Nullable String value) {
+    author = author == null ? line(value, ParserLimits.NAME_CHARS) : author;
+  }
+
+  void dates(@Nullable Instant publishedAt, @Nullable Instant updatedAt) {
+    published = publishedAt == null ? updatedAt : publishedAt;
+    updated = updatedAt;
+  }
+
+  void category(@Nullable String value) {
+    String name = line(value, ParserLimits.NAME_CHARS);
+    if (name != null
+        && !categories.contains(name)
+        && hasRoom(categories, ParserLimits.CATEGORIES)) {
+      categories.add(name);
+    }
+  }
+
+  void enclosure(@Nullable String location, @Nullable String type, @Nullable String length) {
+    String url = withinUrlLimit(location);
+    if (url != null
+        && enclosures.stream().noneMatch(known -> known.url().equals(url))
+        && hasRoom(enclosures, ParserLimits.ENCLOSURES)) {
+      enclosures.add(
+          new Enclosure(url, line(type, ParserLimits.NAME_CHARS), PlainText.count(length)));
+    }
+  }
+
+  boolean hasEnclosures() {
+    return !enclosures.isEmpty();
+  }
+
+  /** Counts the characters of the addresses that the item holds. */
+  int linkChars() {
+    return (link == null ? 0 : link.length())
+        + (summary == null ? 0 : summary.base().length())
+        + (content == null ? 0 : content.base().length())
+        + enclosures.stream().mapToInt(file -> file.url().length()).sum();
+  }
+
+  void flagTruncated() {
+    truncated = true;
+  }
+
+  /**
+   * Completes the item with what only the whole document can tell.
+   *
+   * @param base for links that are still relative
+   */
+  ParsedItem finish(String base, @Nullable String feedAuthor) {
+    author(feedAuthor);
+    List<Enclosure> files = new ArrayList<>(enclosures.size());
+    for (Enclosure file : enclosures) {
+      String url = withinUrlLimit(Links.resolve(base, file.url()));
+      if (url != null) {
+        files.add(new Enclosure(url, file.type(), file.length()));
+      }
+    }
+    String page = link == null ? null : withinUrlLimit(Links.resolve(base, link));
+    return new ParsedItem(
+        guid,
+        title,
+        page,
+        withBase(summary, base),
+        withBase(content, base),
+        author,
+        published,
+        updated,
+        categories,
+        files,
+        truncated);
+  }
+
+  private static @Nullable Markup withBase(@Nullable Markup markup, String base) {
+    if (markup == null || Links.isWeb(markup.base())) {
+      return markup;
+    }
+    String resolved = Links.resolve(base, markup.base());
+    return new Markup(markup.html(), resolved == null ? base : resolved);
+  }
+
+  private @Nullable String line(@Nullable String text, int limit) {
+    String line = text == null ? "" : PlainText.collapse(text);
+    return line.isEmpty() ? null : cut(line, limit);
+  }
+
+  private @Nullable Markup bounded(@Nullable Markup markup) {
+    return markup == null
+        ? null
+        : new Markup(cut(markup.html(), ParserLimits.HTML_CHARS), markup.base());
+  }
+
+  /** Part of a URL leads nowhere, so an overlong one is left out. */
+  private @Nullable String withinUrlLimit(@Nullable String url) {
+    boolean overlong = url != null && url.length() > ParserLimits.URL_CHARS;
+    truncated |= overlong;
+    return overlong ? null : url;
+  }
+
+  private String cut(String text, int limit) {
+    truncated |= text.length() > limit;
+    return PlainText.cut(text, limit);
+  }
+
+  private boolean hasRoom(List<?> list, int limit) {
+    truncated |= list.size() >= limit;
+    return list.size() < limit;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.penstock.news.internal.parse;
+
+/** The parser's bounds. Together they keep one item well inside one Kafka record. */
+final class ParserLimits {
+  static final int ITEMS = 100_000;
+  static final int DEPTH = 256;
+
+  /** XML elements held at once: those of one item and those outside all items. */
+  static final int NODES = 250_000;
+
+  static final int JSON_TOKENS = 4_000_000;
+  static final int TITLE_CHARS = 1_000;
+  static final int NAME_CHARS = 256;
+  static final int GUID_CHARS = 2_048;
+  static final int URL_CHARS = 4_096;
+  static final int BASE_CHARS = 512;
+  static final int HTML_CHARS = 131_072;
+  static final int SUMMARY_CHARS = 8_192;
+  static final int CATEGORIES = 64;
+  static final int ENCLOSURES = 16;
+  static final int HUBS = 8;
+
+  private ParserLimits() {}
+}

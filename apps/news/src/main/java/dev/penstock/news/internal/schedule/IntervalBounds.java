@@ -1,0 +1,31 @@
+package dev.penstock.news.internal.schedule;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The bounds of the time between two polls of a feed. */
+public record IntervalBounds(Duration min, Duration max) {
+  public static final IntervalBounds DEFAULT =
+      new IntervalBounds(Duration.ofMinutes(1), Duration.ofHours(6));
+
+  /** The range in which a user may set either bound. */
+  public static final IntervalBounds ALLOWED =
+      new IntervalBounds(Duration.ofMillis(10), Duration.ofDays(365));
+
+  public IntervalBounds {
+    if (min.compareTo(max) > 0) {
+      throw new IllegalArgumentException("The shortest interval is longer than the longest");
+    }
+  }
+
+  /** Replaces the bounds that are given. One that is not gives way if the two would cross. */
+  public IntervalBounds with(@Nullable Duration newMin, @Nullable Duration newMax) {
+    Duration upper = newMax != null ? newMax : newMin != null ? Comparators.max(max, newMin) : max;
+    return new IntervalBounds(Comparators.min(newMin != null ? newMin : min, upper), upper);
+  }
+
+  public boolean contains(Duration interval) {
+    return interval.compareTo(min) >= 0 && interval.compareTo(max) <= 0;
+  }
+}

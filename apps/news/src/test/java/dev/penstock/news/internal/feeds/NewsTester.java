@@ -1,0 +1,217 @@
+package dev.penstock.news.internal.feeds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.news.internal.fetch.FetchPipe;
+import dev.penstock.news.internal.fetch.ParserThreads;
+import dev.penstock.news.internal.fetch.Poller;
+import dev.penstock.news.internal.http.ClientSettings;
+import dev.penstock.news.internal.http.DownloadBudget;
+import dev.penstock.news.internal.http.WebClient;
+import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.news.internal.schedule.IntervalBounds;
+import dev.penstock.news.support.FeedServer;
+import dev.penstock.news.support.FeedServer.Page;
+import dev.penstock.news.support.TestItem;
+import dev.penstock.pipe.CallPolicy;
+import dev.penstock.pipe.Pipeline;
+import dev.penstock.pipe.Store;
+import dev.penstock.pipe.Topic;
+import dev.penstock.pipe.testkit.PipelineTester;
+import dev.penstock.schemas.news.AddFeed;
+import dev.penstock.schemas.news.ChangeFeed;
+import dev.penstock.schemas.news.Feed;
+import dev.penstock.schemas.news.FeedEvent;
+import dev.penstock.schemas.news.FeedSettings;
+import dev.penstock.schemas.news.FetchTask;
+import dev.penstock.schemas.news.HubRequest;
+import dev.penstock.schemas.news.NewsItem;
+import dev.penstock.schemas.news.RefreshFeed;
+import dev.penstock.schemas.news.RemoveFeed;
+import dev.penstock.serdes.AvroSerdes;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** The feeds and fetch sets on a simulated clock, polling a real loopback server. */
+final class NewsTester implements AfterEachCallback, AfterAllCallback {
+  static final int BACKFILL = 10;
+
+  private static final Topic<NewsItem> ITEMS =
+      Topic.managed("items", AvroSerdes.of(NewsItem.class), Map.of());
+
+  final FeedServer server = new FeedServer();
+  final List<HubRequest> hubRequests = new ArrayList<>();
+  private final ParserThreads parsers = new ParserThreads();
+  private final WebClient client =
+      new WebClient(
+          new ClientSettings("Test", ClientSettings.ANY_ADDRESS, Duration.ofMinutes(1), null),
+          new DownloadBudget(1 << 24, 1 << 30, Path.of("target", "downloads")),
+          8);
+  private final List<AddedFeed> added = new ArrayList<>();
+  private final PipelineTester tester;
+
+  /** While not null, collects what polls report in place of the feeds set. */
+  private List<FeedEvent> held;
+
+  NewsTester() {
+    Pipeline pipeline = Pipeline.named(Exchanges.PIPELINE);
+    FeedRules rules =
+        new FeedRules(IntervalBounds.DEFAULT, BACKFILL, true, item -> "general", new Random(1));
+    FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules).to(ITEMS);
+    Poller poller = new Poller(client, parsers, this::now);
+    FetchPipe fetch = new FetchPipe(() -> poller, this::askHub, new SimpleMeterRegistry());
+    pipeline
+        .read(Exchanges.FETCH)
+        .io(
+            "download",
+            CallPolicy.<FetchTask>unordered(Duration.ofMinutes(2)).attempts(1).ungated(),
+            (task, context) -> unlessHeld(fetch.call(task, context).join()))
+        .flatMap("report", events -> events)
+        .to(Exchanges.FEEDS);
+    tester = PipelineTester.of(pipeline);
+  }
+
+  Instant now() {
+    return tester.now();
+  }
+
+  void advance(Duration time) {
+    tester.advance(time);
+  }
+
+  void restart() {
+    tester.restart();
+  }
+
+  <T> Optional<T> state(Store.OfValue<T> store, String key) {
+    return tester.state(Exchanges.PIPELINE, store, key);
+  }
+
+  /** Returns what has been published since the last call. */
+  List<NewsItem> published() {
+    return tester.read(ITEMS).stream().map(received -> received.value()).toList();
+  }
+
+  List<String> titles() {
+    return published().stream().map(NewsItem::getTitle).toList();
+  }
+
+  /** Returns what the polls that {@code action} causes report, and keeps it from the feeds set. */
+  List<FeedEvent> intercept(Runnable action) {
+    List<FeedEvent> events = new ArrayList<>();
+    held = events;
+    action.run();
+    held = null;
+    return events;
+  }
+
+  /** Adds a feed that holds these items, and drops what that publishes. */
+  AddedFeed watching(TestItem... entries) {
+    AddedFeed feed = add(server.page().serves(TestItem.rss(entries)));
+    published();
+    return feed;
+  }
+
+  AddedFeed add(Page page) {
+    return add(page, FeedSettings.newBuilder().setUrl(page.url()));
+  }
+
+  AddedFeed add(Page page, FeedSettings.Builder settings) {
+    WebUrl url = WebUrl.parse(settings.getUrl());
+    AddedFeed feed = new AddedFeed(page, FeedEdits.idOf(url.text()));
+    added.add(feed);
+    feed.tell(new AddFeed(settings.setUrl(url.text()).setBasic(url.basic()).build(), 1L));
+    return feed;
+  }
+
+  private List<FeedEvent> unlessHeld(List<FeedEvent> events) {
+    if (held == null) {
+      return events;
+    }
+    held.addAll(events);
+    return List.of();
+  }
+
+  private CompletableFuture<List<FeedEvent>> askHub(HubRequest request) {
+    hubRequests.add(request);
+    return CompletableFuture.completedFuture(List.of());
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    added.forEach(feed -> feed.tell(new RemoveFeed()));
+    added.clear();
+    hubRequests.clear();
+    published();
+    assertThat(tester.deadLetters()).isEmpty();
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) {
+    tester.close();
+    client.close();
+    parsers.close();
+    server.close();
+  }
+
+  /** One feed, and the page that it was added for. */
+  final class AddedFeed {
+    final Page page;
+    final String id;
+
+    private AddedFeed(Page page, String id) {
+      this.page = page;
+      this.id = id;
+    }
+
+    Feed state() {
+      return NewsTester.this.state(Stores.FEEDS, id).orElseThrow();
+    }
+
+    void tell(Object event) {
+      tester.send(Exchanges.FEEDS, id, new FeedEvent(event));
+    }
+
+    void change(FeedSettings.Builder settings) {
+      tell(new ChangeFeed(settings.build(), 2L));
+    }
+
+    /** Polls now, and returns what that publishes. */
+    List<NewsItem> poll() {
+      tell(new RefreshFeed());
+      return published();
+    }
+
+    List<NewsItem> becomes(TestItem... entries) {
+      return becomes(List.of(entries));
+    }
+
+    List<NewsItem> becomes(List<TestItem> entries) {
+      page.serves(TestItem.rss(entries));
+      return poll();
+    }
+
+    Duration interval() {
+      Feed feed = state();
+      return Duration.between(feed.getLastPoll(), feed.getNextPoll());
+    }
+
+    /** Lets time pass until the next poll has been made. */
+    void awaitPoll() {
+      Instant last = state().getLastPoll();
+      advance(Duration.between(now(), state().getNextPoll()).plusSeconds(1));
+      assertThat(state().getLastPoll()).isAfter(last);
+    }
+  }
+}
