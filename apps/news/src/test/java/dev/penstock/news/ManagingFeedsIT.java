@@ -13,12 +13,12 @@ import dev.penstock.news.internal.feeds.FeedEdits;
 import dev.penstock.news.support.FeedServer;
 import dev.penstock.news.support.FeedServer.Page;
 import dev.penstock.news.support.NewsClient;
-import dev.penstock.news.support.NewsClient.Result;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.Json;
 import dev.penstock.node.Main;
 import dev.penstock.node.Problem;
 import dev.penstock.testing.Ports;
+import dev.penstock.testing.Ran;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -149,7 +149,7 @@ class ManagingFeedsIT {
     service.feeds("refresh", "feed." + id);
     service.awaitItems("feed." + id, 3);
 
-    Result removed = service.feeds("remove", server.page().url(), page.url());
+    Ran removed = service.feeds("remove", server.page().url(), page.url());
     assertThat(removed.status()).isOne();
     assertThat(removed.err()).contains("No feed has this URL");
     assertThat(service.feeds("list").out()).doesNotContain(id);
@@ -180,7 +180,7 @@ class ManagingFeedsIT {
         """
             .formatted(page.url(), second));
 
-    Result imported = service.feeds("import", file.toString());
+    Ran imported = service.feeds("import", file.toString());
 
     assertThat(imported.status()).isZero();
     assertThat(imported.out()).startsWith("Imported 2 feeds and skipped 1.");

@@ -5,13 +5,12 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.penstock.node.ApiClient;
-import dev.penstock.node.Main;
 import dev.penstock.node.Node;
 import dev.penstock.node.Problem;
 import dev.penstock.testing.Ports;
+import dev.penstock.testing.Ran;
 import dev.penstock.testing.TestNodes;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,9 +25,6 @@ import org.awaitility.core.ConditionFactory;
 public record NewsClient(ApiClient api, String url, String namespace) {
   /** The shared node keeps this much time between requests to {@code localhost}. */
   public static final Duration LOCALHOST_DELAY = Duration.ofMillis(200);
-
-  /** What a command did. */
-  public record Result(int status, String out, String err) {}
 
   /** Returns one node for all tests. It polls a feed again only when told to, or by its bounds. */
   public static NewsClient shared() {
@@ -78,14 +74,11 @@ public record NewsClient(ApiClient api, String url, String namespace) {
   }
 
   /** Runs {@code penstock feeds ...} against this service. */
-  public Result feeds(String... arguments) {
+  public Ran feeds(String... arguments) {
     List<String> line = new ArrayList<>(List.of("feeds"));
     line.addAll(List.of(arguments));
     line.add("--server=" + url);
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status = Main.run(line.toArray(String[]::new), out, err);
-    return new Result(status, out.toString(), err.toString());
+    return Ran.penstock(line.toArray(String[]::new));
   }
 
   private static final class Shared {

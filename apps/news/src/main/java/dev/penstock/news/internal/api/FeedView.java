@@ -3,6 +3,7 @@ package dev.penstock.news.internal.api;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.penstock.news.internal.channels.NewsChannels;
+import dev.penstock.news.internal.feeds.FeedRules;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.schemas.news.Subscription;
 import java.lang.reflect.RecordComponent;
@@ -56,8 +57,8 @@ record FeedView(
         feed.getTopic(),
         feed.getLabels(),
         feed.getAccess().getHeaders().keySet().stream().sorted().toList(),
-        duration(feed.getMinInterval()),
-        duration(feed.getMaxInterval()),
+        FeedRules.duration(feed.getMinInterval()),
+        FeedRules.duration(feed.getMaxInterval()),
         feed.getBackfill(),
         feed.getPaused(),
         health.status(),
@@ -76,9 +77,5 @@ record FeedView(
                 subscription.getLink().getHub(),
                 subscription.getExpires(),
                 subscription.getError()));
-  }
-
-  private static @Nullable Duration duration(@Nullable Long millis) {
-    return millis == null ? null : Duration.ofMillis(millis);
   }
 }

@@ -54,7 +54,7 @@ public final class FeedEdits {
     set(feed, settings);
   }
 
-  static Validators noValidators() {
+  public static Validators noValidators() {
     return new Validators(null, null, 0L);
   }
 

@@ -35,7 +35,8 @@ public record FeedRules(
     return feed.getTopic() != null ? feed.getTopic() : topics.apply(item);
   }
 
-  private static @Nullable Duration duration(@Nullable Long millis) {
+  /** Converts a bound of the interval as a feed stores it, in which null means that it is unset. */
+  public static @Nullable Duration duration(@Nullable Long millis) {
     return millis == null ? null : Duration.ofMillis(millis);
   }
 }

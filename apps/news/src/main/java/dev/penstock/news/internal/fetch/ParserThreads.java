@@ -80,13 +80,6 @@ public final class ParserThreads implements AutoCloseable {
   }
 
   /** An unpacked body, which is not complete if the download or its compression broke off. */
-  static final class DecompressedBody {
-    final byte[] bytes;
-    final boolean complete;
-
-    private DecompressedBody(byte[] bytes, boolean complete) {
-      this.bytes = bytes;
-      this.complete = complete;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // The bytes are never compared, and too many to copy.
+  record DecompressedBody(byte[] bytes, boolean complete) {}
 }

@@ -1,6 +1,7 @@
 package dev.penstock.news.internal.fetch;
 
 import com.google.common.hash.Hashing;
+import dev.penstock.news.internal.feeds.FeedEdits;
 import dev.penstock.news.internal.fetch.DocumentItems.Batch;
 import dev.penstock.news.internal.fetch.ParserThreads.DecompressedBody;
 import dev.penstock.news.internal.http.FetchException;
@@ -51,21 +52,21 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
         new Validators(
             validator("ETag").orElse(null),
             validator("Last-Modified").orElse(null),
-            Hashing.farmHashFingerprint64().hashBytes(content.bytes).asLong());
+            Hashing.farmHashFingerprint64().hashBytes(content.bytes()).asLong());
     if (validators.getBodyDigest() == poll.getValidators().getBodyDigest()) {
       return PollOutcome.of(PollOutcome.UNCHANGED, success(validators, null));
     }
     try {
       ParsedFeed feed =
-          FeedParser.parse(content.bytes, response.header("Content-Type"), url.text());
-      boolean whole = content.complete && !feed.cutShort();
-      return changed(feed, whole, whole ? validators : new Validators(null, null, 0L));
+          FeedParser.parse(content.bytes(), response.header("Content-Type"), url.text());
+      boolean whole = content.complete() && !feed.cutShort();
+      return changed(feed, whole, whole ? validators : FeedEdits.noValidators());
     } catch (UnreadableFeedException e) {
       String why = String.valueOf(e.getMessage());
       if (e.reason() == UnreadableFeedException.Reason.OVER_LIMIT) {
         throw new FetchException(FetchException.Kind.OVER_LIMIT, why);
       }
-      if (!content.complete) {
+      if (!content.complete()) {
         throw new FetchException(FetchException.Kind.NETWORK_ERROR, "The download broke off");
       }
       return discovered(content)
@@ -112,7 +113,8 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
     if (!poll.getDiscover()) {
       return Optional.empty();
     }
-    return firstUsable(FeedDiscovery.find(page.bytes, response.header("Content-Type"), url.text()))
+    return firstUsable(
+            FeedDiscovery.find(page.bytes(), response.header("Content-Type"), url.text()))
         .map(
             feed ->
                 Poll.newBuilder(poll)

@@ -7,15 +7,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * The room that all downloads in flight share. A body that does not fit in memory goes to disk
  * instead of waiting, so downloads never hold each other up. Thread-safe.
  */
-public final class DownloadBudget {
-  private final Quota memory;
-  private final Quota disk;
-  private final Path folder;
-
+public record DownloadBudget(Quota memory, Quota disk, Path folder) {
   public DownloadBudget(long memoryBytes, long diskBytes, Path folder) {
-    memory = new Quota(memoryBytes);
-    disk = new Quota(diskBytes);
-    this.folder = folder;
+    this(new Quota(memoryBytes), new Quota(diskBytes), folder);
   }
 
   public long memoryInUse() {
@@ -26,19 +20,8 @@ public final class DownloadBudget {
     return disk.used.get();
   }
 
-  Quota memory() {
-    return memory;
-  }
-
-  Quota disk() {
-    return disk;
-  }
-
-  Path folder() {
-    return folder;
-  }
-
-  static final class Quota {
+  /** Counts the bytes in use, up to a limit. */
+  public static final class Quota {
     private final long limit;
     private final AtomicLong used = new AtomicLong();
 

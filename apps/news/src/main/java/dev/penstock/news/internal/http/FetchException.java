@@ -5,6 +5,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import dev.penstock.news.internal.parse.FeedParser;
 import java.net.ConnectException;
+import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLException;
 
@@ -48,6 +49,11 @@ public final class FetchException extends RuntimeException {
             : root instanceof ConnectException ? "Cannot connect" : "The download failed";
     String why = root.getMessage() == null ? root.getClass().getSimpleName() : root.getMessage();
     return new FetchException(Kind.NETWORK_ERROR, what + ": " + why);
+  }
+
+  static FetchException timedOut(Duration allowed) {
+    double seconds = allowed.toMillis() / 1000.0;
+    return new FetchException(Kind.TIMEOUT, "Timed out: no whole answer in " + seconds + " s");
   }
 
   public static FetchException tooLarge() {

@@ -9,16 +9,8 @@ import java.util.List;
 import java.util.Locale;
 
 /** An HTTP or SOCKS5 proxy, and the domains that are reached without it. */
-public final class Proxy {
+public record Proxy(ProxyOptions options, List<String> bypass) {
   private static final String SOCKS = "socks5://";
-
-  private final ProxyOptions options;
-  private final List<String> bypass;
-
-  private Proxy(ProxyOptions options, List<String> bypass) {
-    this.options = options;
-    this.bypass = bypass;
-  }
 
   /** Takes {@code http://[user:password@]host:port}, or the same with {@code socks5}. */
   public static Proxy parse(String url) {
@@ -51,9 +43,5 @@ public final class Proxy {
 
   boolean isUsedFor(WebUrl url) {
     return bypass.stream().noneMatch(("." + url.host())::endsWith);
-  }
-
-  ProxyOptions options() {
-    return options;
   }
 }

@@ -44,16 +44,8 @@ final class Transfer {
   }
 
   void run(Supplier<Future<HttpClientRequest>> connect, Buffer payload, Instant deadline) {
-    timer =
-        vertx.setTimer(
-            Math.max(1, Duration.between(Instant.now(), deadline).toMillis()),
-            id ->
-                fail(
-                    new FetchException(
-                        FetchException.Kind.TIMEOUT,
-                        "Timed out: no whole answer in "
-                            + allowedTime.toMillis() / 1000.0
-                            + " s")));
+    long millis = Math.max(1, Duration.between(Instant.now(), deadline).toMillis());
+    timer = vertx.setTimer(millis, id -> fail(FetchException.timedOut(allowedTime)));
     attempt(connect, payload);
   }
 

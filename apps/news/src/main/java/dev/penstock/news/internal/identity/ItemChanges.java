@@ -153,14 +153,7 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
     for (int i = matched.nextClearBit(0); i < seen.size(); i = matched.nextClearBit(i + 1)) {
       SeenItem item = seen.get(i);
       if (item.getLeft() == 0 && snapshot.whole()) {
-        absent.add(
-            new SeenItem(
-                item.getPrint(),
-                item.getSerial(),
-                item.getRevision(),
-                item.getTopic(),
-                item.getFirstSeen(),
-                now));
+        absent.add(SeenItem.newBuilder(item).setLeft(now).build());
       } else if (item.getLeft() == 0 || now - item.getLeft() < RETENTION.toSeconds()) {
         absent.add(item);
       }

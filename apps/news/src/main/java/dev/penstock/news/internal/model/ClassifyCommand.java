@@ -4,13 +4,12 @@ import dev.penstock.news.internal.topics.TopicChooser;
 import dev.penstock.node.Terminal;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -23,9 +22,7 @@ import picocli.CommandLine.Spec;
     footer = {"  echo 'Striker scores twice in cup final' | penstock model classify"})
 final class ClassifyCommand implements Runnable {
   @Spec private CommandSpec spec;
-
-  @Parameters(paramLabel = "FILE", description = "Files to read. Default: standard input.")
-  private List<Path> files = List.of();
+  @Mixin private TsvInput input;
 
   @Option(
       names = {"--model", "--topic-model"},
@@ -43,7 +40,6 @@ final class ClassifyCommand implements Runnable {
     TopicChooser chooser = model == null ? TopicChooser.builtIn() : TopicChooser.from(model);
     BinaryOperator<String> topic = onlySure ? chooser::ifSure : chooser::likeliest;
     PrintWriter out = spec.commandLine().getOut();
-    TsvInput.read(
-        files, 2, row -> out.println(Terminal.line(topic.apply(row.cell(0), row.cell(1)))));
+    input.read(2, row -> out.println(Terminal.line(topic.apply(row.cell(0), row.cell(1)))));
   }
 }

@@ -3,11 +3,9 @@ package dev.penstock.news.internal.model;
 import com.google.common.primitives.Longs;
 import dev.penstock.news.internal.stories.OfflineStories;
 import java.io.PrintWriter;
-import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -19,18 +17,14 @@ import picocli.CommandLine.Spec;
     footer = {"  penstock model stories < headlines.tsv | paste - headlines.tsv"})
 final class StoriesCommand implements Runnable {
   @Spec private CommandSpec spec;
-
-  @Parameters(paramLabel = "FILE", description = "Files to read. Default: standard input.")
-  private List<Path> files = List.of();
+  @Mixin private TsvInput input;
 
   @Override
   public void run() {
     OfflineStories stories = new OfflineStories();
     PrintWriter out = spec.commandLine().getOut();
-    TsvInput.read(
-        files,
-        3,
-        row -> out.println(row.isBlank() ? "" : stories.assign(millis(row), row.cell(2))));
+    input.read(
+        3, row -> out.println(row.isBlank() ? "" : stories.assign(millis(row), row.cell(2))));
   }
 
   private static long millis(TsvInput.Row row) {

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -31,9 +31,7 @@ final class TrainCommand implements Runnable {
   private static final Set<String> HEADINGS = Set.of("label", "topic", "category");
 
   @Spec private CommandSpec spec;
-
-  @Parameters(paramLabel = "FILE", description = "Files to read. Default: standard input.")
-  private List<Path> files = List.of();
+  @Mixin private TsvInput input;
 
   @Option(
       names = {"-o", "--output"},
@@ -46,7 +44,7 @@ final class TrainCommand implements Runnable {
 
   @Override
   public void run() {
-    TsvInput.read(files, 3, this::learn);
+    input.read(3, this::learn);
     if (rowsByTopic.size() < 2) {
       throw new Failure(
           "A model needs rows of at least two labels, and these have " + rowsByTopic.size() + ".");
@@ -86,7 +84,7 @@ final class TrainCommand implements Runnable {
 
   private void write(Classifier model) {
     try {
-      for (Path file : files) {
+      for (Path file : input.files) {
         if (Files.exists(output) && Files.isSameFile(file, output)) {
           throw new Failure("--output names the training file " + file + ". Choose another.");
         }

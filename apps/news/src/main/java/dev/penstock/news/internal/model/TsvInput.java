@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.io.input.XmlStreamReader;
+import picocli.CommandLine.Parameters;
 
 /** Reads tab-separated lines, one at a time, from files or else from standard input. */
 final class TsvInput {
-  private TsvInput() {}
+  @Parameters(paramLabel = "FILE", description = "Files to read. Default: standard input.")
+  List<Path> files = List.of();
 
   /** One line. The last cell that a command asked for holds the rest of it. */
   record Row(String origin, long line, List<String> cells) {
@@ -30,7 +32,7 @@ final class TsvInput {
     }
   }
 
-  static void read(List<Path> files, int cells, Consumer<Row> each) {
+  void read(int cells, Consumer<Row> each) {
     if (files.isEmpty()) {
       read("Standard input", System.in, cells, each);
     }

@@ -1,8 +1,5 @@
 package dev.penstock.news.internal.parse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Comparator;
@@ -12,7 +9,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.input.XmlStreamReader;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
@@ -44,13 +40,7 @@ public final class FeedDiscovery {
   public static List<String> find(byte[] page, @Nullable String contentType, String pageUrl) {
     String url = Links.withoutCredentials(pageUrl);
     Document html;
-    try (Reader text =
-        XmlStreamReader.builder()
-            .setInputStream(new ByteArrayInputStream(page, 0, Math.min(page.length, PAGE_BYTES)))
-            .setHttpContentType(contentType)
-            .setCharset(UTF_8)
-            .setLenient(true)
-            .get()) {
+    try (Reader text = FeedParser.decode(page, 0, Math.min(page.length, PAGE_BYTES), contentType)) {
       html = Parser.htmlParser().parseInput(text, url);
     } catch (IOException unknownCharset) {
       return List.of();

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UnsupportedEncodingException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,14 +40,7 @@ public final class FeedParser {
     String base = finalUrl == null ? "" : Links.withoutCredentials(finalUrl);
     int start = prologOffset(body);
     try (BufferedReader text =
-        new BufferedReader(
-            XmlStreamReader.builder()
-                .setInputStream(new ByteArrayInputStream(body, start, body.length - start))
-                .setHttpContentType(contentType)
-                .setCharset(UTF_8)
-                .setLenient(true)
-                .get(),
-            64)) {
+        new BufferedReader(decode(body, start, body.length, contentType), 64)) {
       return switch (peek(text)) {
         case -1 -> throw UnreadableFeedException.notAFeed("the document is empty");
         case '{' -> JsonFeedReader.read(text, base);
@@ -58,6 +52,16 @@ public final class FeedParser {
     } catch (IOException e) {
       throw UnreadableFeedException.notAFeed("its bytes cannot be read as text");
     }
+  }
+
+  /** Decodes a range of bytes in the character set that they or the response name, else UTF-8. */
+  static Reader decode(byte[] bytes, int from, int to, @Nullable String type) throws IOException {
+    return XmlStreamReader.builder()
+        .setInputStream(new ByteArrayInputStream(bytes, from, to - from))
+        .setHttpContentType(type)
+        .setCharset(UTF_8)
+        .setLenient(true)
+        .get();
   }
 
   /** Finds the XML declaration behind the blank lines or warnings that a server printed first. */

@@ -142,7 +142,7 @@ public final class CallbackRoutes {
     List<Object> events = new ArrayList<>();
     try {
       DocumentItems items = new DocumentItems(FeedParser.parse(body, contentType, feed.getUrl()));
-      for (DocumentItems.Batch batch : Lists.reverse(items.except(Set.of()))) {
+      for (var batch : Lists.reverse(items.except(Set.of()))) {
         Document part =
             new Document(null, 0L, null, /* whole= */ false, null, batch.prints(), batch.items());
         events.add(new Push(feed.getSubscription().getToken(), Instant.now(), part));

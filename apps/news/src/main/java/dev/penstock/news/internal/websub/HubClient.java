@@ -16,17 +16,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Asks hubs to start or stop pushing. A hub says yes later, by calling back. */
-public final class HubClient {
+public record HubClient(WebClient client, String publicUrl) {
   private static final int MAX_REDIRECTS = 3;
-
-  private final WebClient client;
-  private final String publicUrl;
-
-  /** Takes the address at which hubs reach this service, with no slash at its end. */
-  public HubClient(WebClient client, String publicUrl) {
-    this.client = client;
-    this.publicUrl = publicUrl;
-  }
 
   /** Returns what the feeds set must be told: nothing, unless the request failed. */
   public CompletableFuture<List<FeedEvent>> send(HubRequest request) {
@@ -34,15 +25,13 @@ public final class HubClient {
     WebUrl hub = WebUrl.parse(subscription.getLink().getHub());
     return post(hub, form(request), client.deadline(), MAX_REDIRECTS)
         .handle(
-            (accepted, failure) ->
-                failure == null
-                    ? List.of()
-                    : List.of(
-                        new FeedEvent(
-                            new HubReply(
-                                subscription.getToken(),
-                                0L,
-                                FetchException.of(failure).getMessage()))));
+            (accepted, failure) -> {
+              if (failure == null) {
+                return List.of();
+              }
+              String error = FetchException.of(failure).getMessage();
+              return List.of(new FeedEvent(new HubReply(subscription.getToken(), 0L, error)));
+            });
   }
 
   private String form(HubRequest request) {
