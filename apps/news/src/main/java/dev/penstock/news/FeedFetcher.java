@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The HTTP client and the threads that a node fetches with. */
+/** Owns the HTTP client and the parser threads that a node uses to fetch feeds. */
 final class FeedFetcher implements AutoCloseable {
   private final ParserThreads parsers = new ParserThreads();
   private final WebClient client;
@@ -58,7 +58,7 @@ final class FeedFetcher implements AutoCloseable {
 
   private static void gauge(MeterRegistry meters, String place, Supplier<Number> bytes) {
     Gauge.builder("penstock.news.download", bytes)
-        .description("Room taken by downloads in flight")
+        .description("Space used by downloads in progress")
         .baseUnit("bytes")
         .tag("place", place)
         .register(meters);

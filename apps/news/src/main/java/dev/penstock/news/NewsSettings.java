@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The settings of polling, and what they come to. */
+/** Declares the settings for polling, and turns their values into the objects that use them. */
 record NewsSettings(Settings given) {
   static final Setting<Integer> BACKFILL =
       Setting.number(
@@ -29,7 +29,7 @@ record NewsSettings(Settings given) {
           10,
           0,
           ItemChanges.MAX_DOCUMENT_ITEMS,
-          "Items published, flagged, from a feed's first fetch.");
+          "How many of the items that a new feed already has are published.");
   static final Setting<Duration> MIN_INTERVAL =
       Setting.of(
           "min-interval",
@@ -52,20 +52,25 @@ record NewsSettings(Settings given) {
       Setting.duration("domain-delay", "1s", "Time between the starts of requests to one domain.")
           .withOverrides();
   static final Setting<Integer> FETCH_CONCURRENCY =
-      Setting.number("fetch-concurrency", 1024, 1, 100_000, "Requests at once from this node.");
+      Setting.number(
+          "fetch-concurrency", 1024, 1, 100_000, "The most requests at once from a node.");
   static final Setting<Duration> FETCH_TIMEOUT =
       Setting.of(
           "fetch-timeout",
           "TIME",
           "30s",
           NewsSettings::timeout,
-          "Time for one download, from the name lookup to the last byte.");
+          "The time allowed for one download, from the name lookup to the last byte.");
   static final Setting<Integer> DOWNLOAD_MEMORY =
       Setting.number(
-          "download-memory", 64, 1, 1 << 20, "Megabytes of heap for all downloads in flight.");
+          "download-memory", 64, 1, 1 << 20, "Megabytes of heap for all downloads in progress.");
   static final Setting<Integer> DOWNLOAD_DISK =
       Setting.number(
-          "download-disk", 8192, 0, 1 << 20, "Megabytes of disk for what does not fit in those.");
+          "download-disk",
+          8192,
+          0,
+          1 << 20,
+          "Megabytes of disk for downloads that exceed that heap.");
   static final Setting<Boolean> ALLOW_PRIVATE_HOSTS =
       Setting.off("allow-private-hosts", "Lets feeds point at loopback and private addresses.");
   static final Setting<Optional<Proxy>> PROXY =
@@ -104,7 +109,10 @@ record NewsSettings(Settings given) {
           CONTACT,
           PUBLIC_URL);
 
-  /** A bound that was left at its default gives way to one that was set. */
+  /**
+   * Returns the bounds of the polling interval. If the user set only one bound and it crosses the
+   * other's default, the other moves to meet it.
+   */
   IntervalBounds intervals() {
     Duration min = given.get(MIN_INTERVAL);
     Duration max = given.get(MAX_INTERVAL);
@@ -116,7 +124,7 @@ record NewsSettings(Settings given) {
     return IntervalBounds.DEFAULT.with(minSet ? min : null, maxSet ? max : null);
   }
 
-  /** Returns the limits of each registrable domain. */
+  /** Returns a function from a registrable domain to the limits on requests to it. */
   Function<String, Throttle> throttles() {
     int concurrency = given.get(DOMAIN_CONCURRENCY);
     Duration delay = given.get(DOMAIN_DELAY);
@@ -162,7 +170,7 @@ record NewsSettings(Settings given) {
   private static Duration timeout(String text) {
     Duration timeout = Durations.parse(text);
     if (timeout.toMillis() < 100 || timeout.compareTo(Duration.ofHours(1)) > 0) {
-      throw new IllegalArgumentException("'" + text + "' is not from 100ms to 1h");
+      throw new IllegalArgumentException("'" + text + "' is not between 100ms and 1h");
     }
     return timeout;
   }

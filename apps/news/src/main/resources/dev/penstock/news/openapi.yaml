@@ -107,7 +107,7 @@ paths:
           "*/*": {schema: {type: string}}
       responses:
         "200":
-          description: The feeds are durable.
+          description: The feeds have been stored durably.
           content:
             application/json:
               schema:
@@ -154,7 +154,7 @@ paths:
         content:
           "*/*": {schema: {type: string}}
       responses:
-        "202": {description: "Durable; or ignored, if the signature is wrong."}
+        "202": {description: "The push has been stored durably, or was ignored because its signature is wrong."}
         default: {$ref: "#/components/responses/Problem"}
 components:
   parameters:
@@ -170,7 +170,7 @@ components:
       type: object
       properties:
         url: {type: string, maxLength: 4096, description: A feed or a site. Credentials in it are sent as Basic authentication.}
-        title: {type: [string, "null"], description: "Used in exports, and while the feed gives none."}
+        title: {type: [string, "null"], description: "A title of your own. Exports use it, and items do if the feed has no title."}
         topic: {type: [string, "null"], description: "Without one, each item's topic is chosen for it."}
         labels: {type: [object, "null"], additionalProperties: {type: string}, description: Copied to each item.}
         headers: {type: [object, "null"], additionalProperties: {type: string}, description: Sent to the feed's own server only.}
@@ -183,7 +183,7 @@ components:
       properties:
         id: {type: string, description: "The MD5 of the URL as first added, less any credentials."}
         channel: {type: string}
-        url: {type: string, description: What is polled now.}
+        url: {type: string, description: "The URL that is polled now, after any permanent redirect."}
         title: {type: [string, "null"]}
         topic: {type: [string, "null"]}
         labels: {type: object, additionalProperties: {type: string}}
@@ -199,14 +199,14 @@ components:
         lastSuccess: {type: [string, "null"], format: date-time}
         lastItem: {type: [string, "null"], format: date-time, description: When a new item last arrived.}
         nextPoll: {type: [string, "null"], format: date-time}
-        lastError: {type: [string, "null"], description: Null after a good poll.}
-        failures: {type: integer, description: Bad polls in a row.}
-        warning: {type: [string, "null"], description: What was left unread of the last document.}
+        lastError: {type: [string, "null"], description: "Why the last poll failed, or null if it succeeded."}
+        failures: {type: integer, description: The number of polls in a row that have failed.}
+        warning: {type: [string, "null"], description: Says why part of the last document was not read.}
         webSub:
           type: [object, "null"]
           properties:
             hub: {type: string}
-            expires: {type: [string, "null"], format: date-time, description: Null until the hub has verified.}
+            expires: {type: [string, "null"], format: date-time, description: When the lease ends. It is null until the hub has verified the subscription.}
             error: {type: [string, "null"]}
     Item:
       type: object

@@ -26,7 +26,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The server is two domains: {@code localhost} and {@code 127.0.0.1}. */
+/**
+ * Tests the limits for each domain. The one server counts as two domains, because it is reached
+ * both as {@code localhost} and as {@code 127.0.0.1}.
+ */
 class PolitenessIT {
   @AutoClose private final FeedServer server = new FeedServer();
 

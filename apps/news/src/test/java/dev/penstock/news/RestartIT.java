@@ -31,7 +31,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The real process with its embedded broker, while every request finds a new item. */
+/** Stops and restarts a real node with its embedded broker, while every poll finds a new item. */
 class RestartIT {
   private static final int FEEDS = 8;
 

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The test plays the hub. */
+/** Tests WebSub against a real node, with the test acting as the hub. */
 class WebSubIT {
   @AutoClose private static final FeedServer server = new FeedServer();
   private static final HttpClient http =

@@ -21,12 +21,15 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.awaitility.core.ConditionFactory;
 
-/** A running news service, as its users see it. */
+/** A client for a running news service, which uses only what its users can use. */
 public record NewsClient(ApiClient api, String url, String namespace) {
   /** The shared node keeps this much time between requests to {@code localhost}. */
   public static final Duration LOCALHOST_DELAY = Duration.ofMillis(200);
 
-  /** Returns one node for all tests. It polls a feed again only when told to, or by its bounds. */
+  /**
+   * Returns the node that all tests share. Its interval is an hour, so within a test it polls a
+   * feed again only after a refresh, or if the feed has a shorter interval of its own.
+   */
   public static NewsClient shared() {
     return Shared.SERVICE;
   }

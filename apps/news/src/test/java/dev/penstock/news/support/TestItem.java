@@ -11,7 +11,9 @@ import java.util.stream.IntStream;
 public record TestItem(String guid, String link, String title, Instant date, String body) {
   private static final Instant FIRST_DATE = Instant.parse("2020-01-01T00:00:00Z");
 
-  /** Returns an item titled {@code item N} that shares nothing with another; higher is newer. */
+  /**
+   * Returns an item titled {@code item N} that shares no field with others. A higher N is newer.
+   */
   public static TestItem item(int number) {
     return new TestItem(
         "guid-" + number,

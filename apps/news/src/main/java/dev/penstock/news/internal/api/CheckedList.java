@@ -23,8 +23,8 @@ import java.util.Map;
 /**
  * A list of feeds whose entries have been checked as {@code POST /api/feeds} would check them.
  *
- * @param entries one for each URL: of several, the first
- * @param skipped the entries that gave no feed, by line
+ * @param entries the valid entries; if several have the same URL, only the first is kept
+ * @param skipped the invalid entries, in the order of their lines
  */
 public record CheckedList(List<ListedFeed> entries, List<BadEntry> skipped) {
 
@@ -48,7 +48,10 @@ public record CheckedList(List<ListedFeed> entries, List<BadEntry> skipped) {
     return new CheckedList(List.copyOf(byUrl.values()), skipped);
   }
 
-  /** Reads a file, or standard input for {@code -}; throws a {@link Failure} that names it. */
+  /**
+   * Reads a file, or standard input if the path is {@code -}. If that fails, it throws a {@link
+   * Failure} that names the file.
+   */
   public static CheckedList read(Path file) {
     String refusal = "Cannot read the feed list " + file + ": ";
     try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
@@ -64,7 +67,7 @@ public record CheckedList(List<ListedFeed> entries, List<BadEntry> skipped) {
     }
   }
 
-  /** Returns an entry as the body that would add it. */
+  /** Returns an entry as the JSON body of a {@code POST /api/feeds}. */
   public static ObjectNode fields(ListedFeed entry) {
     ObjectNode fields = entry.settings().deepCopy().put("url", entry.url());
     if (entry.title() != null) {

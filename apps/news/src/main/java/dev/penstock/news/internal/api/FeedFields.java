@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Reads the settings of a feed from JSON. A field that is absent is kept, and null clears it. */
+/** Reads a feed's settings from JSON. An absent field keeps a setting, and null clears it. */
 public final class FeedFields {
   private static final long CLEARED = -1;
   private static final int MAX_TITLE = 1_000;
@@ -41,7 +41,7 @@ public final class FeedFields {
     return settings;
   }
 
-  /** As {@link #toAdd}, with every field optional. */
+  /** Reads a change to a feed. It works like {@link #toAdd}, but the URL is optional too. */
   static FeedSettings toChange(JsonNode fields) {
     if (!fields.isObject()) {
       throw new IllegalArgumentException("a feed is a JSON object, such as {\"url\": \"...\"}");
@@ -68,7 +68,7 @@ public final class FeedFields {
     Duration interval = Durations.parse(text);
     if (!IntervalBounds.ALLOWED.contains(interval)) {
       throw new IllegalArgumentException(
-          "'%s' is not from %s to %s"
+          "'%s' is not between %s and %s"
               .formatted(
                   text,
                   Durations.format(IntervalBounds.ALLOWED.min()),
@@ -82,7 +82,7 @@ public final class FeedFields {
     return Setting.between(0, ItemChanges.MAX_DOCUMENT_ITEMS).apply(text);
   }
 
-  /** Reads a topic as a person would write it. Empty stays empty. */
+  /** Turns a label such as {@code Tech News} into a topic. A blank label gives an empty string. */
   static String topic(String label) {
     return label.isBlank()
         ? ""
@@ -114,7 +114,7 @@ public final class FeedFields {
         settings.setPaused(value.booleanValue());
       }
       default -> {
-        // What the API shows of a feed can be sent back as it is.
+        // Read-only fields are ignored, so that a client can send back a feed as it received it.
         if (!FeedView.FIELDS.contains(name)) {
           throw new IllegalArgumentException(
               "the fields are url, title, topic, labels, headers, minInterval, maxInterval, "

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Which feeds a request for the list wants. */
+/** The filter that the query parameters of {@code GET /api/feeds} describe. */
 record FeedFilter(Set<FeedHealth.Status> statuses, Optional<String> topic, String words)
     implements Predicate<FeedView> {
 

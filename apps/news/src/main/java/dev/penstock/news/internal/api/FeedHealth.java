@@ -12,10 +12,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a feed is doing.
+ * The status of a feed, as the API reports it.
  *
- * @param problem why it is failing, overdue or gone
- * @param nextPoll when it is tried next, allowing for a pause of its domain
+ * @param problem why the feed is failing, overdue or gone
+ * @param nextPoll when the feed is polled next, which is after any pause of its domain
  */
 record FeedHealth(Status status, @Nullable String problem, @Nullable Instant nextPoll) {
   private static final Duration OVERDUE_AFTER = Duration.ofMinutes(1);
@@ -42,7 +42,7 @@ record FeedHealth(Status status, @Nullable String problem, @Nullable Instant nex
     }
   }
 
-  /** Judges a feed, given the domains that have asked to be left alone and until when. */
+  /** Works out a feed's status. {@code pauses} maps each paused domain to the end of its pause. */
   static FeedHealth of(Feed feed, Map<String, Instant> pauses, Instant now) {
     Instant due = feed.getNextPoll();
     if (feed.getPaused() || due == null) {
@@ -68,7 +68,7 @@ record FeedHealth(Status status, @Nullable String problem, @Nullable Instant nex
 
   private static String whyLate(Feed feed) {
     return feed.getGeneration() == 0
-        ? "The feeds set is behind; see 'penstock status'"
+        ? "Penstock is behind with starting polls; see 'penstock status'"
         : "Queued behind other requests to " + domain(feed) + "; see --domain-delay";
   }
 

@@ -48,7 +48,8 @@ public final class FeedRoutes {
   }
 
   private void add(Call call, FeedSettings settings) {
-    // The lookup only chooses the status, so a rebalance that fails it does not fail the addition.
+    // The lookup only decides between 200 and 201. If it fails, as it may during a rebalance, the
+    // feed is still added.
     call.on(feeds.findByUrl(settings.getUrl()))
         .otherwise(Optional.empty())
         .onSuccess(
@@ -69,7 +70,10 @@ public final class FeedRoutes {
     return firstMatches(call, filter, call.query("after").orElse(""), limit);
   }
 
-  /** A filtered page may be short, but only the last one is empty. */
+  /**
+   * Reads pages until one has a feed that passes the filter. So the page that it returns may be
+   * short, but is empty only at the end of the list.
+   */
   private Future<Page<FeedView>> firstMatches(
       Call call, FeedFilter filter, String after, int limit) {
     return call.on(feeds.page(after, limit))

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A feed as the API shows it. It holds no secret. */
+/** The JSON form of a feed. It leaves out credentials, header values and WebSub secrets. */
 record FeedView(
     String id,
     String channel,

@@ -21,7 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Import and export at {@code /api/opml}. */
+/** The routes at {@code /api/opml}, which import and export lists of feeds. */
 public final class ListRoutes {
   private static final String PATH = "/api/opml";
   private static final int PAGE = 1_000;

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** An item as subscribers get it. */
+/** The JSON form of an item, as subscribers receive it. */
 record ItemJson(
     String id,
     @Nullable String guid,

@@ -12,7 +12,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Instant;
 import java.util.List;
 
-/** Sends each item to its feed's channel, its topic's and the one for all, in one step. */
+/**
+ * Sends each item to three channels: its feed's, its topic's and {@code news_all}. The three sends
+ * are one step, so an item reaches all of them or none.
+ */
 public final class NewsChannels {
   private static final String ALL_NAME = "news_all";
   private static final int BUSY_HISTORY = 1_000;

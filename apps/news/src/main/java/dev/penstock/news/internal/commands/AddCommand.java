@@ -28,19 +28,28 @@ final class AddCommand implements Callable<Integer> {
   @Option(names = "--topic", paramLabel = "T", description = "Publishes all its items on news.T.")
   private @Nullable String topic;
 
-  @Option(names = "--label", paramLabel = "NAME=VALUE", description = "Goes with each item.")
+  @Option(names = "--label", paramLabel = "NAME=VALUE", description = "Is copied to each item.")
   private @Nullable Map<String, String> labels;
 
-  @Option(names = "--header", paramLabel = "NAME=VALUE", description = "Sent with each poll.")
+  @Option(names = "--header", paramLabel = "NAME=VALUE", description = "Is sent with each poll.")
   private @Nullable Map<String, String> headers;
 
-  @Option(names = "--min-interval", paramLabel = "TIME", description = "Polls no more often.")
+  @Option(
+      names = "--min-interval",
+      paramLabel = "TIME",
+      description = "The shortest time between two polls.")
   private @Nullable Duration minInterval;
 
-  @Option(names = "--max-interval", paramLabel = "TIME", description = "Polls no less often.")
+  @Option(
+      names = "--max-interval",
+      paramLabel = "TIME",
+      description = "The longest time between two polls.")
   private @Nullable Duration maxInterval;
 
-  @Option(names = "--backfill", paramLabel = "N", description = "Items from its first fetch.")
+  @Option(
+      names = "--backfill",
+      paramLabel = "N",
+      description = "How many of the items that the feed already has are published.")
   private @Nullable Integer backfill;
 
   @Override

@@ -17,7 +17,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** A command that acts on feeds that are already there. */
+/**
+ * The base of the commands that act on existing feeds, which the user names by id, channel or URL.
+ */
 abstract class ExistingFeedCommand implements Callable<Integer> {
   private static final Pattern ID = Pattern.compile("(?:feed\\.)?([0-9a-f]{32})");
 
@@ -52,7 +54,7 @@ abstract class ExistingFeedCommand implements Callable<Integer> {
     try {
       url = WebUrl.parse(FeedActionRunner.url(name)).text();
     } catch (IllegalArgumentException e) {
-      throw Problem.badRequest("Not a feed's id or URL. See 'penstock feeds list'.");
+      throw Problem.badRequest("This is not a feed's id or URL. See 'penstock feeds list'.");
     }
     JsonNode found = client.get("/api/feeds?url=" + ApiClient.encode(url)).path("items");
     if (found.isEmpty()) {

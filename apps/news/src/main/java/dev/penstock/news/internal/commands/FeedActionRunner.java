@@ -13,10 +13,13 @@ import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Does one thing to each feed that a user named, and says how it went. */
+/** Runs an action on each feed that the user named, and prints the result of each. */
 record FeedActionRunner(CommandSpec spec, ClientOptions options) {
 
-  /** Returns the exit status. A name that is refused does not stop the others. */
+  /**
+   * Runs the action and returns the exit status. If the node refuses one name, the others still
+   * run.
+   */
   int forEach(List<String> names, String verb, Function<String, JsonNode> action) {
     int status = 0;
     for (String name : names) {
@@ -37,7 +40,7 @@ record FeedActionRunner(CommandSpec spec, ClientOptions options) {
     return status;
   }
 
-  /** Reads an address as a line of a list would be read, so that {@code example.com} will do. */
+  /** Reads a URL by the rules for a list of feeds, so that {@code example.com} needs no scheme. */
   static String url(String typed) {
     try {
       List<ListedFeed> listed = FeedLists.read(typed.getBytes(UTF_8)).feeds();

@@ -38,7 +38,10 @@ final class ImportCommand implements Runnable {
       description = "OPML, a URL on each line, or JSON Lines of feeds; - is standard input.")
   private Path file;
 
-  @Option(names = "--backfill", paramLabel = "N", description = "Items from each first fetch.")
+  @Option(
+      names = "--backfill",
+      paramLabel = "N",
+      description = "How many of the items that each feed already has are published.")
   private @Nullable Integer backfill;
 
   private record Summary(int feeds, List<BadEntry> skipped) {}

@@ -19,14 +19,17 @@ final class DemoEvents {
   private static final List<String> ENDS =
       List.of("bek dale dor fen gard lia mont nex quay ris stad tek vale wick zar".split(" ", -1));
 
-  /** Has no factor in common with the number of templates, which are sorted by topic. */
+  /**
+   * The step from one template to the next. Templates are sorted by topic, so a step of several
+   * varies the topic. It must share no factor with their number, so that all are used.
+   */
   private static final int STRIDE = 7;
 
   private final List<String> templates;
   private final RandomGenerator random;
   private int turn;
 
-  /** One event, with a headline for each outlet that will report it. */
+  /** One event, with a headline for each publisher that will report it. */
   record Event(String topic, String summary, List<String> headlines) {}
 
   DemoEvents(RandomGenerator random) {
@@ -41,7 +44,10 @@ final class DemoEvents {
     }
   }
 
-  /** Kinds of event take turns, so that two of one kind are too far apart to pass for one story. */
+  /**
+   * Makes up the next event. The templates are used in turn, so that two events from the same
+   * template are too far apart to be merged into one story.
+   */
   Event next() {
     turn = (turn + STRIDE) % templates.size();
     String filled =

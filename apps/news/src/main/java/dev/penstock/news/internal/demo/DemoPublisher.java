@@ -12,7 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 
-/** One publisher, and the document that it serves. */
+/** One made-up publisher, and the feed that it serves. */
 final class DemoPublisher {
   private static final int LENGTH = 20;
 

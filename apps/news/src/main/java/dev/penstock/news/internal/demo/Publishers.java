@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** A loopback server with a few outlets that keep posting. Its event loop owns its state. */
+/**
+ * A loopback server with a few made-up publishers that keep posting. Only its event loop changes
+ * its state.
+ */
 public final class Publishers extends VerticleBase {
   private static final String HOST = "127.0.0.1";
   private static final String FEEDS = "/feeds/";
@@ -51,7 +54,7 @@ public final class Publishers extends VerticleBase {
             });
   }
 
-  /** Returns the outlets' feeds, once the server has started. */
+  /** Returns the publishers' feeds. The server must have started. */
   public List<FeedSettings> feeds() {
     return IntStream.range(0, publishers.size())
         .mapToObj(
@@ -64,7 +67,7 @@ public final class Publishers extends VerticleBase {
         .toList();
   }
 
-  /** One outlet has the event at once, and others follow in their own words. */
+  /** Posts the event at one publisher now, and at others a little later under other headlines. */
   private void report(Event event) {
     int first = random.nextInt(publishers.size());
     post(publishers.get(first), event.headlines().get(0), event);

@@ -8,13 +8,16 @@ import dev.penstock.schemas.news.FeedEvent;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Remembers the URLs that feeds have moved to, so that adding one of them adds no second feed. */
+/**
+ * Remembers the URLs that feeds have moved to, so that adding such a URL finds the existing feed.
+ * An alias is the id that a new feed with that URL would get.
+ */
 final class Aliases {
   private static final int MAX_PER_FEED = 8;
 
   private Aliases() {}
 
-  /** Announces a feed's present URL. */
+  /** Sends an alias for the feed's current URL, unless the feed already has it. */
   static void moved(Feed feed, KeyedContext<?> context) {
     String alias = FeedEdits.idOf(feed.getUrl());
     if (alias.equals(feed.getId()) || feed.getAliases().contains(alias)) {
@@ -33,7 +36,7 @@ final class Aliases {
     feed.getAliases().forEach(alias -> withdraw(feed, alias, context));
   }
 
-  /** Applies an announcement, at the key of the URL that it is about. */
+  /** Stores or removes an alias. The context's key is the alias, not the feed's id. */
   static void record(Alias alias, KeyedContext<?> context) {
     StateValue<String> state = context.state(Stores.ALIASES);
     if (!alias.getWithdrawn()) {

@@ -6,7 +6,9 @@ import dev.penstock.schemas.news.DomainPause;
 import dev.penstock.schemas.news.FeedEvent;
 import dev.penstock.schemas.news.PollFailure;
 
-/** Notes which domains have asked for a pause, so that their other feeds can say why they wait. */
+/**
+ * Records which domains have asked for a pause, so that the API can say why their feeds are late.
+ */
 final class DomainPauses {
   static final String TIMER = "pause";
 
@@ -19,7 +21,7 @@ final class DomainPauses {
     }
   }
 
-  /** Applies an announcement, at the key of its domain. */
+  /** Stores a pause, unless one that ends later is stored. The context's key is the domain. */
   static void record(DomainPause pause, KeyedContext<?> context) {
     StateValue<DomainPause> state = context.state(Stores.PAUSES);
     if (state.get().map(known -> known.getUntil().isBefore(pause.getUntil())).orElse(true)) {

@@ -9,14 +9,19 @@ import dev.penstock.schemas.news.HubRequest;
 import dev.penstock.schemas.news.Poll;
 import dev.penstock.serdes.AvroSerdes;
 
-/** The ways into the two sets. On both, a record's key is its feed's id. */
+/**
+ * The exchanges that the feeds set and the fetch set read. A record's key is its feed's id, unless
+ * the record is an alias or a domain's pause.
+ */
 public final class Exchanges {
   public static final String PIPELINE = "news";
 
   public static final Exchange<FeedEvent> FEEDS =
       Exchange.of(PIPELINE, "feeds", AvroSerdes.of(FeedEvent.class), Route.byKey());
 
-  /** Partitioned by domain, so that a domain's limits hold however many nodes there are. */
+  /**
+   * This is partitioned by domain, so one node sends all requests to a domain and can limit them.
+   */
   public static final Exchange<FetchTask> FETCH =
       Exchange.of(PIPELINE, "fetch", AvroSerdes.of(FetchTask.class), Route.by(Exchanges::domain));
 

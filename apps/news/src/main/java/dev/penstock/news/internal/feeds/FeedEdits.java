@@ -19,7 +19,7 @@ public final class FeedEdits {
   private FeedEdits() {}
 
   /** Returns the id of a feed that is first added under this URL, which has no credentials. */
-  @SuppressWarnings("deprecation") // MD5 only names the feed, as other tools can too.
+  @SuppressWarnings("deprecation") // MD5 only makes a name here, and protects nothing.
   public static String idOf(String url) {
     return Hashing.md5().hashString(url, UTF_8).toString();
   }
@@ -38,7 +38,10 @@ public final class FeedEdits {
     return feed;
   }
 
-  /** Applies the settings that are given, except the URL: the feed may have moved from it. */
+  /**
+   * Applies the settings of a feed that is added a second time. The URL stays as it is, because the
+   * feed may have moved since it was first added.
+   */
   static void addAgain(Feed feed, FeedSettings settings) {
     if (settings.getBasic() != null || settings.getHeaders() != null) {
       bindAccess(feed, settings.getUrl());
@@ -58,7 +61,10 @@ public final class FeedEdits {
     return new Validators(null, null, 0L);
   }
 
-  /** Secrets that were given for one server are dropped rather than sent to another. */
+  /**
+   * Ties the feed's credentials and headers to the server of this URL. If they were given for
+   * another server, they are dropped, so that they cannot leak to this one.
+   */
   private static void bindAccess(Feed feed, String url) {
     WebUrl server = WebUrl.parse(url);
     Access old = feed.getAccess();

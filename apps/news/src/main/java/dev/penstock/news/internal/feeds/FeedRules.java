@@ -10,11 +10,12 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What holds for every feed that has no setting of its own.
+ * The node's rules for all feeds. A feed's own settings override the interval, the backfill and the
+ * topic.
  *
  * @param webSub whether hubs can reach this service
- * @param topics chooses a topic for an item of a feed that has none
- * @param random for jitter and the names of polls; used by all stream threads
+ * @param topics chooses a topic for an item whose feed has none
+ * @param random gives jitter and the generations of polls; all stream threads share it
  */
 public record FeedRules(
     IntervalBounds intervals,

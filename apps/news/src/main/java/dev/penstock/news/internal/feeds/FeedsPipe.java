@@ -31,7 +31,10 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
     this.rules = rules;
   }
 
-  /** Adds the pipe after the flow of {@link Exchanges#FEEDS}. */
+  /**
+   * Adds this pipe to the flow that reads {@link Exchanges#FEEDS}, and returns the items to
+   * publish.
+   */
   public static Flow<NewsItem> after(Flow<FeedEvent> events, FeedRules rules) {
     return events.keyed(
         "track",
@@ -89,7 +92,8 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
       return;
     }
     Feed feed = FeedEdits.create(add.getSettings(), context.now());
-    // An addition that was passed on to a feed which has since been removed starts over.
+    // This addition was forwarded by an alias to a feed that has since been removed. It goes back
+    // to the key of its own URL, where it creates a new feed.
     if (!feed.getId().equals(context.key())) {
       context.send(Exchanges.FEEDS, feed.getId(), new FeedEvent(add));
       return;
@@ -126,7 +130,9 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
     }
   }
 
-  /** Makes an edit, and then whatever follows from the settings that it changed. */
+  /**
+   * Applies an edit, and then restarts or reschedules polling if the changed settings require it.
+   */
   private void edit(Feed feed, long stamp, Runnable edit, KeyedContext<NewsItem> context) {
     String url = feed.getUrl();
     Access access = Access.newBuilder(feed.getAccess()).build();

@@ -27,7 +27,7 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
   private static final int SECRET_BYTES = 20;
   private static final SecureRandom SECRETS = new SecureRandom();
 
-  /** Subscribes to the hub that the feed now names, in place of any other. */
+  /** Subscribes to the hub that the feed now names, and unsubscribes from any other. */
   void subscribeTo(@Nullable HubLink link) {
     Subscription current = feed.getSubscription();
     if (current != null && current.getLink().equals(link)) {
@@ -41,7 +41,7 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     }
   }
 
-  /** Asks for a lease, and again later unless the hub has granted one by then. */
+  /** Asks the hub for a lease, and sets a timer to ask again in case the hub grants none. */
   void requestLease() {
     if (!rules.webSub()) {
       unsubscribe();
@@ -62,7 +62,7 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     Subscription subscription = feed.getSubscription();
     subscription.setError(reply.getError());
     if (reply.getError() != null) {
-      // The next poll was put off in trust of the lease.
+      // Polling was slowed down because the hub was expected to push, so the feed is polled now.
       if (subscription.getExpires() != null) {
         new PollScheduler(feed, rules, context).refresh();
       }
@@ -92,7 +92,7 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     }
   }
 
-  /** Returns how long the hub can be counted on to push. */
+  /** Returns the time until the lease ends, or zero if there is no lease. */
   Duration leaseRemaining() {
     Subscription subscription = feed.getSubscription();
     return !rules.webSub() || subscription == null || subscription.getExpires() == null

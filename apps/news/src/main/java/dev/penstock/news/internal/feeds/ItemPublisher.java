@@ -20,7 +20,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** Takes in a polled or pushed document: emits what is new or edited, and remembers it. */
+/**
+ * Compares a polled or pushed document with the items seen before. It emits those that are new or
+ * edited, and records them as seen.
+ */
 record ItemPublisher(Feed feed, FeedRules rules, KeyedContext<NewsItem> context) {
   void publishChanges(Document document, List<FetchedItem> delivered, Instant time) {
     Map<Long, FetchedItem> items = Maps.uniqueIndex(delivered, FetchedItem::getDigest);

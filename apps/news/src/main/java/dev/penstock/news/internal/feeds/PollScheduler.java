@@ -24,24 +24,26 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One feed's round of polls: at most one is out at a time, and its result sets the next. A result
- * of any other generation than the one that is out is ignored.
+ * Starts one feed's polls and applies their results. At most one poll is in progress, and its
+ * result decides when the next is due. Each poll has a number, its generation, so that the result
+ * of a poll that has been replaced can be ignored.
  */
 record PollScheduler(Feed feed, FeedRules rules, KeyedContext<NewsItem> context) {
   static final String TIMER = "poll";
 
   private static final long NO_POLL = 0;
 
-  /** Some servers answer 304 whatever has changed. */
+  /** Some servers answer 304 even after a change, so a download is unconditional this often. */
   private static final Duration FULL_DOWNLOAD_EVERY = Duration.ofDays(1);
 
-  /** A poll that has not come back by then, say because it became a dead letter, is replaced. */
+  /** A poll with no result after this long is replaced. It may have become a dead letter. */
   private static final Duration POLL_TIMEOUT = Duration.ofDays(2);
 
   void start() {
     forgetCurrentPoll();
     Instant now = context.now();
-    // Random, not counted: a feed that is removed and added again must not take its old result.
+    // The generation is random and never zero. A counter would start again when a feed is removed
+    // and added again, and the new feed could then accept a result meant for the old one.
     feed.setGeneration(rules.random().nextLong() | 1);
     feed.setNextPoll(Comparators.min(now, requireNonNullElse(feed.getNextPoll(), now)));
     Instant downloaded = feed.getLastDownload();
@@ -69,7 +71,10 @@ record PollScheduler(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     context.cancelTimer(TIMER);
   }
 
-  /** Forgets how the last polls went, because the feed is now reached another way or paused. */
+  /**
+   * Clears the validators and any failure, and then polls at once unless the feed is paused. It is
+   * called when the feed's URL, its credentials or its paused setting change.
+   */
   void restart() {
     feed.setValidators(FeedEdits.noValidators());
     feed.setFailures(0);
@@ -90,7 +95,7 @@ record PollScheduler(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     }
   }
 
-  /** Brings the next poll within bounds that have changed. */
+  /** Moves the next poll so that it is within the feed's new interval bounds. */
   void reschedule() {
     if (feed.getGeneration() == NO_POLL && feed.getNextPoll() != null) {
       IntervalBounds bounds = rules.intervalsOf(feed);
@@ -100,12 +105,16 @@ record PollScheduler(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     }
   }
 
+  /**
+   * Sends on a poll that was redirected to another domain, so that it keeps to the limits there.
+   */
   void followRedirect(Poll poll) {
     if (poll.getGeneration() == feed.getGeneration()) {
       send(poll);
     }
   }
 
+  /** Stores a batch of items until the result of their poll arrives. */
   void stage(ItemBatch batch) {
     if (batch.getGeneration() == feed.getGeneration()) {
       context.state(Stores.STAGED).put(String.valueOf(feed.getStaged()), batch);

@@ -8,25 +8,28 @@ import dev.penstock.schemas.news.SeenItems;
 import dev.penstock.serdes.AvroSerdes;
 import org.apache.kafka.common.serialization.Serdes;
 
-/** What the feeds set keeps, by feed id. A poll that finds nothing new writes only to FEEDS. */
+/**
+ * The stores of the feeds set. They are keyed by feed id, unless they say otherwise. A poll that
+ * finds nothing new writes only to {@link #FEEDS}.
+ */
 final class Stores {
   static final Store.OfValue<Feed> FEEDS = Store.ofValue("feed-state", AvroSerdes.of(Feed.class));
 
   static final Store.OfValue<SeenItems> SEEN =
       Store.ofValue("seen-items", AvroSerdes.of(SeenItems.class));
 
-  /** The packed digests of the last polled document. */
+  /** The digests of the items that the last poll found. The next poll need not send those again. */
   static final Store.OfValue<byte[]> LAST_DIGESTS =
       Store.ofValue("last-document", Serdes.ByteArray());
 
-  /** Batches that wait for the result of their poll, by their number. */
+  /** Batches of items, by number, that have arrived ahead of the result of their poll. */
   static final Store.OfMap<ItemBatch> STAGED =
       Store.ofMap("staged-items", AvroSerdes.of(ItemBatch.class));
 
-  /** From the id that a URL would have to the id of the feed that has moved there. */
+  /** Maps the id that a URL would get to the id of the feed that has moved to that URL. */
   static final Store.OfValue<String> ALIASES = Store.ofValue("feed-aliases", Serdes.String());
 
-  /** By domain, for the API to explain waits with; the fetch set keeps the pauses themselves. */
+  /** The pause of each domain. This copy is only for the API to show; the fetch set enforces it. */
   static final Store.OfValue<DomainPause> PAUSES =
       Store.ofValue("paused-domains", AvroSerdes.of(DomainPause.class));
 

@@ -1,4 +1,4 @@
-/** The feeds set: each feed's settings, schedule and seen items. */
+/** The feeds set, which keeps each feed's settings, its schedule and the items it has seen. */
 @NullMarked
 package dev.penstock.news.internal.feeds;
 

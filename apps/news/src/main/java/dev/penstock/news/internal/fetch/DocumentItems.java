@@ -18,9 +18,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A document's distinct items, ready to be sent on in batches that fit a Kafka record. */
+/**
+ * A document's items without repeats, which it splits into batches that each fit a Kafka record.
+ */
 public final class DocumentItems {
-  /** Leaves room in a record for the fingerprints of the largest document. */
+  /** This size leaves room in the same record for the fingerprints of the largest document. */
   static final int BATCH_BYTES = 400_000;
 
   private static final int ITEM_OVERHEAD = 128;
@@ -29,7 +31,7 @@ public final class DocumentItems {
   private final List<HashedItem> entries;
   private final boolean capped;
 
-  /** Some items, with their fingerprints and a bound on their encoded size. */
+  /** A batch of items with their fingerprints. Its encoded size is at most {@code bytes}. */
   public record Batch(List<Fingerprint> prints, List<FetchedItem> items, int bytes) {}
 
   private record HashedItem(ParsedItem item, Fingerprint print, long digest) {}

@@ -19,9 +19,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Makes the requests that the feeds set asks for, and sends back what came of each. */
+/** Makes the polls and hub requests that the feeds set asks for, and sends their results back. */
 public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>> {
-  /** A download has its own, shorter deadline. This one also covers the queue of large bodies. */
+  /**
+   * This is long because it includes the wait to parse a large body. The download itself has a much
+   * shorter deadline.
+   */
   private static final Duration TIMEOUT = Duration.ofHours(2);
 
   private final Supplier<Poller> poller;
@@ -37,10 +40,10 @@ public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>> {
     this.meters = new PollMeters(meters);
   }
 
-  /** Adds the pipe after the flow of {@link Exchanges#FETCH}. */
+  /** Adds this pipe to the flow that reads {@link Exchanges#FETCH}. */
   public void addAfter(Flow<FetchTask> tasks, int concurrency, Function<String, Throttle> limits) {
-    // Each feed has one poll out at most, which bounds the queue; and the feeds set does the
-    // retries.
+    // The queue needs no gate, because each feed has at most one poll in it. One attempt is enough,
+    // because the feeds set schedules the retries.
     CallPolicy<FetchTask> policy =
         CallPolicy.<FetchTask>unordered(TIMEOUT)
             .concurrency(concurrency)

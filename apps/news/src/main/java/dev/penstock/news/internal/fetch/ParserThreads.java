@@ -19,8 +19,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The threads that unpack and parse bodies. Large bodies take turns on a single thread, which
- * bounds the memory that parsing needs and keeps them out of the way of the small ones.
+ * The threads that decompress and parse response bodies. Large bodies are parsed one at a time on a
+ * thread of their own, which limits the memory they need and keeps them from delaying small ones.
  */
 public final class ParserThreads implements AutoCloseable {
   private static final int SMALL_BYTES = 1 << 20;
@@ -28,12 +28,12 @@ public final class ParserThreads implements AutoCloseable {
   private final ExecutorService small = pool("small", Runtime.getRuntime().availableProcessors());
   private final ExecutorService large = pool("large", 1);
 
-  /** Works on a body of {@code size} bytes that is already in memory. */
+  /** Runs {@code work} on the thread that suits a body of {@code size} bytes. */
   public <T> CompletableFuture<T> run(int size, Supplier<T> work) {
     return supplyAsync(work, size <= SMALL_BYTES ? small : large);
   }
 
-  /** Unpacks a response's body and gives it to {@code reader}. */
+  /** Decompresses a response's body and passes it to {@code reader}. */
   <T> CompletableFuture<T> read(Response response, Function<DecompressedBody, T> reader) {
     return supplyAsync(() -> decompress(response, SMALL_BYTES).map(reader), small)
         .thenCompose(
@@ -47,7 +47,7 @@ public final class ParserThreads implements AutoCloseable {
     return decompress(response, FeedParser.MAX_BODY_BYTES).orElseThrow(FetchException::tooLarge);
   }
 
-  /** Returns nothing if the body unpacks to more than {@code limit} bytes. */
+  /** Decompresses the body, or returns nothing if it has more than {@code limit} bytes then. */
   private static Optional<DecompressedBody> decompress(Response response, long limit) {
     ByteArrayOutputStream bytes =
         new ByteArrayOutputStream((int) Math.min(limit, response.body().size()));
@@ -79,7 +79,7 @@ public final class ParserThreads implements AutoCloseable {
     large.shutdownNow();
   }
 
-  /** An unpacked body, which is not complete if the download or its compression broke off. */
+  /** A decompressed body. It is incomplete if the download or the compressed data ended early. */
   @SuppressWarnings("ArrayRecordComponent") // The bytes are never compared, and too many to copy.
   record DecompressedBody(byte[] bytes, boolean complete) {}
 }

@@ -36,7 +36,7 @@ final class PollMeters {
             labels.iterator(),
             label ->
                 Counter.builder("penstock.news.polls")
-                    .description("Polls, by what came of them")
+                    .description("Polls, by outcome")
                     .tag("outcome", label)
                     .register(meters));
     duration =
@@ -52,7 +52,7 @@ final class PollMeters {
             .register(meters);
   }
 
-  /** Returns what {@link #finished} takes as the start. */
+  /** Records how late the poll starts, and returns the start time to pass to {@link #finished}. */
   long started(Poll poll) {
     lateness.record(
         Math.max(0, System.currentTimeMillis() - poll.getDue().toEpochMilli()), MILLISECONDS);

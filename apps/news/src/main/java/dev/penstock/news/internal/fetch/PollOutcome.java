@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * What came of a poll.
+ * The result of a poll.
  *
- * @param label one of a few words, for metrics
- * @param events what the feeds set is told, in order
- * @param pause how long the server wants its whole domain left alone
+ * @param label the value of the {@code outcome} tag in the metrics
+ * @param events the events to send to the feeds set, in order
+ * @param pause how long the server asks that no request go to its domain
  */
 public record PollOutcome(String label, List<FeedEvent> events, Duration pause) {
   static final String CHANGED = "changed";

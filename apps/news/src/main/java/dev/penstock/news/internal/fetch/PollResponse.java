@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A server's answer to a poll, and what it means for the feed. */
+/** Turns a server's response to a poll into the events that the feeds set applies. */
 record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
   private static final int MAX_VALIDATOR = 1024;
 
@@ -37,7 +37,8 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
     Validators sent = poll.getValidators();
     if (sent.getEtag() == null && sent.getLastModified() == null) {
       throw new FetchException(
-          FetchException.Kind.HTTP_ERROR, "HTTP 304 to a request that was not conditional");
+          FetchException.Kind.HTTP_ERROR,
+          "The server answered HTTP 304 to a request for the whole feed");
     }
     Validators validators =
         new Validators(
@@ -144,7 +145,7 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
       try {
         return Optional.of(url.resolve(link).text());
       } catch (IllegalArgumentException notForTheWeb) {
-        // The next link may be.
+        // This link is not an http or https URL, so the next one is tried.
       }
     }
     return Optional.empty();

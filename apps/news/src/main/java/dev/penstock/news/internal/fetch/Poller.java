@@ -21,7 +21,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries out polls. Whatever goes wrong is an outcome too. Thread-safe. */
+/**
+ * Downloads and parses a feed. A failure is returned as a {@link PollOutcome}, never thrown. This
+ * class is thread-safe.
+ */
 public final class Poller {
   static final int MAX_REDIRECTS = 10;
   static final Duration MAX_PAUSE = Duration.ofDays(1);
@@ -112,7 +115,8 @@ public final class Poller {
             .setRedirects(poll.getRedirects() + 1)
             .setTemporary(poll.getTemporary() || (status != 301 && status != 308))
             .build();
-    // Another domain has limits of its own, which only the partition that owns it can keep.
+    // A redirect to another domain goes back through Kafka, because only the partition that owns
+    // that domain can enforce its limits.
     return target.domain().equals(reply.url().domain())
         ? request(next, deadline)
         : completedFuture(PollOutcome.of(PollOutcome.REDIRECTED, next));
@@ -131,7 +135,7 @@ public final class Poller {
     String statusLine = "HTTP " + status + " " + HttpResponseStatus.valueOf(status).reasonPhrase();
     if (status == 410) {
       return failed(
-          poll, new FetchException(FetchException.Kind.GONE, statusLine + ": no longer polled"));
+          poll, new FetchException(FetchException.Kind.GONE, statusLine + ": polling has stopped"));
     }
     if ((status == 429 || status == 503) && response.retryAfter().isPresent()) {
       Duration pause = Comparators.min(response.retryAfter().get(), MAX_PAUSE);

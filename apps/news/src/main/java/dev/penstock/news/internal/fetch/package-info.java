@@ -1,4 +1,4 @@
-/** The fetch set: downloads and reads a feed, and reports what came of it. */
+/** The fetch set, which downloads and parses feeds and reports the results to the feeds set. */
 @NullMarked
 package dev.penstock.news.internal.fetch;
 

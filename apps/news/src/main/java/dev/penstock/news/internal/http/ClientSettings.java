@@ -6,10 +6,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How requests are made.
+ * The settings of a {@link WebClient}.
  *
- * @param allowed the addresses that may be connected to
- * @param deadline for one whole exchange, from the name lookup to the last byte
+ * @param allowed decides whether the client may connect to an address
+ * @param deadline the time allowed for one download, from the name lookup to the last byte
  */
 public record ClientSettings(
     String userAgent, Predicate<InetAddress> allowed, Duration deadline, @Nullable Proxy proxy) {

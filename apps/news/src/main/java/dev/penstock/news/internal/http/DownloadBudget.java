@@ -4,8 +4,9 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The room that all downloads in flight share. A body that does not fit in memory goes to disk
- * instead of waiting, so downloads never hold each other up. Thread-safe.
+ * Limits the memory and disk space that all downloads in progress may use together. A body that
+ * does not fit in memory goes to disk instead of waiting, so downloads never hold each other up.
+ * This class is thread-safe.
  */
 public record DownloadBudget(Quota memory, Quota disk, Path folder) {
   public DownloadBudget(long memoryBytes, long diskBytes, Path folder) {

@@ -9,11 +9,11 @@ import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLException;
 
-/** Why a request gave nothing of use. The message is written for the person who added the feed. */
+/** Says why a poll or a request to a hub failed, in words for the person who added the feed. */
 public final class FetchException extends RuntimeException {
   private static final int MAX_MESSAGE = 300;
 
-  /** The kinds of fault, few enough to label a metric. */
+  /** The kinds of failure. They label a metric, so there must be few of them. */
   public enum Kind {
     NETWORK_ERROR,
     TIMEOUT,
@@ -36,7 +36,7 @@ public final class FetchException extends RuntimeException {
     this.kind = kind;
   }
 
-  /** Explains whatever a request failed with. */
+  /** Turns any failure of a request into an exception whose message a user can read. */
   public static FetchException of(Throwable failure) {
     List<Throwable> causes = Throwables.getCausalChain(failure);
     Throwable root = causes.get(causes.size() - 1);
@@ -53,7 +53,7 @@ public final class FetchException extends RuntimeException {
 
   static FetchException timedOut(Duration allowed) {
     double seconds = allowed.toMillis() / 1000.0;
-    return new FetchException(Kind.TIMEOUT, "Timed out: no whole answer in " + seconds + " s");
+    return new FetchException(Kind.TIMEOUT, "Timed out: the download took over " + seconds + " s");
   }
 
   public static FetchException tooLarge() {

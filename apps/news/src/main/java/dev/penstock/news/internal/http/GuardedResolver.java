@@ -12,14 +12,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
- * Looks hosts up and withholds the addresses that may not be used. Callers connect to the very
- * addresses that it returns, so a name that answers differently a second time gains nothing.
+ * Looks up host names, and leaves out the addresses that are not allowed. The caller connects to
+ * exactly the addresses that it gets, so a name cannot pass the check with one address and then
+ * lead to another (DNS rebinding).
  */
 final class GuardedResolver implements AutoCloseable {
   private static final int LOOKUPS_AT_ONCE = 128;
 
   private final Predicate<InetAddress> allowed;
-  // The system's resolver blocks. The queue is as long as the requests in flight at most.
+  // The system's resolver blocks, so lookups have threads of their own. Their queue needs no limit,
+  // because each request in progress adds at most one lookup.
   private final ThreadPoolExecutor lookups =
       new ThreadPoolExecutor(
           LOOKUPS_AT_ONCE,

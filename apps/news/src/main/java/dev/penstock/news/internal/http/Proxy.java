@@ -12,7 +12,7 @@ import java.util.Locale;
 public record Proxy(ProxyOptions options, List<String> bypass) {
   private static final String SOCKS = "socks5://";
 
-  /** Takes {@code http://[user:password@]host:port}, or the same with {@code socks5}. */
+  /** Parses {@code http://[user:password@]host:port}, or the same with {@code socks5}. */
   public static Proxy parse(String url) {
     boolean socks = url.startsWith(SOCKS);
     if (!socks && !url.startsWith("http://")) {
@@ -32,7 +32,7 @@ public record Proxy(ProxyOptions options, List<String> bypass) {
     return new Proxy(options, List.of());
   }
 
-  /** Returns this proxy, left out for these domains and their subdomains. */
+  /** Returns a copy of this proxy that is not used for these domains or their subdomains. */
   public Proxy bypassing(List<String> domains) {
     return new Proxy(
         options,

@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Tells addresses on the public Internet from those that lead into a host or its own networks. */
+/**
+ * Decides whether an address is on the public Internet, and not on this machine or a private
+ * network.
+ */
 final class PublicAddresses {
   private static final List<Block> RESERVED =
       Stream.of(

@@ -23,9 +23,10 @@ import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a server sent. Close it to give the body's room back.
+ * A server's response. Closing it returns the body's memory and disk space to the {@link
+ * DownloadBudget}.
  *
- * @param body empty unless the status is 2xx
+ * @param body the body, which is empty unless the status is 2xx
  * @param complete false if the connection ended before the body did
  */
 public record Response(
@@ -63,11 +64,13 @@ public record Response(
     if (location == null) {
       throw new IllegalArgumentException("no Location header");
     }
-    // Headers arrive as Latin-1, and servers that do not escape a path send it in UTF-8.
+    // Vert.x decodes headers as Latin-1, but a server that does not escape a path sends UTF-8.
     return url.resolve(new String(location.getBytes(ISO_8859_1), UTF_8));
   }
 
-  /** Returns how long the server says that this answer stays fresh; zero if it does not say. */
+  /**
+   * Returns how long the server says that this response may be cached, or zero if it does not say.
+   */
   public Duration freshFor() {
     String control = String.join(",", headers.getAll("Cache-Control"));
     if (UNCACHED.matcher(control).find()) {
@@ -81,7 +84,7 @@ public record Response(
     return until("Expires").orElse(Duration.ZERO);
   }
 
-  /** Returns the wait that {@code Retry-After} asks for, in either of its forms. */
+  /** Returns the wait that {@code Retry-After} asks for, whether as seconds or as a date. */
   public Optional<Duration> retryAfter() {
     return seconds("Retry-After").or(() -> until("Retry-After"));
   }
@@ -114,7 +117,7 @@ public record Response(
         .map(Duration::ofSeconds);
   }
 
-  // Measured on the server's own clock, which may be wrong.
+  // The wait is counted from the response's Date header, because the server's clock may be wrong.
   private Optional<Duration> until(String name) {
     return date(name)
         .map(then -> Duration.between(date("Date").orElse(time), then))

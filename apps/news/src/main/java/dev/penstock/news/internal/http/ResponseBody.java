@@ -22,14 +22,15 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of one message as they came, held against the budget until closed: the start in memory
- * and the rest in a file. One thread at a time uses it.
+ * The bytes of one response, before decompression. The start is kept in memory and the rest in a
+ * file, and both count against the {@link DownloadBudget} until the body is closed. Only one thread
+ * at a time may use it.
  */
 public final class ResponseBody implements AutoCloseable {
   /** No body takes more memory than this, so a few large ones cannot crowd out the many small. */
   private static final int MAX_MEMORY_BYTES = 1 << 20;
 
-  /** What the heap spends on a chunk beside its bytes. */
+  /** The heap needs about this many bytes for each chunk, on top of the chunk's content. */
   private static final int CHUNK_OVERHEAD = 32;
 
   private final DownloadBudget budget;
@@ -59,12 +60,12 @@ public final class ResponseBody implements AutoCloseable {
     } else {
       throw new FetchException(
           FetchException.Kind.OVER_LIMIT,
-          "No room: too many large downloads at once; see --download-disk");
+          "No room: downloads in progress have filled --download-disk");
     }
     size += chunk.length;
   }
 
-  /** Reads from the start. */
+  /** Returns a stream that reads the body from its first byte. */
   public InputStream open() throws IOException {
     List<InputStream> parts = new ArrayList<>();
     chunks.forEach(chunk -> parts.add(new ByteArrayInputStream(chunk)));

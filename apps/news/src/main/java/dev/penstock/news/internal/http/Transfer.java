@@ -16,9 +16,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One request and its response, ended by one deadline. It runs on the client's event loop. */
+/**
+ * Sends one request and collects its response, unless the deadline passes first. All its methods
+ * run on the client's event loop.
+ */
 final class Transfer {
-  /** A body of no interest is read up to this size, which keeps the connection for the next. */
+  /**
+   * The body of an error or a redirect is read and dropped up to this size, so that the connection
+   * can be used again. After a larger one, the connection is closed.
+   */
   private static final int MAX_DISCARDED = 16 * 1024;
 
   private final Vertx vertx;
@@ -30,7 +36,12 @@ final class Transfer {
   private long timer;
   private long discarded;
 
-  /** Takes the connections that have carried a request before, and adds its own. */
+  /**
+   * Creates a transfer.
+   *
+   * @param usedConnections the connections that have carried a request before; this transfer adds
+   *     its own
+   */
   Transfer(
       Vertx vertx, ResponseBody body, Duration allowedTime, Set<HttpConnection> usedConnections) {
     this.usedConnections = usedConnections;
@@ -58,14 +69,14 @@ final class Transfer {
 
   private void send(HttpClientRequest connected, Buffer payload, Runnable retry) {
     request = connected;
-    // The same failure reaches the response's future.
+    // This handler does nothing, because the response's future reports the same failure.
     connected.exceptionHandler(failure -> {});
     if (response.isDone()) {
       abort();
       return;
     }
-    // A server may close an idle connection just as it is used again. That is no failure of the
-    // feed.
+    // A server may close an idle connection just as it is reused. The feed is not at fault then, so
+    // the request is sent again.
     boolean reused = !usedConnections.add(connected.connection());
     (payload.length() == 0 ? connected.send() : connected.send(payload))
         .onComplete(

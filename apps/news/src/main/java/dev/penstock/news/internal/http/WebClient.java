@@ -27,8 +27,10 @@ import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Makes single requests, and follows no redirect. It has threads of its own, so that handshakes and
- * large bodies do not delay the node's subscribers. Thread-safe.
+ * Sends HTTP requests, but only to addresses that the settings allow. It follows no redirect: the
+ * caller sends a new request, whose address is checked in turn. The client has threads of its own,
+ * so that handshakes and large bodies do not delay the node's subscribers. This class is
+ * thread-safe.
  */
 public final class WebClient implements AutoCloseable {
   private static final int MAX_HEADER_BYTES = 64 * 1024;
@@ -43,7 +45,7 @@ public final class WebClient implements AutoCloseable {
   private final HttpClient withSni;
   private final HttpClient withoutSni;
 
-  /** Owned by the event loop. */
+  /** The connections that have already carried a request. Only the event loop touches this set. */
   private final Set<HttpConnection> usedConnections =
       Collections.newSetFromMap(new WeakHashMap<>());
 
@@ -74,12 +76,12 @@ public final class WebClient implements AutoCloseable {
     withoutSni = vertx.createHttpClient(options, pool);
   }
 
-  /** Returns the moment by which an exchange that starts now must be over. */
+  /** Returns the time by which a download that starts now must be finished. */
   public Instant deadline() {
     return Instant.now().plus(settings.deadline());
   }
 
-  /** Sends a GET. The future fails with what {@link FetchException#of} can explain. */
+  /** Sends a GET. If the future fails, {@link FetchException#of} turns the cause into a message. */
   public CompletableFuture<Response> get(WebUrl url, MultiMap headers, Instant deadline) {
     return send(HttpMethod.GET, url, headers, Buffer.buffer(), deadline);
   }

@@ -16,12 +16,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An http or https URL, with its credentials set apart.
+ * An http or https URL, with its credentials kept apart so that they are never shown.
  *
- * @param text the URL as it was written, less any credentials
- * @param host in lower-case ASCII; an IPv6 address has no brackets
+ * @param text the URL as it was written, without any credentials
+ * @param host the host in lower-case ASCII; an IPv6 address has no brackets
  * @param target the path and query, escaped for a request line
- * @param basic the credentials as Basic authentication sends them
+ * @param basic the credentials, encoded for Basic authentication
  */
 public record WebUrl(
     String text, boolean secure, String host, int port, String target, @Nullable String basic) {
@@ -61,13 +61,14 @@ public record WebUrl(
         user == null || user.isEmpty() ? null : basic(user));
   }
 
-  /** Returns where a link or a {@code Location} on this URL leads. */
+  /** Resolves a link or a {@code Location} header against this URL. */
   public WebUrl resolve(String reference) {
     if (PARTS.matcher(reference).matches()) {
       return parse(reference);
     }
     try {
-      // URL, unlike URI, takes the spaces and raw Unicode that servers send; but it misreads "?q".
+      // Unlike URI, URL accepts the spaces and raw Unicode that servers send. But it drops the last
+      // path segment before a bare query such as "?q", so that case is handled here.
       String base = origin() + target;
       return parse(
           reference.startsWith("?")
@@ -89,14 +90,20 @@ public record WebUrl(
     return host.contains(":") ? "[" + host + "]" : host;
   }
 
-  /** Returns whether secrets meant for {@code origin} may go here: the same server, or its TLS. */
+  /**
+   * Returns whether credentials that were given for {@code origin} may be sent to this URL. They
+   * may if it has that origin, or the same origin with https in place of http.
+   */
   public boolean mayGetSecretsOf(String origin) {
     String own = origin();
     return own.equals(origin)
         || (secure && origin.equals("http" + own.substring("https".length())));
   }
 
-  /** Returns the registrable domain; or the host, if that is an address or has none. */
+  /**
+   * Returns the registrable domain, such as {@code example.com} for {@code www.example.com}. If the
+   * host is an IP address or has no such domain, it returns the host.
+   */
   public String domain() {
     if (InetAddresses.isInetAddress(host) || !InternetDomainName.isValid(host)) {
       return host;

@@ -1,4 +1,7 @@
-/** Requests to servers that Penstock does not trust: guarded, and bounded in time and memory. */
+/**
+ * Sends HTTP requests to servers that Penstock does not trust. It checks each address before it
+ * connects, and limits the time and memory that a request may take.
+ */
 @NullMarked
 package dev.penstock.news.internal.http;
 

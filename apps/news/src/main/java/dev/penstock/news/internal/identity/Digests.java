@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The digests of a document's items, packed as a poll carries them. */
+/** Packs the digests of a document's items into the bytes that a poll carries, and unpacks them. */
 public final class Digests {
   private Digests() {}
 

@@ -7,11 +7,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look at a feed.
+ * The items that one poll or push found in a feed.
  *
- * @param prints the items, in document order and without repeats
- * @param delivered digests of the items whose text came along; only they can be published
- * @param whole whether this is the entire feed, so that an item not in it has left
+ * @param prints the items' fingerprints, in document order and without repeats
+ * @param delivered the digests of the items that came with their text; only those can be published
+ * @param whole whether this is the entire document, so that a missing item has left the feed
  * @param previous when the feed was last read, or null if this is the first time
  */
 public record FeedSnapshot(

@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reduces an item to what identifies it. The results are stored, so a change to any of them would
- * publish old items again.
+ * Hashes the fields that identify an item. The hashes are stored, so any change to how they are
+ * computed would publish old items again.
  */
 public final class Fingerprints {
   /** The value of a field that the item does not have. */
@@ -43,7 +43,7 @@ public final class Fingerprints {
         hash(body.toString()));
   }
 
-  /** Returns one number that differs whenever any part of the fingerprint does. */
+  /** Returns the item's digest, which is one hash of all parts of its fingerprint. */
   public static long digest(Fingerprint print) {
     return combine(
         print.getGuid(), print.getLink(), print.getTitle(), print.getDate(), print.getBody());

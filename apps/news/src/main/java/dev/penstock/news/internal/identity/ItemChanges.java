@@ -18,22 +18,24 @@ import java.util.function.LongFunction;
 import java.util.function.Predicate;
 
 /**
- * What a look at a feed changes.
+ * The result of comparing a snapshot of a feed with the items seen before.
  *
- * @param seen what to remember from now on
- * @param toPublish edits, then new items, each oldest first
+ * @param seen the items to remember from now on
+ * @param toPublish the edits and then the new items, each oldest first
  */
 public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
-  /** The most items that count in one document. */
+  /** If a document has more items than this, only the newest are read. */
   public static final int MAX_DOCUMENT_ITEMS = 10_000;
 
   /** How long an item is remembered after it has left the document. */
   static final Duration RETENTION = Duration.ofDays(180);
 
-  /** How many items are remembered beyond the size of the feed's largest document. */
+  /** A feed remembers at most this many items more than its largest document has had. */
   static final int EXTRA_ITEMS = 1_000;
 
-  /** More old-dated items than this at once are an archive, not news. */
+  /**
+   * If more unseen items than this have old dates, they are treated as backfill and not as news.
+   */
   static final int MAX_OLD_ITEMS = 20;
 
   private static final Duration OLD_AFTER = Duration.ofDays(1);
@@ -44,7 +46,7 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
   }
 
   /**
-   * Compares a sighting with what was seen before, and changes neither.
+   * Compares a snapshot with the items seen before, and modifies neither.
    *
    * @param topicOf chooses the topic of a new item, given its digest; its edits keep that topic
    */
@@ -110,7 +112,8 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
   }
 
   private static SeenItem seenAgain(SeenItem old, Fingerprint print, FeedSnapshot snapshot) {
-    // Undelivered means as in the last poll. If it differs, a push has told of a later version.
+    // An item comes without its text only if it is the same as in the last poll. If the stored
+    // fingerprint differs even so, a push has brought a later version, and that version is kept.
     Fingerprint latest = snapshot.delivered().contains(digest(print)) ? print : old.getPrint();
     boolean edit =
         old.getRevision() > 0
@@ -125,7 +128,11 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
         0L);
   }
 
-  /** Tells the unseen items that were there all along from those that were just posted. */
+  /**
+   * Returns a test for the unseen items that are backfill, which means that they were not just
+   * posted. On a first fetch all are. Later, items with old dates are, but only if many appear at
+   * once or if the feed has never been read to its end.
+   */
   private static Predicate<SeenItem> backfillTest(
       List<SeenItem> unseen, SeenItems before, FeedSnapshot snapshot, int backfill) {
     Instant previous = snapshot.previous();
@@ -145,7 +152,10 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
     return tooMany || !before.getReadWhole() ? old : item -> false;
   }
 
-  /** Returns the items to remember although the sighting lacks them, the last to leave first. */
+  /**
+   * Returns the seen items that the snapshot lacks but that are still to be remembered. If there is
+   * no room for all, those that left the document most recently are kept.
+   */
   private static List<SeenItem> stillRemembered(
       List<SeenItem> seen, BitSet matched, FeedSnapshot snapshot, int room) {
     long now = snapshot.time().getEpochSecond();
@@ -163,7 +173,8 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
     return absent.subList(0, Math.min(room, absent.size()));
   }
 
-  // From the guid where there is one, so that a feed that is added again gives the same ids.
+  // The serial comes from the guid if there is one, so that a feed that is removed and added again
+  // gives its items the same ids.
   private static long serial(Fingerprint print, Set<Long> taken) {
     long serial = print.getGuid() == ABSENT ? digest(print) : print.getGuid();
     while (!taken.add(serial)) {

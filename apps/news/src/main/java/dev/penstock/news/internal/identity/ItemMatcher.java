@@ -15,9 +15,9 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Pairs a document's items with the items seen before, from the strongest evidence to the weakest.
- * A value is evidence only while a single item on each side has it: a guid, link or title that
- * several items share says nothing about any of them.
+ * Matches a document's items with the items seen before, trying the strongest evidence first. A
+ * value counts as evidence only if exactly one item on each side has it, because a guid, link or
+ * title that several items share identifies none of them.
  */
 final class ItemMatcher {
   static final int NONE = -1;
@@ -41,7 +41,10 @@ final class ItemMatcher {
     unmatched = document.size();
   }
 
-  /** Returns, for each item of a document without repeats, its index in {@code seen} or NONE. */
+  /**
+   * Returns the index in {@code seen} of each item of the document, or {@link #NONE} for an item
+   * that is new. The document must have no repeated items.
+   */
   static int[] of(List<Fingerprint> document, List<SeenItem> seen, Instant now) {
     ItemMatcher matcher = new ItemMatcher(document, seen);
     long recently = now.minus(RECENTLY).getEpochSecond();
@@ -50,7 +53,8 @@ final class ItemMatcher {
     matcher.matchBy(p -> hashIfAllPresent(p.getLink(), p.getTitle(), p.getDate()));
     matcher.matchBy(p -> hashIfAllPresent(p.getLink(), p.getDate()));
     matcher.matchBy(p -> hashIfAllPresent(p.getTitle(), p.getDate()));
-    // A regular column that comes back under its old link and title, newly dated, is a new item.
+    // A regular column reuses its link and title. So an item that has been gone for a day, and
+    // comes back with another date, is a new item.
     matcher.matchBy(
         p -> hashIfAllPresent(p.getLink(), p.getTitle()),
         (item, old) -> datesAgree(item, old) || old.getLeft() == 0 || old.getLeft() > recently);
@@ -71,7 +75,8 @@ final class ItemMatcher {
     if (unmatched == 0 || taken.cardinality() == seen.size()) {
       return;
     }
-    // Only the values of unpaired items are indexed: they are few, and a feed's memory is long.
+    // Only the values of unmatched items are indexed, because there are usually few of those and
+    // many seen items.
     long[] wanted =
         IntStream.range(0, matches.length)
             .filter(item -> matches[item] == NONE)
@@ -95,7 +100,10 @@ final class ItemMatcher {
     }
   }
 
-  /** Returns, for each of the sorted values, the index of the print that has it, NONE or SHARED. */
+  /**
+   * Returns, for each of the sorted values, the index of the one fingerprint that has it. The entry
+   * is {@link #NONE} if no fingerprint has it, and {@link #SHARED} if several do.
+   */
   private static int[] indexes(
       long[] values, List<Fingerprint> prints, ToLongFunction<Fingerprint> evidence) {
     int[] indexes = new int[values.length];

@@ -6,11 +6,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
-/** Orders a document's items by date, and where dates do not tell, takes the top as the newest. */
+/**
+ * Orders a document's items by date. Of two with the same date, the one nearer the top is newer.
+ */
 public final class ItemOrder {
   private ItemOrder() {}
 
-  /** Returns the newest {@code count} of items in document order, oldest first. */
+  /** Takes items in document order, and returns the newest {@code count} of them, oldest first. */
   public static <T> List<T> newest(int count, List<T> items, Function<T, Fingerprint> print) {
     return Lists.reverse(items).stream()
         .sorted(Comparator.comparingLong(item -> print.apply(item).getDate()))

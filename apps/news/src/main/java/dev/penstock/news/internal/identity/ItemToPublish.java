@@ -2,10 +2,12 @@ package dev.penstock.news.internal.identity;
 
 import java.time.Instant;
 
-/** The decision to publish the item that has this digest. */
+/**
+ * Says that the item with this digest is to be published, and with which id, topic and revision.
+ */
 public record ItemToPublish(
     long digest, String id, String topic, int revision, boolean backfill, Instant firstSeen) {
-  /** Returns whether the item was just posted, rather than edited or found in the archive. */
+  /** Returns whether the item was just posted, so that it is neither an edit nor backfill. */
   public boolean isFresh() {
     return revision == 1 && !backfill;
   }

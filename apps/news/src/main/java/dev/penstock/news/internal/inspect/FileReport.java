@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What one file turned out to be. The records' fields are the JSON that is printed. */
+/** The result of parsing one file. The fields of these records are the JSON that is printed. */
 sealed interface FileReport {
   record Feed(
       String file,
@@ -46,7 +46,7 @@ sealed interface FileReport {
       List<Enclosure> enclosures,
       boolean truncated) {}
 
-  /** Reads the content as a feed, else as a list of feeds. */
+  /** Reads the content as a feed or, if it is none, as a list of feeds. */
   static FileReport of(String file, byte[] content, @Nullable String url) {
     try {
       ParsedFeed feed = FeedParser.parse(content, null, url);

@@ -1,4 +1,4 @@
-/** {@code penstock parse}: shows what the parsers make of a file. */
+/** The {@code penstock parse} command, which shows how Penstock reads a file. */
 @NullMarked
 package dev.penstock.news.internal.inspect;
 

@@ -1,4 +1,4 @@
 package dev.penstock.news.internal.lists;
 
-/** An entry that gave no feed: the line where it starts, from 1, and why. */
+/** An invalid entry of a list. It has the line where the entry starts, from 1, and the reason. */
 public record BadEntry(int line, String problem) {}

@@ -2,7 +2,7 @@ package dev.penstock.news.internal.lists;
 
 import java.util.List;
 
-/** The feeds of one file in its order, repeats included, and the entries that gave no feed. */
+/** The feeds of one file, in its order and with any repeats, and its invalid entries. */
 public record FeedList(List<ListedFeed> feeds, List<BadEntry> bad) {
   public FeedList {
     feeds = List.copyOf(feeds);

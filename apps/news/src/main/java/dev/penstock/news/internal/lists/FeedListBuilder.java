@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the entries of a list, and checks their URLs the same way in every format. */
 final class FeedListBuilder {
-  /** White space of any kind, with the zero-width characters that come along in a paste. */
+  /**
+   * Matches white space of any kind, and the invisible characters that pasted text often contains.
+   */
   static final CharMatcher BLANK =
       CharMatcher.whitespace().or(CharMatcher.anyOf("\u200B\u200E\u200F\u2060\uFEFF\u001A"));
 
@@ -62,7 +64,10 @@ final class FeedListBuilder {
     return new FeedList(feeds, bad);
   }
 
-  /** Quotes an entry for a message: short, printable, and without a password. */
+  /**
+   * Quotes an entry for a message, after removing any password and control characters and
+   * shortening it.
+   */
   static String quoted(String entry) {
     String safe = CREDENTIALS.matcher(PlainText.cut(entry, URL_CHARS)).replaceAll("");
     return '"' + PlainText.cut(PlainText.collapse(safe), 80) + '"';

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 
-/** Reads a list of feeds, and tells its format from its content. */
+/** Reads a list of feeds, and detects its format from its content. */
 public final class FeedLists {
   /** The largest file that is read. */
   public static final int MAX_BYTES = 32 * 1024 * 1024;
@@ -23,7 +23,7 @@ public final class FeedLists {
 
   private FeedLists() {}
 
-  /** Reads OPML, a list of URLs, a table or JSON. A bad entry costs only itself. */
+  /** Reads OPML, a list of URLs, a table or JSON. An invalid entry does not stop the others. */
   public static FeedList read(byte[] file) throws UnreadableListException {
     if (file.length > MAX_BYTES) {
       throw new UnreadableListException("the list is larger than 32 MB; split it");
@@ -61,7 +61,7 @@ public final class FeedLists {
     }
   }
 
-  /** Returns the name of the first element that tells a format; empty if there is none. */
+  /** Returns the name of the first element that identifies a format, or an empty string. */
   private static String rootOf(String text) {
     Matcher root = ROOT.matcher(text).region(0, Math.min(text.length(), HEAD_CHARS));
     return root.find() ? root.group(1).toLowerCase(Locale.ROOT) : "";

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.List;
 
-/** Reads feeds written as JSON. Jackson's messages are not shown: they may quote a secret. */
+/** Reads a list of feeds in JSON. It never shows Jackson's messages, which may quote a password. */
 final class JsonListReader {
   private static final ObjectMapper JSON =
       JsonMapper.builder().enable(JsonReadFeature.ALLOW_TRAILING_COMMA).build();

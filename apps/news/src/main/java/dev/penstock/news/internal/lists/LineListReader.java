@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 final class LineListReader {
   private static final int LINE_CHARS = 65_536;
 
-  /** What a spreadsheet's empty cells leave on a line. */
+  /** Matches blanks, and the separators that a spreadsheet's empty cells leave on a line. */
   private static final CharMatcher PADDING = FeedListBuilder.BLANK.or(CharMatcher.anyOf(",;"));
 
   private static final CharMatcher QUOTES = CharMatcher.anyOf("\"'<>“”‘’");
@@ -57,7 +57,9 @@ final class LineListReader {
     }
   }
 
-  /** Tells whether what follows a URL is set off from it, rather than the rest of it. */
+  /**
+   * Returns whether the text after a URL is a remark, and not the rest of a URL that has a space.
+   */
   private static boolean isRemark(String rest) {
     return isComment(FeedListBuilder.BLANK.trimLeadingFrom(rest))
         || (REMARK.matcher(rest).lookingAt() && !rest.contains("://"));

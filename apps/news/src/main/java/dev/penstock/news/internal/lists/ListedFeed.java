@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One feed of a list.
  *
- * @param line where its entry starts, from 1
+ * @param line the line where its entry starts, from 1
  * @param url an http or https URL
- * @param topic a name that {@link TopicNames} made
- * @param settings the other fields of a JSON entry, unchecked; empty in other formats
+ * @param topic a topic in the form that {@link TopicNames} gives
+ * @param settings the other fields of a JSON entry, not yet checked; it is empty in other formats
  */
 public record ListedFeed(
     int line, String url, @Nullable String title, @Nullable String topic, ObjectNode settings) {}

@@ -13,9 +13,10 @@ import java.util.regex.Pattern;
 /**
  * Reads the outlines of an OPML file.
  *
- * <p>Exporters paste titles and descriptions into attributes without escaping them, quotes and tags
- * included, and then an XML parser, however lenient, loses the URL behind them. So an outline is
- * taken to run up to the next outline tag, and a value up to a quote that ends an attribute.
+ * <p>It does not use an XML parser. Many programs export titles and descriptions without escaping
+ * their quotes and tags, and even a lenient parser then loses the URL that follows. So this reader
+ * ends an outline at the next outline tag, and ends a value only at a quote that is followed by
+ * another attribute or by the end of the tag.
  */
 final class OpmlReader {
   private static final int MAX_DEPTH = 256;

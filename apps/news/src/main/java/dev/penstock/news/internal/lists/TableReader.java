@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a spreadsheet's export: rows of cells, under a header that names a column of URLs. */
+/** Reads CSV or TSV whose header names a column of URLs. */
 final class TableReader {
   private static final String URL = "(?:(?:feed|rss|xml)[ _]?)?url|feed|rss";
   private static final Pattern HEADER =
@@ -22,7 +22,9 @@ final class TableReader {
 
   private TableReader() {}
 
-  /** Reads the text and returns true, unless it has no such header before its first URL. */
+  /**
+   * Reads the table and returns true. It returns false if no such header precedes the first URL.
+   */
   static boolean read(String text, FeedListBuilder entries) throws UnreadableListException {
     int firstUrl = text.indexOf("://");
     int end = Math.min(HEAD_CHARS, firstUrl < 0 ? text.length() : firstUrl + 1);
@@ -56,7 +58,7 @@ final class TableReader {
     return true;
   }
 
-  /** Returns the position of the first of the headings that the table has, else -1. */
+  /** Returns the column of the first of these headings that the table has, or -1 if it has none. */
   private static int column(List<String> names, String... headings) {
     for (String heading : headings) {
       for (int column = 0; column < names.size(); column++) {

@@ -11,7 +11,10 @@ import java.util.regex.Pattern;
 public final class TopicNames {
   private static final int MAX_CHARS = 64;
 
-  /** Marks belong to a letter before them; one that follows an emoji only picks its style. */
+  /**
+   * Matches everything but letters and digits. A combining mark stays if it follows a letter, and
+   * goes if it follows a removed character such as an emoji.
+   */
   private static final Pattern SEPARATORS = Pattern.compile("(?:[^\\p{L}\\p{M}\\p{N}]\\p{M}*+)++");
 
   private static final CharMatcher DASH = CharMatcher.is('-');
@@ -20,7 +23,8 @@ public final class TopicNames {
 
   /**
    * Returns the letters and digits of a label, in any script and in lower case, with one dash for
-   * anything between them: {@code Tech News} gives {@code tech-news}. Empty if it has none.
+   * anything between them: {@code Tech News} gives {@code tech-news}. The result is empty if the
+   * label has no letter or digit.
    */
   public static Optional<String> of(String label) {
     String folded =

@@ -32,7 +32,7 @@ final class ClassifyCommand implements Runnable {
 
   @Option(
       names = "--only-sure",
-      description = "Print 'general' for a close call too, as the running service does.")
+      description = "Prints 'general' if the best two topics are close, as a running node does.")
   private boolean onlySure;
 
   @Override

@@ -3,7 +3,7 @@ package dev.penstock.news.internal.model;
 import dev.penstock.node.Subcommand;
 import picocli.CommandLine.Command;
 
-/** {@code penstock model}. */
+/** The {@code penstock model} command, which only groups its subcommands. */
 @Command(
     name = "model",
     description = "Tries the topic and story models offline, or trains a topic model.",

@@ -47,7 +47,7 @@ final class TrainCommand implements Runnable {
     input.read(3, this::learn);
     if (rowsByTopic.size() < 2) {
       throw new Failure(
-          "A model needs rows of at least two labels, and these have " + rowsByTopic.size() + ".");
+          "A model needs at least two labels, and the input has " + rowsByTopic.size() + ".");
     }
     write(trainer.train(1));
     PrintWriter out = spec.commandLine().getOut();

@@ -12,12 +12,14 @@ import java.util.function.Consumer;
 import org.apache.commons.io.input.XmlStreamReader;
 import picocli.CommandLine.Parameters;
 
-/** Reads tab-separated lines, one at a time, from files or else from standard input. */
+/** Reads tab-separated lines from the files on the command line, or else from standard input. */
 final class TsvInput {
   @Parameters(paramLabel = "FILE", description = "Files to read. Default: standard input.")
   List<Path> files = List.of();
 
-  /** One line. The last cell that a command asked for holds the rest of it. */
+  /**
+   * One line. If it has more cells than the command asked for, the last cell holds all the rest.
+   */
   record Row(String origin, long line, List<String> cells) {
     String cell(int index) {
       return index < cells.size() ? cells.get(index) : "";
@@ -51,7 +53,7 @@ final class TsvInput {
   private static void read(String origin, InputStream in, int cells, Consumer<Row> each) {
     Splitter tabs = Splitter.on('\t').trimResults().limit(cells);
     try {
-      // UTF-8, or whatever a byte-order mark says.
+      // This reader decodes UTF-8, unless a byte-order mark names another encoding.
       var lines = new BufferedReader(XmlStreamReader.builder().setInputStream(in).get());
       long number = 0;
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {

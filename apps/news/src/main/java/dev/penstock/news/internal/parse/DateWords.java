@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The names of months and time zones, in lower case. */
 final class DateWords {
-  /** A fixed table: an abbreviation that several places use means the one listed here. */
+  /**
+   * The offsets of zone abbreviations. One that several regions use has only the meaning given
+   * here.
+   */
   private static final String ZONE_TABLE =
       """
       +00:00 z ut utc gmt wet
@@ -67,7 +70,7 @@ final class DateWords {
     return ZONES.get(word);
   }
 
-  /** Returns the month from 1, or 0 if the word names none. */
+  /** Returns the number of the month, from 1 to 12, or 0 if the word is not a month. */
   static int month(String word) {
     Integer english = ENGLISH.get(word);
     if (english != null) {
@@ -76,7 +79,10 @@ final class DateWords {
     return word.length() < 3 || NO_MONTHS.contains(word) ? 0 : Foreign.MONTHS.getOrDefault(word, 0);
   }
 
-  /** Loaded on first need: the JDK's locale data is slow to open. */
+  /**
+   * Month names in other languages. They are loaded on first use, because the JDK's locale data is
+   * slow to open.
+   */
   private static final class Foreign {
     private static final String LANGUAGES = "de fr es pt it nl sv da nb pl ru uk el hu tr id ro";
     static final Map<String, Integer> MONTHS = new HashMap<>(Map.of("mär", 3, "mrz", 3, "fév", 2));

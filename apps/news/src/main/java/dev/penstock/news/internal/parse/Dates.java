@@ -14,9 +14,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a date by its tokens, not by a list of formats: first the time of day and the offset behind
- * it, then the numbers and words that are left. A date with no zone is in UTC. One that is
- * impossible or ambiguous, such as 03/04/2024, is null.
+ * Parses a date by its parts, because feeds use too many formats to list. It first finds the time
+ * of day and the offset after it, and then reads the remaining numbers and words. A date with no
+ * zone is in UTC. A date that is impossible or ambiguous, such as 03/04/2024, gives null.
  */
 final class Dates {
   private static final int MAX_CHARS = 100;
@@ -139,7 +139,7 @@ final class Dates {
         if (named != null) {
           zone = zone == null ? named : zone;
         } else if (!afterTime || month == 0) {
-          // The last one counts: "mar" before a month is a Tuesday in Spanish or French.
+          // The last month name wins, because "mar" before a month is Tuesday in Spanish or French.
           int found = DateWords.month(word);
           month = found == 0 ? month : found;
         }

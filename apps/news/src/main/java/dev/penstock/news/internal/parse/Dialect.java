@@ -5,11 +5,13 @@ import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one document names things: its root, and the vocabulary of the elements that look like it.
+ * Says whether a document is RSS or Atom, so that the meaning of its elements can be looked up.
+ *
+ * @param own the vocabulary of the root, and of every element with the root's namespace and prefix
  */
 record Dialect(Element root, Vocabulary own) {
 
-  /** Recognises the root element of a feed. */
+  /** Returns the dialect of a feed with this root, or nothing if the element is no feed's root. */
   static Optional<Dialect> rootedAt(Element element) {
     return switch (element.tag().localName()) {
       case "rss", "rdf", "channel" -> Optional.of(new Dialect(element, Vocabulary.RSS));

@@ -7,7 +7,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A document being read: its items, and what it says of itself, which they need to be complete. */
+/**
+ * Collects a feed's fields and items during parsing. Items are completed only at the end, because
+ * they may need the feed's author or address, which can come after them.
+ */
 final class FeedBuilder {
 
   private final String url;
@@ -23,7 +26,7 @@ final class FeedBuilder {
   /** The author of every item that names none. */
   @Nullable String author;
 
-  /** Takes the document's address, which is empty for a file. */
+  /** Starts a feed that came from this URL, which is empty for a file. */
   FeedBuilder(String url) {
     this.url = url;
   }
@@ -34,7 +37,7 @@ final class FeedBuilder {
     if (items.size() > ParserLimits.ITEMS) {
       throw UnreadableFeedException.overLimit("more than " + ParserLimits.ITEMS + " items");
     }
-    // A long base makes many short relative links far larger than the document.
+    // With a long base URL, many short relative links could take far more memory than the document.
     if (linkChars > FeedParser.MAX_BODY_BYTES) {
       throw UnreadableFeedException.overLimit("its links, made absolute, take more than 50 MB");
     }

@@ -34,8 +34,9 @@ public final class FeedDiscovery {
   private FeedDiscovery() {}
 
   /**
-   * Returns the addresses of a page's feeds, the likeliest first: those that it announces, with
-   * feeds of comments last, else its ordinary links that look like a feed of the same site.
+   * Returns the addresses of a page's feeds, with the likeliest first. These are the feeds that the
+   * page announces, with feeds of comments last. If it announces none, they are its ordinary links
+   * that look like a feed on the same site.
    */
   public static List<String> find(byte[] page, @Nullable String contentType, String pageUrl) {
     String url = Links.withoutCredentials(pageUrl);
@@ -76,7 +77,8 @@ public final class FeedDiscovery {
     if (relations.contains("feed")) {
       return !type.contains("html");
     }
-    // Sites also announce their JSON APIs and oEmbed endpoints as alternates.
+    // A general type also needs a path like a feed's, because sites announce their JSON APIs and
+    // oEmbed endpoints as alternates too.
     return (relations.contains("alternate") || link.nameIs("a"))
         && (FEED_TYPES.contains(type) || (GENERAL_TYPES.contains(type) && hasFeedPath(link)));
   }

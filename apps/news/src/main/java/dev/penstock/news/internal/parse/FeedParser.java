@@ -13,7 +13,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the bytes of an RSS, Atom or JSON Feed document into a {@link ParsedFeed}. Thread-safe. */
+/**
+ * Turns the bytes of an RSS, Atom or JSON Feed document into a {@link ParsedFeed}. This class is
+ * thread-safe.
+ */
 public final class FeedParser {
   /** The largest document that is read, after decompression. */
   public static final int MAX_BODY_BYTES = 50 * 1024 * 1024;
@@ -64,14 +67,17 @@ public final class FeedParser {
         .get();
   }
 
-  /** Finds the XML declaration behind the blank lines or warnings that a server printed first. */
+  /**
+   * Returns where the XML declaration starts, since a server may print blank lines or warnings
+   * first.
+   */
   private static int prologOffset(byte[] body) {
     Matcher start =
         DOCUMENT_START.matcher(new String(body, 0, Math.min(body.length, HEAD_BYTES), ISO_8859_1));
     return start.find() && start.group(1) != null ? start.start() : 0;
   }
 
-  /** Skips white space and returns the next character, unread. */
+  /** Skips white space, and returns the next character without consuming it. */
   private static int peek(BufferedReader text) throws IOException {
     int next;
     do {

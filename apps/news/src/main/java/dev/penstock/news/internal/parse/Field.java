@@ -30,13 +30,13 @@ enum Field {
   UPDATE_PERIOD,
   UPDATE_FREQUENCY,
 
-  /** Has a title or a link of its own, which are not those of its parent. */
+  /** An element such as {@code image}, whose title or link must not be taken for its parent's. */
   CONTAINER;
 
   private static final Map<Vocabulary, Map<String, Field>> NAMES = new EnumMap<>(Vocabulary.class);
 
   static {
-    // RSS and Atom borrow each other's element names without saying so.
+    // Feeds mix RSS and Atom element names without declaring it, so both accept all of them.
     for (Vocabulary core : new Vocabulary[] {Vocabulary.RSS, Vocabulary.ATOM}) {
       ITEM.is(core, "item", "entry");
       GUID.is(core, "guid", "id");

@@ -11,12 +11,16 @@ import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
 
-/** The children of a channel or an item, by meaning. */
+/**
+ * The child elements of a channel or an item, grouped by the {@link Field} that each stands for.
+ */
 final class FieldIndex {
   private static final Set<Vocabulary> EXTENSIONS =
       EnumSet.of(Vocabulary.MEDIA, Vocabulary.RDF, Vocabulary.OTHER);
 
-  /** Feed elements whose names HTML uses too. Inside HTML, they are taken for HTML. */
+  /**
+   * These names exist both in feeds and in HTML. Inside another field, they are treated as HTML.
+   */
   private static final Set<String> ALSO_HTML = Set.of("body", "summary", "source", "image");
 
   private final Dialect dialect;
@@ -42,8 +46,8 @@ final class FieldIndex {
   }
 
   /**
-   * Reads the first of the fields that has a value. Of two elements with one meaning, the one in
-   * the document's own vocabulary goes first.
+   * Reads the first of these fields that has a value. If two elements stand for the same field, the
+   * one in the document's own vocabulary is preferred.
    */
   <T> @Nullable T first(Function<Element, @Nullable T> reader, Field... preferred) {
     for (Field field : preferred) {
@@ -65,9 +69,10 @@ final class FieldIndex {
   }
 
   /**
-   * Gives back to the parent the fields that its last child swallowed. An element whose end tag is
-   * missing or misspelt runs on to the end of its parent, so only a last child can have done that,
-   * and only by way of its own last children.
+   * Repairs a missing or misspelt end tag. The parser puts everything after such an element inside
+   * it, up to the end of its parent. So this method searches the last child, that child's last
+   * child and so on for a misplaced field, and moves that field and what follows it up to the
+   * parent.
    */
   private void liftMisplacedFields(Element last, Element parent) {
     boolean inExtension = false;
@@ -96,7 +101,10 @@ final class FieldIndex {
     return !couldBeHtml || all(field).isEmpty();
   }
 
-  /** An extension may nest what it likes, so only a field that the parent lacks is taken back. */
+  /**
+   * An extension may nest any elements, so one inside it counts as misplaced only if the parent
+   * lacks that field.
+   */
   private boolean isMissingFromParent(Element element) {
     Field field = dialect.fieldOf(element);
     return field != null && field != Field.ITEM && all(field).isEmpty() && !isExtension(element);
@@ -106,7 +114,10 @@ final class FieldIndex {
     return EXTENSIONS.contains(dialect.vocabularyOf(element));
   }
 
-  /** RSS's source has a URL and a name. Atom's has the fields of a whole feed. */
+  /**
+   * Returns whether fields belong inside this element. They do in Atom's {@code source}, which
+   * describes a whole feed, but not in RSS's, which has only a URL and a name.
+   */
   private static boolean hasFieldsOfItsOwn(Element element, @Nullable Field field) {
     return field == Field.ITEM
         || field == Field.CONTAINER

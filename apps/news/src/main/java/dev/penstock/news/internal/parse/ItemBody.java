@@ -11,12 +11,12 @@ import org.jsoup.safety.Safelist;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An item's text, made safe to show. This costs more than parsing does, so it is a step of its own,
- * which an item that has not changed can skip.
+ * An item's text, made safe to show. Cleaning costs more than parsing, so it is done separately,
+ * and only for items that have changed.
  *
- * @param summary plain text: the item's summary, else the start of its content
- * @param content HTML that passed the allow-list: the item's content, else its summary
- * @param truncated whether these or any other field of the item were over their limits
+ * @param summary the item's summary as plain text, or else the start of its content
+ * @param content the item's content, or else its summary, as HTML that has passed the allow-list
+ * @param truncated whether these or any other fields of the item were over their limits
  */
 public record ItemBody(@Nullable String summary, @Nullable String content, boolean truncated) {
   private static final int EXCERPT_CHARS = 500;
@@ -49,7 +49,7 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
     String text =
         PlainText.collapse((given == null || given.equals(main) ? body : parse(given)).text());
     String summary = excerpt(text, given == null ? EXCERPT_CHARS : ParserLimits.SUMMARY_CHARS);
-    // A shortened summary loses nothing while the content has the same text.
+    // Shortening the summary does not count as truncation if the content has the same text.
     boolean lost =
         given != null && !given.equals(main) && text.length() > ParserLimits.SUMMARY_CHARS;
     lost |= dropExcessLinks(body);
@@ -65,7 +65,10 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
     return body;
   }
 
-  /** Each relative link grows by the length of the base, so their number needs a bound too. */
+  /**
+   * Removes the links beyond a limit, and returns whether there were any. Each relative link grows
+   * by the length of the base URL when it is resolved, so many of them could fill the memory.
+   */
   private static boolean dropExcessLinks(Element body) {
     int room = ParserLimits.HTML_CHARS * 8 / Math.max(1, body.baseUri().length());
     for (Element element : body.getAllElements()) {
@@ -84,7 +87,10 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
     return PlainText.withoutControls(clean.body().html()).strip();
   }
 
-  /** Cuts clean HTML, leaving room for the end tags that reading it again adds. */
+  /**
+   * Cuts clean HTML to the limit. It cuts a little more, as cleaning then adds the missing end
+   * tags.
+   */
   private static String shorten(String html) {
     String shorter = html;
     for (int keep = ParserLimits.HTML_CHARS * 15 / 16;

@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An item being read. The first value offered for a field stays, and is held to its limit. */
+/**
+ * Collects an item's fields during parsing. Each field keeps the first value that it is given,
+ * shortened to the field's limit.
+ */
 final class ItemBuilder {
   private @Nullable String guid;
   private @Nullable String title;
@@ -22,7 +25,10 @@ final class ItemBuilder {
   private final List<Enclosure> enclosures = new ArrayList<>();
   private boolean truncated;
 
-  /** An overlong guid ends in a digest of the whole, so that it still tells items apart. */
+  /**
+   * Sets the guid. One that is too long is cut and ends in a digest of the whole, so it stays
+   * unique.
+   */
   void guid(@Nullable String value) {
     guid = value;
     if (value != null && value.length() > ParserLimits.GUID_CHARS) {
@@ -92,9 +98,10 @@ final class ItemBuilder {
   }
 
   /**
-   * Completes the item with what only the whole document can tell.
+   * Builds the item, once the whole document has been read.
    *
-   * @param base for links that are still relative
+   * @param base the URL against which links that are still relative are resolved
+   * @param feedAuthor the author to use if the item names none
    */
   ParsedItem finish(String base, @Nullable String feedAuthor) {
     author(feedAuthor);
@@ -139,7 +146,7 @@ final class ItemBuilder {
         : new Markup(cut(markup.html(), ParserLimits.HTML_CHARS), markup.base());
   }
 
-  /** Part of a URL leads nowhere, so an overlong one is left out. */
+  /** Returns the URL, or null if it is too long, because a shortened URL would lead nowhere. */
   private @Nullable String withinUrlLimit(@Nullable String url) {
     boolean overlong = url != null && url.length() > ParserLimits.URL_CHARS;
     truncated |= overlong;

@@ -48,7 +48,7 @@ final class JsonFeedReader {
       return reader.finish(/* cutShort= */ false);
     } catch (StreamConstraintsException e) {
       throw UnreadableFeedException.overLimit(
-          "the JSON is nested more than %d deep, or has more than %d tokens or an overlong one"
+          "the JSON is nested more than %d deep, has over %d tokens, or has too long a value"
               .formatted(ParserLimits.DEPTH, ParserLimits.JSON_TOKENS));
     } catch (JsonProcessingException e) {
       if (!reader.hasItemList) {

@@ -24,8 +24,8 @@ final class Links {
   private Links() {}
 
   /**
-   * Returns the reference made absolute, or unchanged if the base is no help. Returns null if it is
-   * blank, or if its scheme could run code or read local files when it is clicked.
+   * Returns the reference as an absolute URL, or unchanged if the base is not a web address. It
+   * returns null if the reference is blank, or if its scheme could run code or read local files.
    */
   static @Nullable String resolve(String base, String untrimmed) {
     String reference = CONTROLS.removeFrom(untrimmed).strip();
@@ -41,8 +41,8 @@ final class Links {
       return reference;
     }
     try {
-      // URL, unlike URI, takes spaces and other unescaped characters. It drops the last segment
-      // before a bare query, which RFC 3986 keeps.
+      // Unlike URI, URL accepts spaces and other unescaped characters. But before a bare query it
+      // drops the last path segment, which RFC 3986 keeps, so the path is put back.
       URL context = new URL(base);
       String relative = reference.startsWith("?") ? context.getPath() + reference : reference;
       return ABOVE_ROOT.matcher(new URL(context, relative).toExternalForm()).replaceFirst("$1");

@@ -1,8 +1,8 @@
 package dev.penstock.news.internal.parse;
 
 /**
- * HTML as the publisher wrote it: not cleaned.
+ * HTML as the publisher wrote it, which is not yet safe to show.
  *
- * @param base the address that its links are relative to; empty when there is none
+ * @param base the URL that its links are relative to, or an empty string if there is none
  */
 public record Markup(String html, String base) {}

@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One feed document, whatever its format.
  *
- * @param title plain text
+ * @param title the feed's title as plain text
  * @param siteUrl the page that the feed belongs to
  * @param selfUrl the address that the feed gives for itself, which is its WebSub topic
- * @param hubs the WebSub hubs that it names
+ * @param hubs the WebSub hubs that the feed names
  * @param ttl how long the publisher says that the document may be cached
- * @param cutShort whether the document ends early; then an unfinished last item was left out
- * @param items in document order
+ * @param cutShort whether the document ends early, in which case an unfinished item was left out
+ * @param items the items in document order
  */
 public record ParsedFeed(
     @Nullable String title,

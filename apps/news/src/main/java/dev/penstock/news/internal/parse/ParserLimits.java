@@ -1,11 +1,14 @@
 package dev.penstock.news.internal.parse;
 
-/** The parser's bounds. Together they keep one item well inside one Kafka record. */
+/** The parser's limits. Together they keep one item small enough for one Kafka record. */
 final class ParserLimits {
   static final int ITEMS = 100_000;
   static final int DEPTH = 256;
 
-  /** XML elements held at once: those of one item and those outside all items. */
+  /**
+   * The most XML elements in memory at once, which are those of one item and those outside all
+   * items.
+   */
   static final int NODES = 250_000;
 
   static final int JSON_TOKENS = 4_000_000;

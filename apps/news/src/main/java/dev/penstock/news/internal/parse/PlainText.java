@@ -83,8 +83,9 @@ public final class PlainText {
   }
 
   /**
-   * Reads RSS text, which may or may not be HTML. It is HTML when it closes an HTML element; a lone
-   * {@code <select>} or {@code List<T>} is something that the author wants shown.
+   * Reads RSS text, which does not say whether it is HTML. It counts as HTML if it has an HTML end
+   * tag, a line break or an image. A lone {@code <select>} or {@code List<T>} stays as it is,
+   * because the author most likely wants it shown.
    */
   static String ofUntyped(String whole) {
     String text = cut(whole, ParserLimits.HTML_CHARS);
@@ -113,8 +114,8 @@ public final class PlainText {
   }
 
   /**
-   * Returns a space for any white space, zero for a control character, else the character. C1
-   * controls stand for the punctuation that HTML gives their numbers.
+   * Returns a space for any white space, zero for a control character, and otherwise the character
+   * itself. U+0080 to U+009F become the Windows-1252 punctuation that browsers show for them.
    */
   private static char printable(char c) {
     if (c >= '\u0080' && c <= '\u009F') {

@@ -5,24 +5,32 @@ import java.io.Reader;
 import org.jsoup.nodes.Entities;
 
 /**
- * Repairs XML on its way into jsoup, where jsoup's own recovery would change the meaning.
+ * Repairs XML before jsoup reads it, in the cases where jsoup's own recovery would change the
+ * meaning.
  *
- * <p>An ampersand that starts no complete reference is escaped, so {@code ?a=1&copy=2} stays as it
- * is. Characters that XML forbids are dropped. And an empty {@link #END} element follows the last
- * character: whatever contains it in the tree was still open when the input ended.
+ * <p>It escapes an ampersand that starts no complete reference, so {@code ?a=1&copy=2} stays as it
+ * is, and it drops the characters that XML forbids. It also appends an empty {@link #END} element,
+ * which shows whether the document was cut short: any element that contains it was never closed.
  */
 final class RepairingReader extends Reader {
   static final String END = "penstock-end-of-input";
 
-  /** Leaves any tag, quoted value, instruction, CDATA section or comment, then adds the mark. */
+  /**
+   * This text follows the input. It closes any open quote, tag, processing instruction, CDATA
+   * section or comment, so that the parser sees {@link #END} as an element.
+   */
   private static final String TAIL = "\"'\"'?>]]>--><" + END + "/>";
 
-  /** Longer than any reference or delimiter, so none is judged by half. */
+  /**
+   * This many characters stay buffered, so that no reference or delimiter is split between reads.
+   */
   private static final int LOOKAHEAD = 40;
 
   private static final String ESCAPE = "amp;";
 
-  /** By character: whether it is forbidden, or may start a reference or a delimiter. */
+  /**
+   * This is true for each character that XML forbids, or that may start a reference or a delimiter.
+   */
   private static final boolean[] NOTABLE = new boolean[']' + 1];
 
   static {
@@ -44,7 +52,7 @@ final class RepairingReader extends Reader {
   private boolean exhausted;
   private Section section = Section.MARKUP;
 
-  /** Text to hand out before any more of the buffer. */
+  /** This text is returned before any more of the buffer. */
   private String inserted = "";
 
   private boolean ended;

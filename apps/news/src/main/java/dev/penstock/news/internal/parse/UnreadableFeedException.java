@@ -1,12 +1,12 @@
 package dev.penstock.news.internal.parse;
 
-/** A document gave no feed. The message says why, in words for the person who added the feed. */
+/** A document could not be read as a feed. The message says why, for the person who added it. */
 public final class UnreadableFeedException extends Exception {
-  /** The kinds of refusal. */
+  /** The reasons why a document is refused. */
   public enum Reason {
-    /** It is something else, such as a login page. The page may still link to a feed. */
+    /** The document is something else, such as a login page. It may still link to a feed. */
     NOT_A_FEED,
-    /** It is past one of the parser's limits. */
+    /** The document exceeds one of the parser's limits. */
     OVER_LIMIT
   }
 

@@ -54,8 +54,9 @@ enum Vocabulary {
   }
 
   /**
-   * Names an element's vocabulary: by its namespace URI, else by its prefix, which publishers
-   * forget to declare. One with neither belongs to the vocabulary of the document's root.
+   * Finds an element's vocabulary by its namespace URI. If the URI is unknown or missing, it uses
+   * the prefix, because publishers often forget to declare one. An element with neither belongs to
+   * the vocabulary of the document's root.
    */
   static Vocabulary of(Element element, Element root, Vocabulary own) {
     String uri = element.tag().namespace();

@@ -18,8 +18,9 @@ import org.jsoup.parser.StreamParser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one RSS or Atom document. Each item is mapped as soon as it closes and its elements are let
- * go, so the tree never holds more than one. jsoup loads and expands no entities.
+ * Reads one RSS or Atom document. Each item is converted as soon as it closes and its elements are
+ * then dropped, so that the tree never holds more than one item. jsoup neither loads nor expands
+ * entities, so a DOCTYPE can do no harm.
  */
 final class XmlFeedReader {
   private static final Set<String> PAGE_PARTS = Set.of("html", "body", "pre", "textarea");
@@ -64,7 +65,10 @@ final class XmlFeedReader {
     }
   }
 
-  /** Reads an item and, if its end tag is missing, those that follow inside it. */
+  /**
+   * Reads an item. If its end tag is missing, the parser has put the later items inside it, so
+   * those are read too.
+   */
   private void readItemAndNested(Element first, Dialect known) throws UnreadableFeedException {
     List<Element> items = new ArrayList<>(List.of(first));
     int unclosed = 0;
@@ -77,7 +81,7 @@ final class XmlFeedReader {
         throw UnreadableFeedException.overLimit(
             "items are nested more than " + UNCLOSED_ITEMS + " deep");
       }
-      // An end tag that lost its slash opens an item with nothing in it.
+      // An end tag that lacks its slash looks like the start of an empty item, which is skipped.
       boolean strayTag = i > 0 && item.childrenSize() == inside.size();
       if (!strayTag && (!inside.isEmpty() || !isUnfinished(item))) {
         feed.add(XmlItemReader.read(item, fields, known, url));
@@ -96,8 +100,8 @@ final class XmlFeedReader {
   }
 
   /**
-   * Finds the root on a path down from the top, past what a server printed before it, such as a
-   * warning with an unclosed {@code <br>}.
+   * Finds the feed's root on a path from the top of the document. It skips any HTML that the server
+   * printed first, such as a warning with an unclosed {@code <br>}.
    */
   private static @Nullable Dialect findRoot(List<Element> path) {
     return path.stream()
@@ -153,7 +157,7 @@ final class XmlFeedReader {
     if (feed.isEmpty() && channel.equals(root) && !isFeedByName(root)) {
       throw UnreadableFeedException.notAFeed("<" + root.tag().localName() + "> has no channel");
     }
-    // An end mark that is not in the tree went with an unfinished item.
+    // If the END element is not in the tree at all, it was dropped along with an unfinished item.
     boolean cutShort = isUnfinished(root) || !isUnfinished(document);
     FieldIndex fields = new FieldIndex(channel, known);
 
@@ -190,7 +194,7 @@ final class XmlFeedReader {
     }
   }
 
-  /** Reads RSS's {@code ttl}, else the schedule of the syndication module. */
+  /** Reads RSS's {@code ttl} or, if there is none, the update period of the syndication module. */
   private static @Nullable Duration ttl(FieldIndex fields) {
     Long minutes = fields.first(e -> PlainText.count(e.text()), Field.TTL);
     if (minutes != null) {

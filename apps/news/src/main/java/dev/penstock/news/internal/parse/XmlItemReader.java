@@ -6,7 +6,7 @@ import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
-/** Maps the fields of one RSS item or Atom entry. */
+/** Converts the elements of one RSS item or Atom entry into the item's fields. */
 final class XmlItemReader {
   private final ItemBuilder builder = new ItemBuilder();
   private final FieldIndex fields;
@@ -70,7 +70,7 @@ final class XmlItemReader {
     }
   }
 
-  /** Media RSS fills in what the item's own elements left out. */
+  /** Reads the Media RSS elements, which supply only what the item's own elements lack. */
   private void readMedia() {
     boolean enclosed = builder.hasEnclosures();
     if (!enclosed) {
@@ -116,7 +116,8 @@ final class XmlItemReader {
     if (value == null || claim.equalsIgnoreCase("false")) {
       return null;
     }
-    // Permalink is the default, but most guids that leave it unsaid and are no URL are no link.
+    // RSS makes a guid a permalink by default, but many feeds ignore that. So a guid that is not a
+    // web URL counts only if it is marked as a permalink and has a slash.
     boolean link = Links.isWeb(value) || (claim.equalsIgnoreCase("true") && value.contains("/"));
     return link ? Links.resolve(XmlText.base(guid, url), value) : null;
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class XmlText {
   private static final int BASES = 6;
 
-  /** A tag set remembers what it is asked, so threads cannot share one. */
+  /** Each thread has its own tag set, because a lookup modifies the set. */
   private static final ThreadLocal<TagSet> HTML = ThreadLocal.withInitial(TagSet::Html);
 
   private static final String RELATIONS = "http://www.iana.org/assignments/relation/";
@@ -30,7 +30,7 @@ final class XmlText {
   private static final Pattern NAME_THEN_ADDRESS =
       Pattern.compile("([^(<]++)[(<][^\\s@]++@[^\\s)>]++[)>]");
 
-  /** What an element says that its text is. RSS says nothing. */
+  /** The type that an element declares for its text. RSS declares none, so its text is untyped. */
   private enum Type {
     TEXT,
     HTML,
@@ -41,7 +41,7 @@ final class XmlText {
 
   private XmlText() {}
 
-  /** Returns the text as it stands, less the white space around it, or null if there is none. */
+  /** Returns the text without the white space around it, or null if there is none. */
   static @Nullable String value(Element element) {
     String text = text(element).strip();
     return text.isEmpty() ? null : text;
@@ -126,7 +126,7 @@ final class XmlText {
     return base;
   }
 
-  /** Tells whether the element's content reaches the depth at which the tree stops nesting. */
+  /** Returns whether the content is nested so deeply that the parser has flattened some of it. */
   static boolean isFlattened(Element element) {
     return element.firstElementChild() != null
         && element.parents().size() + height(element) >= ParserLimits.DEPTH;
@@ -184,7 +184,7 @@ final class XmlText {
         : element.wholeText();
   }
 
-  /** Writes inline elements as HTML. The text between them is HTML already, or is escaped. */
+  /** Writes an element's children as HTML. Their text is escaped, unless it is HTML already. */
   private static void appendChildren(Element parent, Type textType, StringBuilder html) {
     for (Node node : parent.childNodes()) {
       if (node instanceof TextNode text) {

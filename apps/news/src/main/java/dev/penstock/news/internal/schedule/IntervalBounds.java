@@ -19,7 +19,10 @@ public record IntervalBounds(Duration min, Duration max) {
     }
   }
 
-  /** Replaces the bounds that are given. One that is not gives way if the two would cross. */
+  /**
+   * Replaces the bounds that are not null. If only one is given and it crosses the other, the other
+   * moves to meet it.
+   */
   public IntervalBounds with(@Nullable Duration newMin, @Nullable Duration newMax) {
     Duration upper = newMax != null ? newMax : newMin != null ? Comparators.max(max, newMin) : max;
     return new IntervalBounds(Comparators.min(newMin != null ? newMin : min, upper), upper);

@@ -3,8 +3,9 @@ package dev.penstock.news.internal.schedule;
 import java.time.Duration;
 
 /**
- * How long to wait before a feed's next poll. It goes by when items were seen to arrive, never by
- * the dates that they claim. {@code chance} is a random number from 0 to 1.
+ * Computes how long to wait before a feed's next poll. It uses the times at which items arrived,
+ * because the dates in feeds are often wrong. In each method, {@code random} is a number from 0 to
+ * 1, which supplies the jitter.
  */
 public final class PollInterval {
   private static final int POLLS_PER_ITEM = 6;
@@ -14,10 +15,11 @@ public final class PollInterval {
   private PollInterval() {}
 
   /**
-   * Returns the usual time between a feed's items, now that {@code items} more came in {@code
-   * elapsed}. The mean is geometric, so that one quiet night does not slow a busy feed's morning.
+   * Updates the estimate of the time between a feed's items, after {@code items} new ones arrived
+   * within {@code elapsed}. The mean is geometric, so that one quiet night does not slow the
+   * polling of a busy feed in the morning.
    *
-   * @param gap the estimate so far; zero if there is none
+   * @param gap the estimate so far, or zero if there is none
    */
   public static Duration postingGap(Duration gap, Duration elapsed, int items) {
     double latest = Math.max(1, (double) elapsed.toMillis() / items);
@@ -26,10 +28,10 @@ public final class PollInterval {
   }
 
   /**
-   * Returns the wait after a good poll.
+   * Returns the wait after a successful poll.
    *
    * @param quiet the time since the last new item
-   * @param hint the least wait that the publisher asks for
+   * @param hint the shortest wait that the publisher asks for
    */
   public static Duration afterSuccess(
       IntervalBounds bounds, Duration postingGap, Duration quiet, Duration hint, double random) {
@@ -37,14 +39,15 @@ public final class PollInterval {
     return withJitter(wanted, Math.max(hint.toMillis(), bounds.min().toMillis()), bounds, random);
   }
 
-  /** Returns the wait after {@code failures} bad polls in a row. */
+  /** Returns the wait after {@code failures} failed polls in a row. */
   public static Duration afterFailure(IntervalBounds bounds, int failures, double random) {
     long least = bounds.min().toMillis();
     double wanted = Math.scalb((double) least, Math.min(failures - 1, MAX_DOUBLINGS));
     return withJitter(wanted, least, bounds, random);
   }
 
-  // The window is moved inside the bounds, not cut off by them, or feeds would bunch up there.
+  // The range of the jitter is fitted to the bounds before a value is drawn. Clamping the value
+  // afterwards would give many feeds exactly the same wait, and they would be polled together.
   private static Duration withJitter(
       double wanted, long least, IntervalBounds bounds, double random) {
     double most = bounds.max().toMillis();

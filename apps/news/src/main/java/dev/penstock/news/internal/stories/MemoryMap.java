@@ -7,7 +7,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Stands in for a store when stories are matched offline. */
+/** An in-memory replacement for a store, used when stories are matched offline. */
 class MemoryMap<T> implements StateMap<T> {
   private final NavigableMap<String, T> entries = new TreeMap<>();
 

@@ -4,12 +4,15 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The {@code stories} set's matching, in memory and on the headlines' own clock. */
+/**
+ * Groups headlines into stories as the service does, but in memory. It takes the time from the
+ * headlines and not from the clock.
+ */
 public final class OfflineStories {
   private final StoryMatcher matcher =
       new StoryMatcher(new MemoryMap<>(), new MemoryMap<>(), StoryMatcher.HORIZON);
 
-  /** When each open story last grew, longest ago first. */
+  /** Maps each open story to the time of its latest headline, with the oldest first. */
   private final Map<String, Long> open = new LinkedHashMap<>();
 
   private long headlines;

@@ -12,7 +12,7 @@ import dev.penstock.serdes.AvroSerdes;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The {@code stories} set: new items in, messages for the {@code stories} channel out. */
+/** Builds the stories set, which turns new items into messages for the {@code stories} channel. */
 public final class Stories {
   public static final String CHANNEL = "stories";
 
@@ -22,12 +22,17 @@ public final class Stories {
   private static final int MAX_TITLE_CHARS = 300;
   private static final int MAX_LINK_CHARS = 2048;
 
-  /** Any two items may be about one event, so all of them meet under one key. */
+  /**
+   * Any two items may be about the same event, so all items get this key and reach one partition.
+   */
   private static final String ONE_KEY = "open";
 
   private Stories() {}
 
-  /** Adds the set after {@code items}, which never wait for it, and returns its JSON messages. */
+  /**
+   * Adds the stories set after {@code items}, and returns its JSON messages. An exchange lies
+   * between them, so slow matching never delays the items.
+   */
   public static Flow<String> from(Flow<NewsItem> items, Duration window) {
     return items
         .filter("story-worthy", item -> item.getRevision() == 1 && !headline(item).isBlank())
@@ -57,7 +62,10 @@ public final class Stories {
     return new StoryItem(source, item.getFirstSeen(), eventTime(item));
   }
 
-  /** A feed's back catalogue arrives all at once, but was not all news at once. */
+  /**
+   * Returns the time that counts for matching. A backfilled item uses its publication date, because
+   * a feed's old items all arrive at once although they are about different days.
+   */
   private static Instant eventTime(NewsItem item) {
     Instant published = item.getPublished();
     return item.getBackfill() && published != null && published.isBefore(item.getFirstSeen())

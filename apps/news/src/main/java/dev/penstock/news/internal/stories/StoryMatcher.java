@@ -14,10 +14,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Puts a headline in the open story most like it, by TF-IDF cosine against each story's centroid.
+ * Adds a headline to the open story that is most like it. Likeness is the cosine between the
+ * headline's TF-IDF weights and the story's centroid, which is the sum of its headlines' weights.
  *
- * <p>Every step is bounded, so a headline costs the same however many stories are open: an index
- * entry for each of its words, and the centroids of the few stories that those rank highest.
+ * <p>A headline costs the same however many stories are open. The matcher reads one index entry for
+ * each word, and then the centroids of only the few stories that those entries rank highest.
  */
 final class StoryMatcher {
   /** Headlines further apart in time than this are never one story, unless the window is longer. */
@@ -25,17 +26,17 @@ final class StoryMatcher {
 
   private static final double THRESHOLD = 0.15;
 
-  /** One word in common is often chance, so it has to be a weighty one. */
+  /** A single shared word is often a coincidence, so such a match needs a higher similarity. */
   private static final double ONE_WORD_THRESHOLD = 0.25;
 
-  /** The share of its similarity that a story has lost when it reaches the horizon. */
+  /** A story's similarity falls with its age, and has fallen by this share at the horizon. */
   private static final double FADE = 0.5;
 
   private static final int MAX_HEADLINE_WORDS = 40;
   private static final int MAX_CENTROID_WORDS = 64;
   private static final int CANDIDATES = 8;
 
-  /** How wire services mark a rewrite: "UPDATE 2-Oil falls", "Oil falls (2)". */
+  /** Matches the marks that wire services add to a rewrite, as in "UPDATE 2-Oil falls (2)". */
   private static final Pattern WIRE_MARKS =
       Pattern.compile("^(?:(?:UPDATE \\d+|WRAPUP \\d+|RPT|CORRECTED|REFILE)-){1,4}|\\(\\d\\)$");
 
@@ -80,7 +81,7 @@ final class StoryMatcher {
     return story;
   }
 
-  /** Lets nothing more join a story. Its postings stay until newer ones push them out. */
+  /** Closes a story to new headlines. It stays in the index until newer stories replace it. */
   void close(String story) {
     centroids.remove(story);
   }

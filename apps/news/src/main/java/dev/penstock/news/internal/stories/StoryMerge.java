@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Grows stories item by item, and closes each by a timer named after it. A story stays silent until
- * it has a second source.
+ * Adds each item to a story, and closes a story with a timer that has the story's id as its name. A
+ * story is not published until a second feed has joined it.
  */
 final class StoryMerge implements KeyedPipe<StoryItem, String> {
   static final Store.OfMap<Story> STORIES = Store.ofMap("open-stories", AvroSerdes.of(Story.class));

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A story as the channel carries it. Each message is whole, and replaces those before it. */
+/** The JSON form of a story. Each message has the whole story, and replaces the earlier ones. */
 record StoryMessage(
     String id,
     String headline,
@@ -59,7 +59,7 @@ record StoryMessage(
     return new Source(feed, source.getItemId(), source.getTitle(), source.getLink());
   }
 
-  /** The earliest source breaks a tie. */
+  /** Returns the topic that most sources have. In a tie, that of the earliest source wins. */
   private static String commonestTopic(List<StorySource> sources) {
     return sources.stream()
         .map(StorySource::getTopic)

@@ -12,11 +12,12 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The inverted index as one headline sees it: how common each word is, and which stories used it
- * last. Each entry is read from the store once.
+ * An inverted index that records how common each word is, and which stories used it last. An
+ * instance serves one headline, and reads each entry from the store only once.
  *
- * <p>Words are hashed into a fixed number of slots, so the store is bounded with nothing to sweep.
- * A collision only offers a wrong candidate, which its centroid then rules out.
+ * <p>Words are hashed into a fixed number of slots, so the store cannot grow without limit and
+ * needs no clean-up. If two words share a slot, a wrong story may become a candidate, but the
+ * comparison with its centroid then rejects it.
  */
 final class WordIndex {
   static final int MAX_POSTINGS = 32;
@@ -24,7 +25,9 @@ final class WordIndex {
   private static final int SLOTS = 1 << 18;
   private static final Duration HALF_LIFE = Duration.ofDays(14);
 
-  /** Stories assumed before the first, so that a young index does not think every word common. */
+  /**
+   * This many stories are added to the total, so that a new index does not rate every word common.
+   */
   private static final double PRIOR_STORIES = 300;
 
   /** The slot that counts every story. */
@@ -41,7 +44,10 @@ final class WordIndex {
     this.horizonMillis = horizonMillis;
   }
 
-  /** Returns each word's inverse frequency, counted by story so that big news stays rare. */
+  /**
+   * Returns each word's inverse document frequency. It counts stories and not headlines, so that
+   * the words of a widely reported event still count as rare.
+   */
   Map<String, Float> inverseFrequencies(List<String> words) {
     double total = PRIOR_STORIES + count(read(TOTAL));
     Map<String, Float> idf = new HashMap<>();
@@ -66,9 +72,10 @@ final class WordIndex {
   }
 
   /**
-   * Files a story under a headline's words.
+   * Adds a story to the index entries of a headline's words.
    *
-   * @param counted the words that the story had before; none if it is new
+   * @param shares the weight of each of those words in the story
+   * @param counted the words that the story had before, which are none if it is new
    */
   void post(String story, Map<String, Float> shares, Set<String> counted) {
     if (counted.isEmpty()) {
@@ -106,7 +113,9 @@ final class WordIndex {
     store.put(slot, updated);
   }
 
-  /** A string's own hash would put many pairs of Chinese characters together. */
+  /**
+   * Uses Murmur3, because {@link String#hashCode} collides for many pairs of Chinese characters.
+   */
   private static String slotOf(String word) {
     int hash = Hashing.murmur3_32_fixed().hashUnencodedChars(word).asInt();
     return Integer.toHexString(Math.floorMod(hash, SLOTS));

@@ -59,14 +59,19 @@ final class Sections {
   private static final Splitter LEVELS = Splitter.on(CharMatcher.anyOf("/>|,:&")).trimResults();
   private static final Pattern GAPS = Pattern.compile("[\\s_-]+");
 
-  /** A site's own name is not a section, so a subdomain needs two more labels after it. */
+  /**
+   * Captures a link's subdomain and its first three folders. The first label of the host counts as
+   * a subdomain only if a longer label and a dot follow, so {@code sport.com} has none.
+   */
   private static final Pattern LINK =
       Pattern.compile(
           "(?i)https?://(?:([a-z]+)\\.(?=[^./?#]{4,}\\.))?[^/?#]*/?((?:[^/?#]*/){0,3})");
 
   private final Map<String, String> topicByName = new HashMap<>();
 
-  /** Knows each topic by its own name and, if it is a built-in one, by its usual names. */
+  /**
+   * Recognises each topic by its own name, and a built-in topic also by its usual section names.
+   */
   Sections(List<String> topics) {
     for (String topic : topics) {
       Splitter.on(CharMatcher.whitespace())
@@ -82,7 +87,10 @@ final class Sections {
     return majority(categories.stream().limit(MAX_CATEGORIES).flatMap(LEVELS::splitToStream));
   }
 
-  /** Looks at the subdomain and the first three folders, never at the article's own name. */
+  /**
+   * Finds a topic in the link's subdomain and first three folders. The last part of the path is
+   * ignored, because it names the article and not a section.
+   */
   Optional<String> inLink(String link) {
     Matcher parts = LINK.matcher(link);
     if (!parts.lookingAt()) {

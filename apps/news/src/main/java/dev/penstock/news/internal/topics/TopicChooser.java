@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an item's topic from the best evidence there is. Thread-safe. */
+/**
+ * Chooses an item's topic from its feed, its categories, its link or the model, in that order. This
+ * class is thread-safe.
+ */
 public final class TopicChooser {
   public static final String GENERAL = "general";
 
@@ -30,7 +33,10 @@ public final class TopicChooser {
   /** Below this margin the built-in model is wrong more often than right. */
   private static final double SURE_MARGIN = 0.15;
 
-  /** News names its subject early, and the bound keeps an item's cost on a stream thread small. */
+  /**
+   * Only the start of a text is classified. News names its subject early, and the limit keeps the
+   * stream thread from spending long on one item.
+   */
   private static final int MAX_CHARS = 1000;
 
   private final Classifier classifier;
@@ -85,7 +91,10 @@ public final class TopicChooser {
     return classify(title, summary, SURE_MARGIN);
   }
 
-  /** Returns the model's choice however close, or {@link #GENERAL} for an unknown language. */
+  /**
+   * Returns the model's best topic, even if another scores nearly as well. For a language that the
+   * model does not know, it returns {@link #GENERAL}.
+   */
   public String likeliest(String title, String summary) {
     return classify(title, summary, 0);
   }

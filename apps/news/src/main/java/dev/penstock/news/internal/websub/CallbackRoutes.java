@@ -34,7 +34,10 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Where hubs verify subscriptions and push documents. Only the hub knows a callback's token. */
+/**
+ * The routes that hubs call to verify a subscription and to push a document. They need no access
+ * token, because each callback URL holds a random token that only its hub knows.
+ */
 public final class CallbackRoutes {
   private static final int MAX_PUSH_BYTES = 2 << 20;
   private static final int PUSHES_AT_ONCE = 64;
@@ -86,13 +89,13 @@ public final class CallbackRoutes {
       return Future.succeededFuture();
     }
     if (feed.isEmpty() || !(mode.equals("subscribe") || mode.equals("denied"))) {
-      throw new Problem(404, "unknown-subscription", "No such request was made.");
+      throw new Problem(404, "unknown-subscription", "Penstock did not ask the hub for this.");
     }
     HubReply reply = new HubReply(call.path("token"), 0L, null);
     if (mode.equals("denied")) {
       String reason = call.query("hub.reason").orElse("no reason given");
       reply.setError(
-          new FetchException(FetchException.Kind.REFUSED, "The hub denied it: " + reason)
+          new FetchException(FetchException.Kind.REFUSED, "Denied by the hub: " + reason)
               .getMessage());
     } else {
       int seconds =
@@ -105,7 +108,7 @@ public final class CallbackRoutes {
 
   private void receive(Call call) {
     if (!pushes.tryAcquire()) {
-      throw Problem.unavailable("Too many pushes at once.");
+      throw Problem.unavailable("Too many pushes are in progress. Try again later.");
     }
     call.reply(
         202,
@@ -122,7 +125,7 @@ public final class CallbackRoutes {
     byte[] body = pushed.getBytes();
     String signature = call.context().request().getHeader("X-Hub-Signature");
     if (!Signatures.isValid(signature, feed.getSubscription().getSecret(), body)) {
-      // Acknowledged like any other, so that a forger learns nothing by trying.
+      // The push is acknowledged like a valid one, so that a forger learns nothing by trying.
       badlySigned.increment();
       return Future.succeededFuture();
     }
@@ -137,7 +140,10 @@ public final class CallbackRoutes {
                         .toList()));
   }
 
-  /** A push that holds no readable items still says that there is something to poll for. */
+  /**
+   * Turns a push into events. If it has no readable items, the feed is polled instead, because the
+   * push still shows that something has changed.
+   */
   private static List<Object> events(Feed feed, byte[] body, @Nullable String contentType) {
     List<Object> events = new ArrayList<>();
     try {

@@ -15,11 +15,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Asks hubs to start or stop pushing. A hub says yes later, by calling back. */
+/**
+ * Asks WebSub hubs to start or stop pushing a feed. A hub confirms later, by calling {@link
+ * CallbackRoutes}.
+ *
+ * @param publicUrl the address at which hubs reach this service, with no slash at its end
+ */
 public record HubClient(WebClient client, String publicUrl) {
   private static final int MAX_REDIRECTS = 3;
 
-  /** Returns what the feeds set must be told: nothing, unless the request failed. */
+  /** Sends the request. It returns an event for the feeds set only if the request failed. */
   public CompletableFuture<List<FeedEvent>> send(HubRequest request) {
     Subscription subscription = request.getSubscription();
     WebUrl hub = WebUrl.parse(subscription.getLink().getHub());

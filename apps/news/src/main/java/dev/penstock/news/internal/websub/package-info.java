@@ -1,4 +1,4 @@
-/** The subscriber's side of WebSub: requests to hubs, and their calls back. */
+/** The subscriber's side of WebSub: it sends requests to hubs, and receives their callbacks. */
 @NullMarked
 package dev.penstock.news.internal.websub;
 

@@ -26,7 +26,7 @@ class FeedFieldsTest {
           {"headers": {"X": "a\\r\\nY: b"}}           | HTTP forbids
           {"headers": {"Host": "a"}}                  | Host cannot be set
           {"maxInterval": 60}                         | not a duration
-          {"maxInterval": "0s"}                       | not from 10ms to 365d
+          {"maxInterval": "0s"}                       | not between 10ms and 365d
           {"minInterval": "2h", "maxInterval": "1h"}  | longer than the maxInterval
           {"backfill": -1}                            | from 0 to 10000
           {"paused": "yes"}                           | true or false

@@ -43,7 +43,7 @@ import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** The feeds and fetch sets on a simulated clock, polling a real loopback server. */
+/** Runs the feeds and fetch sets on a simulated clock. They poll a real server on loopback. */
 final class NewsTester implements AfterEachCallback, AfterAllCallback {
   static final int BACKFILL = 10;
 
@@ -61,7 +61,9 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
   private final List<AddedFeed> added = new ArrayList<>();
   private final PipelineTester tester;
 
-  /** While not null, collects what polls report in place of the feeds set. */
+  /**
+   * While this is not null, the results of polls are collected here and do not reach the feeds set.
+   */
   private List<FeedEvent> held;
 
   NewsTester() {
@@ -107,7 +109,9 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
     return published().stream().map(NewsItem::getTitle).toList();
   }
 
-  /** Returns what the polls that {@code action} causes report, and keeps it from the feeds set. */
+  /**
+   * Runs the action, and returns the results of its polls instead of giving them to the feeds set.
+   */
   List<FeedEvent> intercept(Runnable action) {
     List<FeedEvent> events = new ArrayList<>();
     held = events;

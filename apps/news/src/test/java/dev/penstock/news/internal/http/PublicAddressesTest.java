@@ -6,7 +6,7 @@ import com.google.common.net.InetAddresses;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Only classifies: nothing here opens a connection. */
+/** These tests only classify addresses. None of them opens a connection. */
 class PublicAddressesTest {
   @ParameterizedTest
   @ValueSource(

@@ -13,8 +13,8 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /**
- * These values are stored. A release that computes others, also through a change to the parser,
- * publishes its users' old items again.
+ * These values are stored, so they must never change. A release that computed others, even through
+ * a change to the parser, would publish its users' old items again.
  */
 class StoredFormatTest {
   private static final String RSS =

@@ -10,7 +10,7 @@ import picocli.CommandLine;
 final class ModelCommands {
   private ModelCommands() {}
 
-  /** Returns the lines that it printed, and lets a failure through. */
+  /** Runs the command and returns the lines that it printed. A failure is thrown, not printed. */
   static List<String> run(Object... arguments) {
     StringWriter out = new StringWriter();
     CommandLine model = new CommandLine(new ModelCommand()).setOut(new PrintWriter(out));

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Properties of a feed that is cut or damaged anywhere. */
+/** Checks what must hold for a feed wherever it is cut or damaged. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DamagedFeedsTest {
   private static final long SEED = 20_260_101;

@@ -3,7 +3,7 @@ package dev.penstock.news.internal.parse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Small feeds, written around the part that a test is about. */
+/** Builds and parses small feeds, so that a test writes only the part that it is about. */
 final class TestFeeds {
   static final String URL = "https://example.org/blog/feed.xml";
 
