@@ -191,7 +191,7 @@ public final class CallQueue {
     long free =
         Math.max(
             throttle.freeAt(now),
-            down ? Math.min(nextProbeAt(throttle), now + OUTAGE_RECHECK_MILLIS) : 0);
+            down ? Math.min(nextProbeAt(throttle, now), now + OUTAGE_RECHECK_MILLIS) : 0);
     if (free > now) {
       resting.add(new Rest(free, throttle));
       return null;
@@ -228,13 +228,10 @@ public final class CallQueue {
     return queued;
   }
 
-  private long nextProbeAt(ThrottleQueue throttle) {
-    if (throttle.probing) {
-      return Long.MAX_VALUE;
-    }
+  private long nextProbeAt(ThrottleQueue throttle, long now) {
     long wait = throttle.probesMade == 0 ? 0 : rules.backoffMillis(throttle.probesMade, 0);
     long longestForUntried = Math.max(UNTRIED_PROBE_MILLIS, rules.firstBackoff.toMillis());
-    return throttle.lastProbeEnded
+    return (throttle.probing ? now : throttle.lastProbeEnded)
         + (wait > longestForUntried && throttle.newestUntried() != null ? longestForUntried : wait);
   }
 
