@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>pipe-schemas</module>
     <module>schemas</module>
     <module>serdes</module>
     <module>broker</module>
@@ -77,6 +78,11 @@
         <version>1.18.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>penstock-pipe-schemas</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.penstock</groupId>
@@ -310,6 +316,23 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+        </plugin>
+        <plugin>
+          <groupId>org.apache.avro</groupId>
+          <artifactId>avro-maven-plugin</artifactId>
+          <version>${avro.version}</version>
+          <configuration>
+            <stringType>String</stringType>
+            <templateDirectory>${maven.multiModuleProjectDirectory}/pipe-schemas/src/main/templates/</templateDirectory>
+            <createNullSafeAnnotations>false</createNullSafeAnnotations>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>idl</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -9,9 +9,13 @@
   </parent>
 
   <artifactId>penstock-schemas</artifactId>
-  <description>Avro schemas of every record in a topic or store.</description>
+  <description>Avro schemas of the bundled applications' records. It also brings those of the library.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>penstock-pipe-schemas</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
@@ -23,19 +27,6 @@
       <plugin>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro-maven-plugin</artifactId>
-        <version>${avro.version}</version>
-        <configuration>
-          <stringType>String</stringType>
-          <templateDirectory>${project.basedir}/src/main/templates/</templateDirectory>
-          <createNullSafeAnnotations>false</createNullSafeAnnotations>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>idl</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -18,7 +18,18 @@
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-pipe-schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-serdes</artifactId>
+      <!-- The library has no use for the records of the bundled applications. -->
+      <exclusions>
+        <exclusion>
+          <groupId>dev.penstock</groupId>
+          <artifactId>penstock-schemas</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -22,10 +22,6 @@
       <artifactId>penstock-topology</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.penstock</groupId>
-      <artifactId>penstock-serdes</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
     </dependency>

@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-broker</artifactId>
     </dependency>
     <dependency>

@@ -87,7 +87,12 @@ class TutorialIT {
         .content()
         .contains(":penstock-node-api:", ":vertx-web:")
         .doesNotContain(
-            ":penstock-node:", ":penstock-broker:", ":kafka_", ":kafka-server", "scala");
+            ":penstock-node:",
+            ":penstock-broker:",
+            ":kafka_",
+            ":kafka-server",
+            "scala",
+            ":penstock-schemas:");
   }
 
   @Test
@@ -202,7 +207,14 @@ class TutorialIT {
     link(real.resolve("dev"), Files.createDirectory(repository.resolve("dev")), "penstock");
     install(repository, "penstock", SharedData.checkout().resolve("pom.xml"), "pom");
     for (String module :
-        List.of("schemas", "serdes", "broker", "topology", "apps/node-api", "apps/node")) {
+        List.of(
+            "pipe-schemas",
+            "schemas",
+            "serdes",
+            "broker",
+            "topology",
+            "apps/node-api",
+            "apps/node")) {
       Path folder = SharedData.checkout().resolve(module);
       String artifact = "penstock-" + folder.getFileName();
       install(repository, artifact, folder.resolve("pom.xml"), "pom");
