@@ -11,9 +11,6 @@ import org.apache.kafka.streams.StreamsConfig;
 
 /** Where and how a {@link PipeHost} runs. The host reads these once, as it starts. */
 public final class HostOptions {
-  static {
-    HostSettings.readOptionsWith(options -> options.settings);
-  }
 
   private final HostSettings settings;
 
@@ -88,5 +85,9 @@ public final class HostOptions {
   public HostOptions agreeOn(String fact, String value) {
     settings.facts.put(fact, value);
     return this;
+  }
+
+  HostSettings settings() {
+    return settings;
   }
 }

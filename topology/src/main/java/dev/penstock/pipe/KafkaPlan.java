@@ -1,8 +1,6 @@
 package dev.penstock.pipe;
 
-import dev.penstock.pipe.internal.cluster.HostSettings;
 import dev.penstock.pipe.internal.cluster.TopicPlan;
-import dev.penstock.pipe.internal.graph.Graph;
 import java.util.List;
 import java.util.Map;
 
@@ -17,7 +15,7 @@ public record KafkaPlan(
     List<PlannedTopic> topics, List<String> existingReads, List<String> existingWrites) {
   /** Returns the plan without contacting Kafka. */
   public static KafkaPlan of(HostOptions options, List<Pipeline> pipelines) {
-    return TopicPlan.offline(HostSettings.of(options), Graph.of(pipelines));
+    return TopicPlan.offline(options.settings(), Pipeline.graphsOf(pipelines));
   }
 
   /**

@@ -1,13 +1,17 @@
 package dev.penstock.pipe;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.penstock.pipe.internal.cluster.HostSettings;
-import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.host.KafkaHost;
 import dev.penstock.pipe.internal.host.KafkaVersion;
+import dev.penstock.pipe.internal.step.Failures;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Pipelines running in this process, and the way to their jobs, state and dead letters on all
@@ -27,7 +31,7 @@ public interface PipeHost extends AutoCloseable {
    */
   static PipeHost start(HostOptions options, List<Pipeline> pipelines) {
     KafkaVersion.check();
-    return KafkaHost.start(HostSettings.of(options), Graph.of(pipelines));
+    return KafkaHost.start(options.settings(), Pipeline.graphsOf(pipelines));
   }
 
   /** Completes once every set hosted here has first run; fails if one stops before that. */
@@ -46,6 +50,34 @@ public interface PipeHost extends AutoCloseable {
    * IllegalArgumentException} for one over 1,000,000 bytes.
    */
   <V> CompletableFuture<Void> send(Exchange<V> exchange, String key, V value);
+
+  /**
+   * Sends a record as {@link #send} does, and waits for the pipeline's reply to it. If time runs
+   * out, the future fails with {@link TimeoutException} if the record is durable and will still be
+   * processed, and otherwise with {@link UnavailableException}.
+   *
+   * @param reply from {@link Replies}
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure to send is passed on to the reply.
+  default <V, R> CompletableFuture<R> request(
+      Exchange<V> exchange, String key, V value, CompletableFuture<R> reply, Duration timeout) {
+    CompletableFuture<Void> sent = send(exchange, key, value);
+    sent.exceptionally(
+        failure -> {
+          reply.completeExceptionally(Failures.unwrap(failure));
+          return null;
+        });
+    return reply
+        .orTimeout(timeout.toMillis(), MILLISECONDS)
+        .exceptionallyComposeAsync(
+            failure ->
+                CompletableFuture.failedFuture(
+                    sent.isDone() || !(failure instanceof TimeoutException)
+                        ? failure
+                        : new UnavailableException("Kafka has not confirmed the record", failure)),
+            Callbacks.EXECUTOR)
+        .thenCompose(answer -> sent.thenApply(durable -> answer));
+  }
 
   /**
    * Returns the jobs of a pipeline.

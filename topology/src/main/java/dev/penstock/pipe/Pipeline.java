@@ -5,8 +5,10 @@ import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.Shapes;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.kafka.common.serialization.Serde;
 
 /**
@@ -25,9 +27,6 @@ import org.apache.kafka.common.serialization.Serde;
  * stored state go by them, so a pipe that is renamed needs {@link Flow#formerly(String)}.
  */
 public final class Pipeline {
-  static {
-    Graph.readPipelinesWith(pipeline -> pipeline.graph);
-  }
 
   private final Graph graph;
 
@@ -37,6 +36,22 @@ public final class Pipeline {
 
   public static Pipeline named(String name) {
     return new Pipeline(new Graph(Names.check("pipeline", name)));
+  }
+
+  /**
+   * Builds pipelines that are to run together. This is public only for the test kit, and what it
+   * returns is not part of the API.
+   *
+   * @hidden
+   */
+  public static List<Graph> graphsOf(List<Pipeline> pipelines) {
+    Set<String> names = new HashSet<>();
+    for (Pipeline pipeline : pipelines) {
+      if (!names.add(pipeline.name())) {
+        throw new PipelineException("Two pipelines are named '" + pipeline.name() + "'");
+      }
+    }
+    return pipelines.stream().map(pipeline -> pipeline.graph.seal()).toList();
   }
 
   public String name() {

@@ -5,6 +5,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.testing.Ports;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -128,6 +130,53 @@ class CallsIT {
       CompletableFuture<Void> unused = requests.get(i % requests.size()).get().thenRun(block);
       assertThat(blocked.tryAcquire(1, TimeUnit.MINUTES)).as("request %d completes", i).isTrue();
     }
+  }
+
+  @Test
+  void aRequestGetsItsReplyOrSaysThatItIsDurableButUnanswered() {
+    Exchange<String> commands = Exchange.of("p", "commands", TEXT, Route.byKey());
+    Store.OfValue<String> answers = Store.ofValue("answers", TEXT);
+    PipeHost host =
+        kafka.start(
+            kafka.options().partitions(1),
+            Fixtures.pipeline(
+                p ->
+                    p.readShared(commands)
+                        .keyed(
+                            "answer",
+                            (command, context) -> context.state(answers).set("did " + command),
+                            answers)));
+
+    assertThat(
+            host.request(
+                    commands,
+                    "k",
+                    "this",
+                    Replies.lookUp(() -> host.space().get("p", answers, "k")),
+                    Kafka.PATIENCE)
+                .join())
+        .isEqualTo("did this");
+    assertThatThrownBy(
+            () ->
+                host.request(
+                        commands,
+                        "k",
+                        "that",
+                        new Replies<String, String>().expect("never"),
+                        ofSeconds(2))
+                    .join())
+        .hasCauseInstanceOf(TimeoutException.class);
+    host.close();
+    assertThatThrownBy(
+            () ->
+                host.request(
+                        commands,
+                        "k",
+                        "late",
+                        new Replies<String, String>().expect("never"),
+                        Kafka.PATIENCE)
+                    .join())
+        .hasCauseInstanceOf(UnavailableException.class);
   }
 
   @Test

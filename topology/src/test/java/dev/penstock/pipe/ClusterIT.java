@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.pipe.internal.cluster.TopicPurger;
-import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -182,7 +181,7 @@ class ClusterIT {
     }
     kafka.start(options.onlySets(List.of()), notes()).send(NOTES, "k", "waiting").join();
 
-    PipeSet set = Graph.of(List.of(notes())).get(0).sets().iterator().next();
+    PipeSet set = Pipeline.graphsOf(List.of(notes())).get(0).sets().iterator().next();
     new TopicPurger(kafka.admin, kafka.namespace).purge(set, List.of(0));
 
     TopicPartition input = new TopicPartition(NOTES.topicIn(kafka.namespace), 0);

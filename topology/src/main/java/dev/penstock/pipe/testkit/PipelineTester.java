@@ -114,7 +114,7 @@ public final class PipelineTester implements AutoCloseable {
       throw new IllegalArgumentException("There must be at least one partition");
     }
     KafkaVersion.check();
-    return new PipelineTester(partitions, Graph.of(List.of(pipelines)));
+    return new PipelineTester(partitions, Pipeline.graphsOf(List.of(pipelines)));
   }
 
   /** Writes a record to a topic or an exchange, stamped with the current time. */

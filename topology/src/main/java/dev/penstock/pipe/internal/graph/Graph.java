@@ -1,16 +1,12 @@
 package dev.penstock.pipe.internal.graph;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.penstock.pipe.Exchange;
-import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.kinds.PipeDefinition;
 import dev.penstock.pipe.internal.kinds.SendDefinition;
 import dev.penstock.pipe.internal.kinds.SourceDefinition;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,12 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The sets and stages of one pipeline. Built by one thread, and read by many once sealed. */
 public final class Graph {
-  private static @Nullable Function<Pipeline, Graph> reader;
 
   private final String name;
   private final Map<String, PipeSet> sets = new LinkedHashMap<>();
@@ -39,24 +32,6 @@ public final class Graph {
 
   public Graph(String name) {
     this.name = name;
-  }
-
-  /** Lets the runtime see into a pipeline, whose public methods do not show its graph. */
-  public static void readPipelinesWith(Function<Pipeline, Graph> function) {
-    reader = function;
-  }
-
-  /** Returns the sealed graphs of pipelines that are to run together. */
-  public static List<Graph> of(List<Pipeline> pipelines) {
-    Set<String> names = new HashSet<>();
-    List<Graph> graphs = new ArrayList<>();
-    for (Pipeline pipeline : pipelines) {
-      if (!names.add(pipeline.name())) {
-        throw new PipelineException("Two pipelines are named '" + pipeline.name() + "'");
-      }
-      graphs.add(requireNonNull(reader).apply(pipeline).seal());
-    }
-    return graphs;
   }
 
   /** Returns the sets of all these pipelines. */

@@ -316,7 +316,7 @@ public final class KafkaHost implements PipeHost {
     closers.push(this::stopSets);
     PeriodicTasks periodicTasks = new PeriodicTasks(clients.admin(), namespace.name());
     closers.push(periodicTasks::close);
-    trackers.values().forEach(periodicTasks::serve);
+
     List<CompletableFuture<Void>> running = new ArrayList<>();
     SetContext.Host shared =
         new SetContext.Host(

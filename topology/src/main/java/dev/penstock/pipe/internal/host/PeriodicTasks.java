@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.penstock.pipe.internal.calls.ThreadWorkers;
 import dev.penstock.pipe.internal.cluster.TopicPurger;
-import dev.penstock.pipe.internal.jobs.JobTracker;
 import dev.penstock.pipe.internal.registry.HeartbeatSender;
 import dev.penstock.pipe.internal.step.Failures;
 import dev.penstock.pipe.internal.streams.SetRunner;
@@ -17,11 +16,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a host does by the clock: heartbeats, purging, and asking after awaited jobs. */
+/** What a host does by the clock: heartbeats and purging. */
 final class PeriodicTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PeriodicTasks.class);
   private static final long PURGE_MILLIS = 30_000;
-  private static final long RECHECK_MILLIS = 2000;
 
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(ThreadWorkers.daemons("chores"));
@@ -41,10 +39,6 @@ final class PeriodicTasks implements AutoCloseable {
           measurePaused(runner);
         });
     every(PURGE_MILLIS, () -> purger.purge(runner.context().set(), runner.partitions()));
-  }
-
-  void serve(JobTracker tracker) {
-    every(RECHECK_MILLIS, tracker::recheck);
   }
 
   @Override

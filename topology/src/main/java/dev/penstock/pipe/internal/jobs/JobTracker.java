@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.pipe.Job;
 import dev.penstock.pipe.Jobs;
+import dev.penstock.pipe.Replies;
 import dev.penstock.pipe.UnavailableException;
 import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.graph.Input;
@@ -26,13 +27,10 @@ import dev.penstock.schemas.pipe.JobEntry;
 import dev.penstock.schemas.pipe.JobState;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.apache.kafka.common.serialization.Serde;
@@ -40,6 +38,11 @@ import org.apache.kafka.common.serialization.Serde;
 /** The jobs of one pipeline, with values as its serdes have them. Thread-safe. */
 public final class JobTracker {
   private static final Duration NEWS_IS_KEPT = Duration.ofMinutes(1);
+
+  /**
+   * How often the job store is asked about a job that is awaited, in case its notice was missed.
+   */
+  private static final Duration RECHECK = Duration.ofSeconds(2);
 
   private final PipeSet set;
   private final Input.Inlet inlet;
@@ -50,15 +53,7 @@ public final class JobTracker {
   private final LongSupplier clock;
   private final ValueFormat<?> results;
   private final RecentJobs recent;
-  private final Map<String, Set<Waiter<?>>> waiting = new ConcurrentHashMap<>();
-
-  private record Waiter<R>(CompletableFuture<Job<R>> job, Function<JobEntry, Job<R>> describe) {
-    /** Off the thread that follows Kafka: decoding and the caller's callbacks may take a while. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It is the waiter's own future.
-    void wake(JobEntry entry) {
-      job.completeAsync(() -> describe.apply(entry), Callbacks.EXECUTOR);
-    }
-  }
+  private final Replies<String, JobEntry> endings = new Replies<>();
 
   public JobTracker(
       PipeSet set,
@@ -90,34 +85,12 @@ public final class JobTracker {
   public void hear(String id, JobEntry notice) {
     recent.note(id, notice, clock.getAsLong());
     if (JobStore.ended(notice)) {
-      wake(id, notice);
+      endings.deliver(id, notice);
     }
   }
 
-  /** Asks the ledger about the jobs that someone waits for, in case their notices were missed. */
-  public void recheck() {
-    waiting.keySet().forEach(this::check);
-  }
-
   public void close() {
-    UnavailableException closed = new UnavailableException("The host is closed");
-    waiting
-        .values()
-        .forEach(
-            all ->
-                all.forEach(
-                    one ->
-                        Callbacks.EXECUTOR.execute(() -> one.job().completeExceptionally(closed))));
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // A check that fails is made again.
-  private void check(String id) {
-    lookUp(id)
-        .thenAccept(found -> found.filter(JobStore::ended).ifPresent(entry -> wake(id, entry)));
-  }
-
-  private void wake(String id, JobEntry entry) {
-    waiting.getOrDefault(id, Set.of()).forEach(waiter -> waiter.wake(entry));
+    endings.failAll(new UnavailableException("The host is closed"));
   }
 
   private CompletableFuture<Optional<JobEntry>> lookUp(String id) {
@@ -191,20 +164,12 @@ public final class JobTracker {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
     public CompletableFuture<Job<R>> await(String id) {
-      CompletableFuture<Job<R>> job = new CompletableFuture<>();
-      Waiter<R> waiter = new Waiter<>(job, entry -> describe(id, entry));
-      waiting.compute(
-          id,
-          (unused, others) -> {
-            Set<Waiter<?>> all = others == null ? ConcurrentHashMap.newKeySet() : others;
-            all.add(waiter);
-            return all;
-          });
-      job.whenComplete(
-          (done, failure) ->
-              waiting.computeIfPresent(
-                  id, (unused, all) -> all.remove(waiter) && all.isEmpty() ? null : all));
-      check(id);
+      CompletableFuture<JobEntry> ending =
+          endings.expect(
+              id, () -> lookUp(id).thenApply(found -> found.filter(JobStore::ended)), RECHECK);
+      CompletableFuture<Job<R>> job =
+          Callbacks.handOff(ending).thenApply(entry -> describe(id, entry));
+      job.whenComplete((done, failure) -> ending.cancel(false));
       return job;
     }
 

@@ -1,7 +1,6 @@
 package dev.penstock.news.internal.feeds;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Suppliers;
@@ -9,6 +8,7 @@ import com.google.common.collect.Lists;
 import dev.penstock.node.Page;
 import dev.penstock.pipe.PipeHost;
 import dev.penstock.pipe.PipeSpace;
+import dev.penstock.pipe.Replies;
 import dev.penstock.schemas.news.AddFeed;
 import dev.penstock.schemas.news.ChangeFeed;
 import dev.penstock.schemas.news.Feed;
@@ -22,9 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -33,13 +32,15 @@ import java.util.function.Supplier;
  */
 public final class FeedDirectory {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
-  private static final long FIRST_LOOK_MILLIS = 10;
-  private static final long LONGEST_LOOK_MILLIS = 250;
+
   private static final int MAX_PAUSES = 1_000;
   private static final int SENDS_AT_ONCE = 1_000;
 
-  /** The last additions of a list fall in every partition, and each applies its own in order. */
-  private static final int WITNESSES = 64;
+  /**
+   * How many of a list's last additions are waited for. That many fall in every partition, and each
+   * partition applies its own in order, so the whole list has been applied once they have.
+   */
+  private static final int AWAITED_ADDITIONS = 64;
 
   private final PipeHost host;
   private final Supplier<CompletableFuture<Map<String, Instant>>> pauses =
@@ -94,32 +95,42 @@ public final class FeedDirectory {
 
   /** Adds a feed, or applies the settings to the one that has this URL. */
   public CompletableFuture<Feed> add(FeedSettings settings) {
-    long stamp = stamp();
-    return sendAddition(settings, stamp)
-        .thenCompose(sent -> added(settings, stamp))
+    return add(settings, stamp())
         .thenApply(feed -> feed.orElseGet(() -> FeedEdits.create(settings, Instant.now())));
   }
 
   public CompletableFuture<Void> addAll(List<FeedSettings> feeds) {
     long stamp = stamp();
+    int firstAwaited = Math.max(0, feeds.size() - AWAITED_ADDITIONS);
     CompletableFuture<Void> sent = completedFuture(null);
-    for (List<FeedSettings> batch : Lists.partition(feeds, SENDS_AT_ONCE)) {
-      sent = sent.thenComposeAsync(previous -> all(batch, feed -> sendAddition(feed, stamp)));
+    for (List<FeedSettings> batch :
+        Lists.partition(feeds.subList(0, firstAwaited), SENDS_AT_ONCE)) {
+      sent =
+          sent.thenComposeAsync(
+              previous ->
+                  all(
+                      batch,
+                      feed -> tell(FeedEdits.idOf(feed.getUrl()), new AddFeed(feed, stamp))));
     }
-    List<FeedSettings> last = feeds.subList(Math.max(0, feeds.size() - WITNESSES), feeds.size());
-    return sent.thenCompose(done -> all(last, feed -> added(feed, stamp)));
+    return sent.thenCompose(
+        done -> all(feeds.subList(firstAwaited, feeds.size()), feed -> add(feed, stamp)));
   }
 
   public CompletableFuture<Feed> change(Feed feed, FeedSettings settings) {
     long stamp = Math.max(stamp(), feed.getStamp() + 1);
     FeedEdits.change(feed, settings);
-    return tell(feed.getId(), new ChangeFeed(settings, stamp))
-        .thenCompose(sent -> watch(() -> find(feed.getId()), hasApplied(stamp)))
+    return request(
+            feed.getId(),
+            new ChangeFeed(settings, stamp),
+            () -> appliedAt(stamp, find(feed.getId())))
         .thenApply(changed -> changed.orElse(feed));
   }
 
   public CompletableFuture<?> remove(String id) {
-    return tell(id, new RemoveFeed()).thenCompose(sent -> watch(() -> find(id), Optional::isEmpty));
+    return request(
+        id,
+        new RemoveFeed(),
+        () -> find(id).thenApply(feed -> feed.isEmpty() ? Optional.of(id) : Optional.empty()));
   }
 
   /** Sends one of the events of {@link FeedEvent}, and does not wait for it to be applied. */
@@ -127,42 +138,29 @@ public final class FeedDirectory {
     return host.send(Exchanges.FEEDS, id, new FeedEvent(event));
   }
 
-  private CompletableFuture<Void> sendAddition(FeedSettings settings, long stamp) {
-    return tell(FeedEdits.idOf(settings.getUrl()), new AddFeed(settings, stamp));
+  private CompletableFuture<Optional<Feed>> add(FeedSettings settings, long stamp) {
+    return request(
+        FeedEdits.idOf(settings.getUrl()),
+        new AddFeed(settings, stamp),
+        () -> appliedAt(stamp, findByUrl(settings.getUrl())));
   }
 
-  private CompletableFuture<Optional<Feed>> added(FeedSettings settings, long stamp) {
-    return watch(() -> findByUrl(settings.getUrl()), hasApplied(stamp));
+  /** Gives nothing if the command is durable, but its effect cannot be read in time. */
+  private <R> CompletableFuture<Optional<R>> request(
+      String id, Object command, Supplier<CompletableFuture<Optional<R>>> effect) {
+    return host.request(
+            Exchanges.FEEDS, id, new FeedEvent(command), Replies.lookUp(effect), PATIENCE)
+        .thenApply(Optional::of)
+        .exceptionallyCompose(
+            failure ->
+                failure.getCause() instanceof TimeoutException
+                    ? completedFuture(Optional.empty())
+                    : CompletableFuture.failedFuture(failure));
   }
 
-  private static Predicate<Optional<Feed>> hasApplied(long stamp) {
-    return found -> found.filter(feed -> feed.getStamp() >= stamp).isPresent();
-  }
-
-  /** Reads until the answer is as expected; gives nothing if patience runs out first. */
-  private static CompletableFuture<Optional<Feed>> watch(
-      Supplier<CompletableFuture<Optional<Feed>>> read, Predicate<Optional<Feed>> expected) {
-    return watch(read, expected, Instant.now().plus(PATIENCE), FIRST_LOOK_MILLIS);
-  }
-
-  private static CompletableFuture<Optional<Feed>> watch(
-      Supplier<CompletableFuture<Optional<Feed>>> read,
-      Predicate<Optional<Feed>> expected,
-      Instant deadline,
-      long delay) {
-    if (Instant.now().isAfter(deadline)) {
-      return completedFuture(Optional.empty());
-    }
-    long next = Math.min(delay * 3 / 2, LONGEST_LOOK_MILLIS);
-    Executor later = CompletableFuture.delayedExecutor(delay, MILLISECONDS, Runnable::run);
-    return CompletableFuture.runAsync(() -> {}, later)
-        .thenCompose(due -> read.get())
-        .handle((found, failure) -> Optional.ofNullable(found).filter(expected))
-        .thenCompose(
-            answer ->
-                answer.isPresent()
-                    ? completedFuture(answer.get())
-                    : watch(read, expected, deadline, next));
+  private static CompletableFuture<Optional<Feed>> appliedAt(
+      long stamp, CompletableFuture<Optional<Feed>> read) {
+    return read.thenApply(found -> found.filter(feed -> feed.getStamp() >= stamp));
   }
 
   private static <T> CompletableFuture<Void> all(

@@ -1,11 +1,11 @@
 package dev.penstock.relay.internal.kafka;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.penstock.node.Durations;
 import dev.penstock.node.Problem;
 import dev.penstock.pipe.PipeHost;
+import dev.penstock.pipe.Replies;
 import dev.penstock.relay.Channels;
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.RelayLimits;
@@ -18,10 +18,8 @@ import io.micrometer.core.instrument.Timer;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +36,7 @@ public final class Publisher {
 
   private final PipeHost pipes;
   private final ChannelRules rules;
-  private final Map<Long, CompletableFuture<PublishResult>> waiting = new ConcurrentHashMap<>();
+  private final Replies<Long, PublishResult> replies = new Replies<>();
   private final AtomicLong waitingBytes = new AtomicLong();
   // Every relay sees every receipt, so each counts from a random place, well clear of 0.
   private final AtomicLong receipts =
@@ -101,24 +99,6 @@ public final class Publisher {
     }
     long receipt = receipts.incrementAndGet();
     long start = System.nanoTime();
-    CompletableFuture<PublishResult> readBack = new CompletableFuture<>();
-    waiting.put(receipt, readBack);
-    CompletableFuture<PublishResult> result = new CompletableFuture<>();
-    readBack
-        .orTimeout(RelayLimits.PUBLISH_TIME.toMillis(), MILLISECONDS)
-        .whenComplete(
-            (published, failure) -> {
-              waiting.remove(receipt);
-              waitingBytes.addAndGet(-bytes);
-              if (failure == null) {
-                succeeded.increment(count);
-                time.record(System.nanoTime() - start, NANOSECONDS);
-                result.complete(published);
-              } else {
-                failed.increment(count);
-                result.completeExceptionally(failure instanceof Problem ? failure : unconfirmed());
-              }
-            });
     Publication publication =
         new Publication(
             "",
@@ -126,33 +106,40 @@ public final class Publisher {
             System.currentTimeMillis(),
             receipt,
             idempotencyKey);
+    CompletableFuture<PublishResult> result = new CompletableFuture<>();
     pipes
-        .send(Channels.EXCHANGE, channel.toString(), publication)
+        .request(
+            Channels.EXCHANGE,
+            channel.toString(),
+            publication,
+            replies.expect(receipt),
+            RelayLimits.PUBLISH_TIME)
         .whenComplete(
-            (sent, failure) -> {
-              if (failure != null) {
-                readBack.completeExceptionally(failure);
+            (published, failure) -> {
+              waitingBytes.addAndGet(-bytes);
+              if (failure == null) {
+                succeeded.increment(count);
+                time.record(System.nanoTime() - start, NANOSECONDS);
+                result.complete(published);
+              } else {
+                failed.increment(count);
+                result.completeExceptionally(
+                    failure.getCause() instanceof Problem problem ? problem : unconfirmed());
               }
             });
     return result;
   }
 
   void confirm(long receipt, PublishResult published) {
-    CompletableFuture<PublishResult> readBack = waiting.get(receipt);
-    if (readBack != null) {
-      readBack.complete(published);
-    }
+    replies.deliver(receipt, published);
   }
 
   void confirm(RepeatedPublish repeat) {
-    CompletableFuture<PublishResult> readBack = waiting.get(repeat.getReceipt());
-    if (readBack == null) {
-      return;
-    }
     if (repeat.getSameMessage()) {
-      readBack.complete(new PublishResult(repeat.getSeq(), repeat.getTime(), 0));
+      replies.deliver(repeat.getReceipt(), new PublishResult(repeat.getSeq(), repeat.getTime(), 0));
     } else {
-      readBack.completeExceptionally(
+      replies.fail(
+          repeat.getReceipt(),
           new Problem(
               422,
               "idempotency-key-reused",
