@@ -43,14 +43,6 @@ class MistakesTest {
   }
 
   @Test
-  void aCycleInWhichEverySetIsGated() {
-    source.to(exchange);
-    refused(
-        () -> p.read(exchange).io("call", POLICY, (v, call) -> v).to(exchange),
-        "'next' is in a cycle");
-  }
-
-  @Test
   void aMergeOfPartsThatAreSpreadOverPartitions() {
     refused(
         () ->

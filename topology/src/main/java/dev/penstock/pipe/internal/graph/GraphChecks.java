@@ -35,7 +35,7 @@ final class GraphChecks {
     storedNamesAreUnique();
     jobsHaveOneWayInAndOut();
     for (PipeSet set : graph.sets()) {
-      noCycleIsAllGated(set, set, new HashSet<>());
+
       reportsDoNotCircle(set.source(), set.source(), new HashSet<>());
       if (set.input() instanceof Input.FromTopic from) {
         walk(set.source(), Arrival.OUTSIDE.routedTo(from.topic()));
@@ -113,25 +113,6 @@ final class GraphChecks {
     }
     if (outlets.isEmpty() && !inlets.isEmpty()) {
       throw graph.mistake(inlets.get(0).name(), "is an inlet, but there is no outlet");
-    }
-  }
-
-  private void noCycleIsAllGated(PipeSet start, PipeSet set, Set<PipeSet> seen) {
-    if (!set.gated() || !seen.add(set)) {
-      return;
-    }
-    for (PipeNode node : set.nodes()) {
-      for (Target<?> target : node.definition().targets()) {
-        PipeSet reader = graph.readerOf(target).orElse(null);
-        if (reader == start) {
-          throw graph.mistake(
-              start.name(),
-              "is in a cycle whose every set can pause its input: make one of its pipes ungated()");
-        }
-        if (reader != null) {
-          noCycleIsAllGated(start, reader, seen);
-        }
-      }
     }
   }
 
