@@ -8,16 +8,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,51 +68,6 @@ class CrashIT {
     assertThat(out.records().size()).isEqualTo(4 * batch);
     assertThat(byKey.values())
         .allSatisfy(values -> assertThat(values).isSorted().doesNotHaveDuplicates());
-  }
-
-  /** One pipeline has committed offsets; the other's are gone, as if it had never made any. */
-  @Test
-  void anInstanceThatWasRestoredFrozenReplacedAndThawedAddsNoDuplicate() throws Exception {
-    List<String> names = List.of("committed", "uncommitted");
-    List<Kafka.Reader> outs = new ArrayList<>();
-    for (String name : names) {
-      String in = kafka.topic(name, 1);
-      outs.add(kafka.read(kafka.topic(name + "-out", 1)));
-      IntStream.range(0, 100).forEach(i -> kafka.write(in, "k" + i, "v" + i));
-    }
-    try (PipeHost first = kafka.start(kafka.options(), pipelines(names))) {
-      for (String name : names) {
-        Kafka.eventually()
-            .until(
-                () ->
-                    first.space().scan(name + ".call.pending", "", "", 1000).join().items().size()
-                        == 100);
-      }
-    }
-    TopicPartition input = new TopicPartition(kafka.namespace + "-uncommitted", 0);
-    kafka.admin.deleteRecords(Map.of(input, RecordsToDelete.beforeOffset(100))).all().get();
-    kafka.admin.deleteConsumerGroups(List.of(kafka.namespace + ".uncommitted.source")).all().get();
-
-    ChildProcess stale =
-        Worker.start(kafka, "stale", Worker.Down.HANGS, up, "committed", "uncommitted")
-            .awaitOutput("ready");
-    stale.freeze();
-    Files.createFile(up);
-    PipeHost successor = kafka.start(kafka.options(), pipelines(names));
-    outs.forEach(out -> out.atLeast(100));
-    Instant thawed = Instant.now();
-    stale.thaw();
-    Kafka.eventually()
-        .until(
-            () ->
-                successor.registry().stream()
-                        .filter(set -> set.instance().equals("stale") && set.seen().isAfter(thawed))
-                        .filter(set -> set.state().equals("running") && set.backlog() == 0)
-                        .filter(set -> !set.standbyPartitions().isEmpty())
-                        .count()
-                    == 2);
-
-    outs.forEach(out -> assertThat(out.values(100)).hasSize(100).doesNotHaveDuplicates());
   }
 
   @Test

@@ -25,6 +25,12 @@ import org.apache.kafka.common.serialization.Serdes;
 final class Worker {
   private static final Serde<String> TEXT = Serdes.String();
 
+  /**
+   * A system property. The stream thread holds its first result until the file that it names
+   * exists.
+   */
+  static final String HOLD_RESULTS_UNTIL = "worker.hold.results.until";
+
   private Worker() {}
 
   /** What the callee does until its file exists. */
@@ -55,21 +61,53 @@ final class Worker {
     Pipeline p = Pipeline.named(name);
     p.from("source", Topic.existing(namespace + "-" + name, TEXT))
         .io("call", policy, call)
+        .map("hold", value -> hold(name, value))
         .to(Topic.existing(namespace + "-" + name + "-out", TEXT));
     return p;
   }
 
   static ChildProcess start(Kafka kafka, String id, Down down, Path up, String... pipelines) {
+    return start(kafka, List.of(), "", id, down, up, pipelines);
+  }
+
+  /** Starts a worker with more JVM options, and with a text put before its class path. */
+  static ChildProcess start(
+      Kafka kafka,
+      List<String> options,
+      String classPathPrefix,
+      String id,
+      Down down,
+      Path up,
+      String... pipelines) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
                 SharedBroker.bootstrapServers(), kafka.namespace, id, down.name(), up.toString()));
     arguments.addAll(List.of(pipelines));
-    return kafka.own(
-        ChildProcess.java(
-            List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"),
-            Worker.class,
-            arguments.toArray(String[]::new)));
+    List<String> jvm = new ArrayList<>(options);
+    jvm.addAll(
+        List.of(
+            "-Xmx256m",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC"));
+    ProcessBuilder command =
+        ChildProcess.plainJavaCommand(
+            jvm, Worker.class.getName(), arguments.toArray(String[]::new));
+    String classPath = System.getProperty("java.class.path");
+    command
+        .command()
+        .replaceAll(word -> word.equals(classPath) ? classPathPrefix + classPath : word);
+    return kafka.own(ChildProcess.start(command));
+  }
+
+  private static String hold(String pipeline, String value) {
+    String until = System.getProperty(HOLD_RESULTS_UNTIL);
+    if (until != null && !Files.exists(Path.of(until))) {
+      System.out.println("holding " + pipeline);
+      Kafka.eventually().until(() -> Files.exists(Path.of(until)));
+    }
+    return value;
   }
 
   public static void main(String[] arguments) throws InterruptedException {
