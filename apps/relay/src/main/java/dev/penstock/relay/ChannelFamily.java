@@ -69,22 +69,12 @@ public final class ChannelFamily<V> {
       String glob, String topic, Class<V> type, Function<? super V, ?> view) {
     Serializer<V> avro = AvroSerdes.of(type).serializer();
     OwnTopic own = new OwnTopic(topic, type, value -> json(view.apply(type.cast(value))));
-    return new ChannelFamily<>(
-        glob,
-        Optional.of(own),
-        value -> avro.serialize(topic, value),
-        RelayLimits.DEFAULT_HISTORY,
-        List.of());
+    return withDefaults(glob, Optional.of(own), value -> avro.serialize(topic, value));
   }
 
   /** Returns a family whose messages are JSON, on the topic that clients' channels share. */
   public static <V> ChannelFamily<V> ofJson(String glob, Function<? super V, ?> view) {
-    return new ChannelFamily<>(
-        glob,
-        Optional.empty(),
-        value -> json(view.apply(value)),
-        RelayLimits.DEFAULT_HISTORY,
-        List.of());
+    return withDefaults(glob, Optional.empty(), value -> json(view.apply(value)));
   }
 
   /** Sets how many messages each channel keeps unless {@code --history} says. Default: 100. */
@@ -144,6 +134,11 @@ public final class ChannelFamily<V> {
 
   public List<String> searchedFields() {
     return searchedFields;
+  }
+
+  private static <V> ChannelFamily<V> withDefaults(
+      String glob, Optional<OwnTopic> topic, Function<? super V, byte[]> encode) {
+    return new ChannelFamily<>(glob, topic, encode, RelayLimits.DEFAULT_HISTORY, List.of());
   }
 
   private static byte[] json(Object view) {

@@ -11,6 +11,7 @@ import dev.penstock.node.Problem;
 import dev.penstock.relay.Events.Block;
 import dev.penstock.relay.internal.channel.ChannelPartitions;
 import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.channel.CursorFormat;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -120,16 +121,14 @@ class EventsIT {
 
   @Test
   void aRelayThatIsBehindACursorWaitsForIt() throws IOException {
-    ChannelPartitions partitions =
-        new ChannelPartitions(
-            relay.node().context().pipes().epoch().toString(), List.of("alerts", "channels"), 2);
-    Cursor before =
-        partitions.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
+    String epoch = relay.node().context().pipes().epoch().toString();
+    CursorFormat cursors =
+        new CursorFormat(new ChannelPartitions(epoch, List.of("alerts", "channels"), 2));
+    Cursor before = cursors.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
     relay.publishNumbers(name, 1, 1);
-    Cursor after =
-        partitions.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
+    Cursor after = cursors.parse(relay.api().get("/api/channels/" + name).path("cursor").asText());
     int partition = after.at(2) > before.at(2) ? 2 : 3;
-    String ahead = partitions.format(after.with(partition, after.at(partition) + 2));
+    String ahead = cursors.format(after.with(partition, after.at(partition) + 2));
     try (Events events = relay.events("channel=" + name + "&cursor=" + ahead)) {
       relay.publishNumbers(name, 2, 2);
       relay.publishNumbers(name, 3, 4);

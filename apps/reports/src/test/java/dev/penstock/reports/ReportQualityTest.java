@@ -3,12 +3,12 @@ package dev.penstock.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.reports.internal.chapter.AnalysisModel;
-import dev.penstock.reports.internal.chapter.Chapter;
+import dev.penstock.reports.internal.chapter.ChapterFinder;
 import dev.penstock.reports.internal.figures.Figures;
-import dev.penstock.reports.internal.figures.Identity;
+import dev.penstock.reports.internal.figures.ReportIdentity;
 import dev.penstock.reports.internal.pdf.PdfReader;
 import dev.penstock.reports.internal.pdf.ReportText;
-import dev.penstock.reports.internal.pdf.Span;
+import dev.penstock.reports.internal.pdf.TextRange;
 import dev.penstock.testing.SharedData;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +29,7 @@ class ReportQualityTest {
 
   private record Labelled(
       ReportText text,
-      Identity identity,
+      ReportIdentity identity,
       int firstPage,
       int lastPage,
       BigDecimal revenue,
@@ -55,8 +55,8 @@ class ReportQualityTest {
       for (Labelled report : reports) {
         if (report.identity().code().equals(code)) {
           List<Float> scores = scores(model, report.text());
-          withHeadings.add(report, Chapter.in(report.text(), scores));
-          scoresAlone.add(report, Chapter.byScoresAlone(report.text(), scores));
+          withHeadings.add(report, ChapterFinder.in(report.text(), scores));
+          scoresAlone.add(report, ChapterFinder.byScoresAlone(report.text(), scores));
         }
       }
     }
@@ -71,7 +71,7 @@ class ReportQualityTest {
     for (Labelled report : reports) {
       Figures figures = Figures.of(report.text(), report.identity().year().orElseThrow());
 
-      assertThat(Identity.of(report.text())).isEqualTo(report.identity());
+      assertThat(ReportIdentity.of(report.text())).isEqualTo(report.identity());
       assertThat(figures.revenue().orElseThrow()).isEqualByComparingTo(report.revenue());
       assertThat(figures.netProfit().orElseThrow()).isEqualByComparingTo(report.netProfit());
     }
@@ -81,8 +81,8 @@ class ReportQualityTest {
   void guessesNothingOfAnAmericanReport() {
     ReportText text = read("en-apple-10k-2024.pdf");
 
-    assertThat(Chapter.in(text, scores(AnalysisModel.builtIn(), text))).isEmpty();
-    assertThat(Identity.of(text).code()).isEmpty();
+    assertThat(ChapterFinder.in(text, scores(AnalysisModel.builtIn(), text))).isEmpty();
+    assertThat(ReportIdentity.of(text).code()).isEmpty();
     assertThat(Figures.of(text, 2024)).isEqualTo(new Figures(Optional.empty(), Optional.empty()));
   }
 
@@ -106,7 +106,7 @@ class ReportQualityTest {
     List<String> others = new ArrayList<>();
     for (Labelled report : examples) {
       ReportText text = report.text();
-      for (Span segment : text.segments()) {
+      for (TextRange segment : text.segments()) {
         int first = text.pageAt(segment.start());
         int last = text.pageAt(segment.end() - 1);
         if (first >= report.firstPage() && last <= report.lastPage()) {
@@ -126,7 +126,7 @@ class ReportQualityTest {
   private static Labelled labelled(String[] row) {
     return new Labelled(
         read(row[0]),
-        new Identity(
+        new ReportIdentity(
             Optional.of(row[2]), Optional.of(row[1]), Optional.of(Integer.valueOf(row[3]))),
         Integer.parseInt(row[5]),
         Integer.parseInt(row[6]),
@@ -147,7 +147,7 @@ class ReportQualityTest {
     private int found;
     private int both;
 
-    void add(Labelled report, Optional<Span> chapter) {
+    void add(Labelled report, Optional<TextRange> chapter) {
       labelled += report.lastPage() - report.firstPage() + 1;
       if (chapter.isPresent()) {
         int first = report.text().pageAt(chapter.get().start());

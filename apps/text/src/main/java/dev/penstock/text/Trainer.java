@@ -23,7 +23,7 @@ public final class Trainer {
   private static final double MULTINOMIAL_SHARE = 0.15;
 
   private final Map<String, Label> labels = new TreeMap<>();
-  private final Map<String, Tally> tallies = new HashMap<>();
+  private final Map<String, FeatureWeights> byFeature = new HashMap<>();
 
   private static final class Label {
     final int column;
@@ -34,7 +34,7 @@ public final class Trainer {
     }
   }
 
-  private static final class Tally {
+  private static final class FeatureWeights {
     int examples;
     float[] byColumn = new float[0];
 
@@ -66,8 +66,8 @@ public final class Trainer {
     double length = Math.sqrt(features.values().stream().mapToDouble(w -> w * w).sum());
     features.forEach(
         (feature, weight) ->
-            tallies
-                .computeIfAbsent(feature, unused -> new Tally())
+            byFeature
+                .computeIfAbsent(feature, unused -> new FeatureWeights())
                 .add(known.column, weight / length));
     return this;
   }
@@ -86,13 +86,13 @@ public final class Trainer {
     List<Label> order = List.copyOf(labels.values());
     double usualExamples = order.stream().mapToInt(label -> label.examples).average().orElse(0);
     Map<String, double[]> counts = new TreeMap<>();
-    tallies.forEach(
-        (feature, tally) -> {
-          if (tally.examples >= minExamples + (Features.isPair(feature) ? 1 : 0)) {
+    byFeature.forEach(
+        (feature, sums) -> {
+          if (sums.examples >= minExamples + (Features.isPair(feature) ? 1 : 0)) {
             counts.put(
                 feature,
                 order.stream()
-                    .mapToDouble(label -> tally.of(label) * usualExamples / label.examples)
+                    .mapToDouble(label -> sums.of(label) * usualExamples / label.examples)
                     .toArray());
           }
         });
@@ -135,7 +135,7 @@ public final class Trainer {
   private float coverage(int minExamples) {
     long uses = 0;
     long known = 0;
-    for (Map.Entry<String, Tally> feature : tallies.entrySet()) {
+    for (Map.Entry<String, FeatureWeights> feature : byFeature.entrySet()) {
       if (Features.isWord(feature.getKey())) {
         int examples = feature.getValue().examples;
         uses += examples;

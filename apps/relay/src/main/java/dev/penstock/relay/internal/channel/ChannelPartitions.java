@@ -1,161 +1,30 @@
 package dev.penstock.relay.internal.channel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
-import java.util.zip.CRC32;
 
 /**
- * The partitions of the channel topics, numbered from 0 as lanes, and the text of a cursor over
- * them.
+ * Numbers all partitions of all channel topics from 0, topic after topic. Wherever the relay keeps
+ * a partition as one {@code int}, it is this number and not Kafka's number within the topic.
  *
- * <p>That text is URL-safe Base64 of: the format (1 byte), a hash of the epoch (4), then for each
- * topic a hash of its name (2) and a varint position per partition, then a checksum (2). Topics are
- * named so that a cursor outlives the addition or removal of one.
+ * @param epoch identifies the namespace's data: it differs between namespaces, and after a reset
+ * @param perTopic how many partitions each topic has
  */
-public final class ChannelPartitions {
-  private static final byte FORMAT = 1;
-  private static final int LONGEST_VARINT = 9;
-
-  private final String epoch;
-  private final List<String> topics;
-  private final int perTopic;
-  private final int epochTag;
-  private final List<Short> topicTags;
-
-  /**
-   * Describes a namespace.
-   *
-   * @param epoch differs between any two namespaces, and after a reset
-   * @param perTopic how many each topic has
-   */
-  public ChannelPartitions(String epoch, List<String> topics, int perTopic) {
-    this.epoch = epoch;
-    this.topics = List.copyOf(topics);
-    this.perTopic = perTopic;
-    this.epochTag = hash(epoch);
-    this.topicTags = topics.stream().map(topic -> (short) hash(topic)).toList();
-    if (topicTags.stream().distinct().count() < topics.size()) {
-      throw new IllegalArgumentException("A cursor cannot tell these topics apart: " + topics);
-    }
-  }
-
+public record ChannelPartitions(String epoch, List<String> topics, int perTopic) {
   public int count() {
     return topics.size() * perTopic;
-  }
-
-  public int indexOf(String topic, int number) {
-    return topics.indexOf(topic) * perTopic + number;
   }
 
   public String topic(int partition) {
     return topics.get(partition / perTopic);
   }
 
+  /** Returns Kafka's own number for the partition. */
   public int numberInTopic(int partition) {
     return partition % perTopic;
   }
 
-  /** Returns text that is equal for two layouts only if their lanes mean the same. */
+  /** Returns a text that changes whenever the numbers come to mean other partitions. */
   public String signature() {
     return epoch + " " + perTopic + " " + topics;
-  }
-
-  public String format(Cursor cursor) {
-    ByteBuffer out = ByteBuffer.allocate(7 + 2 * topics.size() + LONGEST_VARINT * count());
-    out.put(FORMAT).putInt(epochTag);
-    for (int partition = 0; partition < count(); partition++) {
-      if (numberInTopic(partition) == 0) {
-        out.putShort(topicTags.get(partition / perTopic));
-      }
-      putVarint(out, cursor.at(partition));
-    }
-    out.putShort(checksum(out.array(), out.position()));
-    byte[] bytes = Arrays.copyOf(out.array(), out.position());
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
-  }
-
-  /**
-   * Reads a cursor.
-   *
-   * @throws IllegalArgumentException if it is not one of this namespace, saying why
-   */
-  public Cursor parse(String text) {
-    ByteBuffer in = verified(text);
-    if (in.getInt() != epochTag) {
-      throw new IllegalArgumentException(
-          "it comes from another namespace, or from before this one was reset");
-    }
-    long[] positions = new long[count()];
-    try {
-      while (in.hasRemaining()) {
-        int topic = topicTags.indexOf(in.getShort());
-        for (int number = 0; number < perTopic; number++) {
-          long position = getVarint(in);
-          if (topic >= 0) {
-            positions[topic * perTopic + number] = position;
-          }
-        }
-      }
-    } catch (BufferUnderflowException e) {
-      throw notACursor();
-    }
-    return Cursor.of(positions);
-  }
-
-  /** Returns what lies between the format and the checksum, if both are right. */
-  private static ByteBuffer verified(String text) {
-    byte[] bytes;
-    try {
-      bytes = Base64.getUrlDecoder().decode(text);
-    } catch (IllegalArgumentException e) {
-      throw notACursor();
-    }
-    int end = bytes.length - Short.BYTES;
-    if (end < 1 + Integer.BYTES
-        || bytes[0] != FORMAT
-        || ByteBuffer.wrap(bytes).getShort(end) != checksum(bytes, end)) {
-      throw notACursor();
-    }
-    return ByteBuffer.wrap(bytes, 1, end - 1);
-  }
-
-  private static void putVarint(ByteBuffer out, long value) {
-    long rest = value;
-    for (; rest >= 0x80; rest >>>= 7) {
-      out.put((byte) (rest | 0x80));
-    }
-    out.put((byte) rest);
-  }
-
-  private static long getVarint(ByteBuffer in) {
-    long value = 0;
-    for (int i = 0; i < LONGEST_VARINT; i++) {
-      byte next = in.get();
-      value |= (next & 0x7fL) << (7 * i);
-      if (next >= 0) {
-        return value;
-      }
-    }
-    throw notACursor();
-  }
-
-  private static IllegalArgumentException notACursor() {
-    return new IllegalArgumentException("Penstock did not issue it, or it has been altered");
-  }
-
-  private static short checksum(byte[] bytes, int length) {
-    CRC32 crc = new CRC32();
-    crc.update(bytes, 0, length);
-    return (short) crc.getValue();
-  }
-
-  private static int hash(String text) {
-    return Hashing.murmur3_32_fixed().hashString(text, UTF_8).asInt();
   }
 }

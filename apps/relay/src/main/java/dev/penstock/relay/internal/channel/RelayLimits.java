@@ -29,4 +29,12 @@ public final class RelayLimits {
     return new Problem(
         400, "name-too-long", "A channel name or pattern has at most " + NAME_BYTES + " bytes.");
   }
+
+  /** Returns a channel name or a pattern, or throws a {@link Problem} if it is too long. */
+  public static byte[] checkLength(byte[] name) {
+    if (name.length > NAME_BYTES) {
+      throw nameTooLong();
+    }
+    return name;
+  }
 }

@@ -4,17 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The channels that any of some globs match. */
-public final class Scope {
-  private final List<Glob> globs;
-  private final boolean everything;
-
-  private Scope(List<String> globs) {
-    this.globs = globs.stream().map(Glob::of).toList();
-    this.everything = globs.contains("*");
-  }
-
+public record Scope(List<Glob> globs, boolean everything) {
   public static Scope of(List<String> globs) {
-    return new Scope(globs);
+    return new Scope(globs.stream().map(Glob::of).toList(), globs.contains("*"));
   }
 
   public boolean isEmpty() {

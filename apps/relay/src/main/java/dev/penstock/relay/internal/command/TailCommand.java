@@ -77,7 +77,7 @@ public final class TailCommand implements Subcommand, Callable<Integer> {
           return 0;
         }
       } catch (Failure failure) {
-        if (!isPassing(failure)) {
+        if (!isTemporary(failure)) {
           throw failure;
         }
       } catch (IOException cutShort) {
@@ -129,7 +129,7 @@ public final class TailCommand implements Subcommand, Callable<Integer> {
   }
 
   /** A node that was never there is a mistake; one that is starting or has gone will be back. */
-  private boolean isPassing(Failure failure) {
+  private boolean isTemporary(Failure failure) {
     return failure instanceof Problem problem ? problem.status() >= 500 : everConnected;
   }
 

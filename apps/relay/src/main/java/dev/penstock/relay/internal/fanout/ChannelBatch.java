@@ -28,7 +28,7 @@ public final class ChannelBatch {
   private final Cursor before;
   private final List<Message> messages;
   private final Supplier<List<MessageContent>> contents;
-  private final Map<Encoding, Optional<Encoded>> encoded = new ConcurrentHashMap<>(2);
+  private final Map<Encoding, Optional<Encoded>> byEncoding = new ConcurrentHashMap<>(2);
   private final AtomicInteger receivers = new AtomicInteger();
 
   private ChannelBatch(Cursor before, List<Message> messages) {
@@ -82,13 +82,15 @@ public final class ChannelBatch {
   }
 
   /** Returns the run's own frames, or nothing if there is no room for them. */
-  Optional<Encoded> frames(Encoding encoding, SendBuffers buffers) {
-    Optional<Encoded> known = encoded.get(encoding);
-    return known != null ? known : encoded.computeIfAbsent(encoding, key -> encode(key, buffers));
+  Optional<Encoded> encoded(Encoding encoding, SendBuffers buffers) {
+    Optional<Encoded> known = byEncoding.get(encoding);
+    return known != null
+        ? known
+        : byEncoding.computeIfAbsent(encoding, key -> encode(key, buffers));
   }
 
   void release() {
-    encoded.values().forEach(frames -> frames.ifPresent(each -> each.bytes().release()));
+    byEncoding.values().forEach(frames -> frames.ifPresent(each -> each.bytes().release()));
   }
 
   private Optional<Encoded> encode(Encoding encoding, SendBuffers buffers) {

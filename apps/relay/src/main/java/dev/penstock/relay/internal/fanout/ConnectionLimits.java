@@ -1,9 +1,21 @@
 package dev.penstock.relay.internal.fanout;
 
+import dev.penstock.node.Problem;
+
 /**
  * The limits of one relay.
  *
  * @param subscriptions channels and patterns on one connection
  * @param bufferBytes how much may wait for one subscriber
  */
-public record ConnectionLimits(int connections, int subscriptions, int bufferBytes) {}
+public record ConnectionLimits(int connections, int subscriptions, int bufferBytes) {
+  /** Throws a {@link Problem} if one connection may not have this many channels and patterns. */
+  public void checkSubscriptions(int total) {
+    if (total > subscriptions) {
+      throw new Problem(
+          400,
+          "too-many-subscriptions",
+          "A connection may have at most " + subscriptions + " channels and patterns.");
+    }
+  }
+}

@@ -2,6 +2,7 @@ package dev.penstock.relay.internal.fanout;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.base.Suppliers;
 import dev.penstock.pipe.UnavailableException;
 import dev.penstock.relay.internal.history.HistorySnapshot;
 import io.netty.buffer.ByteBuf;
@@ -15,7 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,11 +86,6 @@ public final class ConnectionWriter {
     context.flush();
   }
 
-  public void send(byte[] bytes) {
-    queue(bytes);
-    flush();
-  }
-
   /**
    * Writes what {@code pieces} reads from a view, on another thread and no faster than the peer
    * takes it. Whatever is queued meanwhile follows it. One call must end before the next begins.
@@ -97,10 +93,16 @@ public final class ConnectionWriter {
    * @param snapshot retained for as long as it is needed
    * @param then run on the event loop afterwards, also if the connection has closed
    */
-  public void stream(
-      HistorySnapshot snapshot, Function<HistorySnapshot, Iterator<byte[]>> pieces, Runnable then) {
+  public void stream(HistorySnapshot snapshot, Supplier<Iterator<byte[]>> pieces, Runnable then) {
     deferred = new ArrayList<>();
-    new HistoryTransfer(snapshot.retain(), pieces, then).next();
+    snapshot.retain();
+    writeNextChunk(
+        Suppliers.memoize(pieces::get),
+        () -> {
+          snapshot.release();
+          stopDeferring();
+          then.run();
+        });
   }
 
   /** Sends these last bytes, unless history is half written, and closes the connection. */
@@ -125,14 +127,16 @@ public final class ConnectionWriter {
   }
 
   /** Runs {@code action} on the event loop after a delay, unless it is cancelled. */
-  public Future<?> after(Duration delay, Runnable action) {
+  Future<?> after(Duration delay, Runnable action) {
     return context.executor().schedule(action, delay.toMillis(), MILLISECONDS);
   }
 
-  /** As {@link #after}, over and over. */
-  public Future<?> every(Duration period, Runnable action) {
+  /** Runs {@code action} on the event loop once in each period, until the connection closes. */
+  public void every(Duration period, Runnable action) {
     long millis = period.toMillis();
-    return context.executor().scheduleWithFixedDelay(action, millis, millis, MILLISECONDS);
+    Future<?> timer =
+        context.executor().scheduleWithFixedDelay(action, millis, millis, MILLISECONDS);
+    onClose(() -> timer.cancel(false));
   }
 
   public Executor loop() {
@@ -158,61 +162,42 @@ public final class ConnectionWriter {
 
   private record Chunk(ByteBuf bytes, boolean last) {}
 
-  /** Takes turns between a reader thread, which fills a slice, and the loop, which writes it. */
-  private final class HistoryTransfer {
-    private final HistorySnapshot snapshot;
-    private final Function<HistorySnapshot, Iterator<byte[]>> source;
-    private final Runnable then;
-    private @Nullable Iterator<byte[]> pieces;
+  private void stopDeferring() {
+    List<ByteBuf> following = deferred == null ? List.of() : deferred;
+    deferred = null;
+    deferredBytes = 0;
+    following.forEach(this::queue);
+    flush();
+  }
 
-    HistoryTransfer(
-        HistorySnapshot snapshot,
-        Function<HistorySnapshot, Iterator<byte[]>> source,
-        Runnable then) {
-      this.snapshot = snapshot;
-      this.source = source;
-      this.then = then;
+  /** Has a reader thread fill the next chunk of history, and then the event loop write it. */
+  private void writeNextChunk(Supplier<Iterator<byte[]>> pieces, Runnable finish) {
+    if (!isOpen()) {
+      loop().execute(finish);
+      return;
     }
+    CompletableFuture.supplyAsync(() -> readChunk(pieces.get()), readers)
+        .whenCompleteAsync(
+            (chunk, failure) -> {
+              if (failure == null) {
+                Runnable next = chunk.last() ? finish : () -> writeNextChunk(pieces, finish);
+                whenWritten(context.writeAndFlush(chunk.bytes()), next);
+                return;
+              }
+              if (!(failure.getCause() instanceof UnavailableException)) {
+                LOG.error("The relay cannot read its channel history", failure);
+              }
+              abort();
+              finish.run();
+            },
+            loop());
+  }
 
-    void next() {
-      if (isOpen()) {
-        CompletableFuture.supplyAsync(this::read, readers).whenCompleteAsync(this::write, loop());
-      } else {
-        loop().execute(this::finish);
-      }
+  private static Chunk readChunk(Iterator<byte[]> pieces) {
+    ByteArrayOutputStream chunk = new ByteArrayOutputStream();
+    while (chunk.size() < CHUNK_BYTES && pieces.hasNext()) {
+      chunk.writeBytes(pieces.next());
     }
-
-    private Chunk read() {
-      if (pieces == null) {
-        pieces = source.apply(snapshot);
-      }
-      ByteArrayOutputStream chunk = new ByteArrayOutputStream();
-      while (chunk.size() < CHUNK_BYTES && pieces.hasNext()) {
-        chunk.writeBytes(pieces.next());
-      }
-      return new Chunk(Unpooled.wrappedBuffer(chunk.toByteArray()), !pieces.hasNext());
-    }
-
-    private void write(@Nullable Chunk chunk, @Nullable Throwable failure) {
-      if (chunk == null) {
-        if (failure != null && !(failure.getCause() instanceof UnavailableException)) {
-          LOG.error("Cannot read the history", failure);
-        }
-        abort();
-        finish();
-      } else {
-        whenWritten(context.writeAndFlush(chunk.bytes()), chunk.last() ? this::finish : this::next);
-      }
-    }
-
-    private void finish() {
-      snapshot.release();
-      List<ByteBuf> following = deferred == null ? List.of() : deferred;
-      deferred = null;
-      deferredBytes = 0;
-      following.forEach(ConnectionWriter.this::queue);
-      flush();
-      then.run();
-    }
+    return new Chunk(Unpooled.wrappedBuffer(chunk.toByteArray()), !pieces.hasNext());
   }
 }

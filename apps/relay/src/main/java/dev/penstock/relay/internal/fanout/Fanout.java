@@ -2,6 +2,7 @@ package dev.penstock.relay.internal.fanout;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.penstock.node.Problem;
 import dev.penstock.relay.internal.history.HistorySnapshot;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,7 +28,7 @@ public final class Fanout implements AutoCloseable {
   private final ConnectionLimits limits;
   private final MeterRegistry meters;
   private final SendBuffers buffers;
-  private final Map<Protocol, ProtocolMeters> metersOf;
+  private final Map<Protocol, ProtocolMeters> byProtocol;
   private final SubscriberCounts counts = new SubscriberCounts();
   private final AtomicInteger connections = new AtomicInteger();
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
@@ -42,7 +43,7 @@ public final class Fanout implements AutoCloseable {
     this.meters = meters;
     // By default a JVM may have as much direct memory as heap.
     this.buffers = new SendBuffers(limits.bufferBytes(), Runtime.getRuntime().maxMemory() / 2);
-    this.metersOf =
+    this.byProtocol =
         Maps.toMap(EnumSet.allOf(Protocol.class), each -> ProtocolMeters.of(each, meters));
     Gauge.builder("penstock.relay.buffered.bytes", buffers::used)
         .description("Messages waiting for subscribers, counted once however many wait")
@@ -52,6 +53,13 @@ public final class Fanout implements AutoCloseable {
   /** Says whether it has had its first view. Nothing can connect or be read before that. */
   public boolean isOpen() {
     return opened.isDone();
+  }
+
+  /** Throws a {@link Problem} that asks the client to try again, unless the relay is open. */
+  public void checkOpen() {
+    if (!isOpen()) {
+      throw Problem.unavailable("The relay is still reading its history from Kafka.");
+    }
   }
 
   public CompletionStage<Void> whenOpen() {
@@ -82,14 +90,14 @@ public final class Fanout implements AutoCloseable {
 
   /** Takes on a connection until it closes, unless the relay is full. Called on its event loop. */
   public Optional<Subscriber> admit(ChannelHandlerContext context, Protocol protocol) {
-    ProtocolMeters protocolMeters = metersOf(protocol);
+    ProtocolMeters protocolMeters = Objects.requireNonNull(byProtocol.get(protocol));
     if (connections.incrementAndGet() > limits.connections()) {
       connections.decrementAndGet();
       protocolMeters.refusals().increment();
       return Optional.empty();
     }
     protocolMeters.connections().incrementAndGet();
-    ConnectionWriter writer = new ConnectionWriter(context, readers);
+    ConnectionWriter writer = writer(context);
     writer.onClose(
         () -> {
           connections.decrementAndGet();
@@ -148,9 +156,5 @@ public final class Fanout implements AutoCloseable {
 
   private synchronized LoopFanout loopFanout(EventExecutor loop) {
     return loopFanouts.computeIfAbsent(loop, key -> new LoopFanout(loop, snapshot(), counts));
-  }
-
-  private ProtocolMeters metersOf(Protocol protocol) {
-    return Objects.requireNonNull(metersOf.get(protocol));
   }
 }

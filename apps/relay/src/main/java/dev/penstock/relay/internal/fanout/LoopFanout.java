@@ -24,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
  * the view in one turn of the loop therefore meets history and live messages with neither a hole
  * nor a repeat between them.
  */
-public final class LoopFanout {
+final class LoopFanout {
   private final EventExecutor loop;
   private final SubscriberCounts counts;
   private final Set<Subscriber> subscribers = new HashSet<>();
@@ -42,7 +42,7 @@ public final class LoopFanout {
   }
 
   /** Returns the current view, which must be retained to be used after this turn of the loop. */
-  public HistorySnapshot snapshot() {
+  HistorySnapshot snapshot() {
     return snapshot;
   }
 

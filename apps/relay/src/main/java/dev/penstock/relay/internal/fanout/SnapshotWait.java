@@ -1,60 +1,51 @@
 package dev.penstock.relay.internal.fanout;
 
 import dev.penstock.relay.internal.channel.ChannelName;
+import dev.penstock.relay.internal.channel.Cursor;
 import io.netty.util.concurrent.Future;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.Optional;
 
-/** A subscriber's wait for a later view. It ends once, on the event loop, or is cancelled. */
+/**
+ * Makes a subscriber wait for a later snapshot of the history. The wait ends at most once: its
+ * condition is met, it times out, or it is cancelled. Only the subscriber's event loop uses it.
+ */
 public final class SnapshotWait {
-  private final Runnable unwatch;
-  private final Future<?> deadline;
+  private final ConnectionWriter writer;
+  private Runnable unwatch = () -> {};
+  private Optional<Future<?>> deadline = Optional.empty();
   private boolean over;
 
-  private SnapshotWait(
-      Subscriber subscriber,
-      Function<Runnable, Runnable> watch,
-      BooleanSupplier condition,
-      Duration limit,
-      Runnable met,
-      Runnable timedOut) {
-    unwatch =
-        watch.apply(
-            () -> {
-              if (condition.getAsBoolean()) {
-                end(met);
-              }
-            });
-    deadline = subscriber.writer().after(limit, () -> end(timedOut));
+  private SnapshotWait(Subscriber subscriber) {
+    writer = subscriber.writer();
   }
 
-  /** Waits for a view in which the condition holds. */
-  public static SnapshotWait until(
-      Subscriber subscriber,
-      BooleanSupplier condition,
-      Duration limit,
-      Runnable met,
-      Runnable timedOut) {
-    return new SnapshotWait(
-        subscriber, subscriber.loopFanout()::watch, condition, limit, met, timedOut);
+  /** Runs {@code then} at the first later snapshot whose head has reached the cursor. */
+  public static SnapshotWait forCursor(Subscriber subscriber, Cursor cursor, Runnable then) {
+    SnapshotWait wait = new SnapshotWait(subscriber);
+    Runnable check =
+        () -> {
+          if (subscriber.snapshot().head().hasReached(cursor)) {
+            wait.end(then);
+          }
+        };
+    wait.unwatch = subscriber.loopFanout().watch(check);
+    return wait;
   }
 
-  /** Waits for a view that brings a message on one of the channels. */
+  /** Runs {@code then} at the first later snapshot that adds a message to one of the channels. */
   public static SnapshotWait forMessage(
-      Subscriber subscriber,
-      Collection<ChannelName> channels,
-      Duration limit,
-      Runnable met,
-      Runnable timedOut) {
-    return new SnapshotWait(
-        subscriber,
-        watcher -> subscriber.loopFanout().watch(channels, watcher),
-        () -> true,
-        limit,
-        met,
-        timedOut);
+      Subscriber subscriber, Collection<ChannelName> channels, Runnable then) {
+    SnapshotWait wait = new SnapshotWait(subscriber);
+    wait.unwatch = subscriber.loopFanout().watch(channels, () -> wait.end(then));
+    return wait;
+  }
+
+  /** Gives up after {@code timeout}, and then runs {@code timedOut} instead. */
+  public SnapshotWait orAfter(Duration timeout, Runnable timedOut) {
+    deadline = Optional.of(writer.after(timeout, () -> end(timedOut)));
+    return this;
   }
 
   public void cancel() {
@@ -65,7 +56,7 @@ public final class SnapshotWait {
     if (!over) {
       over = true;
       unwatch.run();
-      deadline.cancel(false);
+      deadline.ifPresent(timer -> timer.cancel(false));
       outcome.run();
     }
   }

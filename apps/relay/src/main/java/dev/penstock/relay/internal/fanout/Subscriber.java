@@ -2,11 +2,17 @@ package dev.penstock.relay.internal.fanout;
 
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
+import dev.penstock.node.Caller;
+import dev.penstock.node.Problem;
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.ChannelSelection;
 import dev.penstock.relay.internal.channel.Glob;
-import dev.penstock.relay.internal.channel.Scope;
+import dev.penstock.relay.internal.channel.Permissions;
+import dev.penstock.relay.internal.history.HistorySnapshot;
+import io.netty.util.concurrent.Future;
 import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,7 +32,8 @@ public final class Subscriber {
   private final SendBuffers buffers;
   private final Set<ChannelName> channels = new LinkedHashSet<>();
   private final Set<Glob> patterns = new LinkedHashSet<>();
-  private Scope scope = Scope.of(List.of());
+  private Permissions permissions = Permissions.NONE;
+  private Optional<Future<?>> tokenExpiry = Optional.empty();
   private Function<Match, Encoding> encodings = match -> (batch, out) -> 0;
   private int unflushed;
 
@@ -41,20 +48,42 @@ public final class Subscriber {
         () -> {
           clear();
           loopFanout.leave(this);
+          tokenExpiry.ifPresent(timer -> timer.cancel(false));
         });
   }
 
-  public LoopFanout loopFanout() {
+  /**
+   * Returns the history up to the last message that this event loop has delivered. A caller that
+   * needs it after the current task of the loop must retain it.
+   */
+  public HistorySnapshot snapshot() {
+    return loopFanout.snapshot();
+  }
+
+  LoopFanout loopFanout() {
     return loopFanout;
+  }
+
+  public Permissions permissions() {
+    return permissions;
   }
 
   public ConnectionWriter writer() {
     return writer;
   }
 
-  /** Sets the channels that may reach it, whatever it has subscribed to. At first, none may. */
-  public void allow(Scope allowed) {
-    scope = allowed;
+  /**
+   * Gives the connection the caller's permissions, and closes it when the caller's token expires.
+   * Until this is called, no message reaches it.
+   *
+   * @param lastBytes encodes the problem that tells the client why the connection is closing
+   */
+  public void authorize(Caller caller, Function<Problem, byte[]> lastBytes) {
+    permissions = Permissions.of(caller);
+    tokenExpiry.ifPresent(timer -> timer.cancel(false));
+    if (writer.isOpen()) {
+      tokenExpiry = caller.expiry().map(expiry -> closeAt(expiry, lastBytes));
+    }
   }
 
   public void encodeWith(Function<Match, Encoding> chooser) {
@@ -83,7 +112,7 @@ public final class Subscriber {
 
   /** Returns a copy of what it receives now. */
   public ChannelSelection selection() {
-    return new ChannelSelection(channels, patterns, scope::contains);
+    return new ChannelSelection(channels, patterns, permissions.readable()::contains);
   }
 
   public void add(ChannelName channel) {
@@ -125,7 +154,8 @@ public final class Subscriber {
     if (buffers.isOverLimit(writer.backlogBytes())) {
       cutOff();
     } else {
-      writer.send(bytes);
+      writer.queue(bytes);
+      writer.flush();
     }
   }
 
@@ -135,10 +165,10 @@ public final class Subscriber {
    * @return how many times it got each message
    */
   int receive(ChannelBatch batch, Match match, List<Subscriber> written) {
-    if (!writer.isOpen() || !scope.contains(batch.channel())) {
+    if (!writer.isOpen() || !permissions.readable().contains(batch.channel())) {
       return 0;
     }
-    Optional<ChannelBatch.Encoded> encoded = batch.frames(encodings.apply(match), buffers);
+    Optional<ChannelBatch.Encoded> encoded = batch.encoded(encodings.apply(match), buffers);
     if (encoded.isEmpty() || buffers.isOverLimit(writer.backlogBytes())) {
       cutOff();
       return 0;
@@ -167,5 +197,12 @@ public final class Subscriber {
       meters.cutOffs().increment();
       writer.abort();
     }
+  }
+
+  private Future<?> closeAt(Instant expiry, Function<Problem, byte[]> lastBytes) {
+    String detail = "The token expired at " + expiry + ".";
+    return writer.after(
+        Duration.between(Instant.now(), expiry),
+        () -> writer.end(lastBytes.apply(new Problem(401, "invalid-token", detail))));
   }
 }

@@ -79,6 +79,14 @@ final class HistoryDb implements AutoCloseable {
     }
   }
 
+  void put(byte[] key, byte[] value) {
+    use(
+        open -> {
+          open.put(key, value);
+          return value;
+        });
+  }
+
   Snapshot newSnapshot() {
     return use(
         open -> {

@@ -25,15 +25,10 @@ final class HistoryLayout {
 
   static final int STAMP_BYTES = 4 * Long.BYTES + Integer.BYTES;
 
+  static final byte[] SIGNATURE_KEY = {'s'};
+  static final byte[] CHECKPOINT_KEY = {'p'};
+
   private HistoryLayout() {}
-
-  static byte[] signatureKey() {
-    return new byte[] {'s'};
-  }
-
-  static byte[] checkpointKey() {
-    return new byte[] {'p'};
-  }
 
   static byte[] channelKey(byte[] name) {
     return ByteBuffer.allocate(1 + name.length).put((byte) 'c').put(name).array();

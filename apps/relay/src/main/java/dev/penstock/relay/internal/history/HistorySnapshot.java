@@ -69,10 +69,8 @@ public final class HistorySnapshot extends AbstractReferenceCounted {
 
   /** Returns a message that this view holds. */
   public Message message(ChannelName channel, long seq) {
-    return database.use(
-        db ->
-            HistoryLayout.message(
-                channel, db.get(options, HistoryLayout.messageKey(channel, seq))));
+    byte[] key = HistoryLayout.messageKey(channel, seq);
+    return HistoryLayout.message(channel, database.use(db -> db.get(options, key)));
   }
 
   /** Returns the stamp of a message that this view holds, without copying its data. */

@@ -62,9 +62,9 @@ public final class HistoryStore implements AutoCloseable {
       HistoryDb database = null;
       try {
         database = HistoryDb.open(folder);
-        if (database.use(db -> Arrays.equals(signature, db.get(HistoryLayout.signatureKey())))) {
+        if (database.use(db -> Arrays.equals(signature, db.get(HistoryLayout.SIGNATURE_KEY)))) {
           Checkpoint checkpoint =
-              database.use(db -> HistoryLayout.checkpoint(db.get(HistoryLayout.checkpointKey())));
+              database.use(db -> HistoryLayout.checkpoint(db.get(HistoryLayout.CHECKPOINT_KEY)));
           if (usable.test(checkpoint)) {
             return new HistoryStore(database, visibleSize, checkpoint);
           }
@@ -77,21 +77,11 @@ public final class HistoryStore implements AutoCloseable {
       }
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
-    return create(
-        HistoryDb.open(folder), signature, Checkpoint.none(partitions.count()), visibleSize);
-  }
-
-  private static HistoryStore create(
-      HistoryDb database,
-      byte[] signature,
-      Checkpoint none,
-      ToIntFunction<ChannelName> visibleSize) {
-    return database.use(
-        db -> {
-          db.put(HistoryLayout.checkpointKey(), HistoryLayout.checkpointValue(none));
-          db.put(HistoryLayout.signatureKey(), signature);
-          return new HistoryStore(database, visibleSize, none);
-        });
+    HistoryDb empty = HistoryDb.open(folder);
+    Checkpoint start = Checkpoint.none(partitions.count());
+    empty.put(HistoryLayout.CHECKPOINT_KEY, HistoryLayout.checkpointValue(start));
+    empty.put(HistoryLayout.SIGNATURE_KEY, signature);
+    return new HistoryStore(empty, visibleSize, start);
   }
 
   public Checkpoint checkpoint() {
@@ -141,7 +131,7 @@ public final class HistoryStore implements AutoCloseable {
       for (ChannelEdit edit : edits.values()) {
         edit.finish();
       }
-      batch.put(HistoryLayout.checkpointKey(), HistoryLayout.checkpointValue(next));
+      batch.put(HistoryLayout.CHECKPOINT_KEY, HistoryLayout.checkpointValue(next));
       db.write(options, batch);
       return next;
     }
@@ -149,11 +139,7 @@ public final class HistoryStore implements AutoCloseable {
 
   /** Makes the next {@link #open} start afresh. */
   public void discard() {
-    database.use(
-        db -> {
-          db.delete(HistoryLayout.signatureKey());
-          return db;
-        });
+    database.put(HistoryLayout.SIGNATURE_KEY, new byte[0]);
   }
 
   @Override

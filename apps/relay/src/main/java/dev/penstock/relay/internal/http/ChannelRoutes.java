@@ -11,16 +11,20 @@ import dev.penstock.node.Routes;
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.ChannelPartitions;
 import dev.penstock.relay.internal.channel.ChannelSelection;
+import dev.penstock.relay.internal.channel.CursorFormat;
 import dev.penstock.relay.internal.channel.Glob;
 import dev.penstock.relay.internal.channel.Message;
 import dev.penstock.relay.internal.channel.MessageContent;
+import dev.penstock.relay.internal.channel.Permissions;
 import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.channel.Scope;
 import dev.penstock.relay.internal.fanout.ConnectionWriter;
 import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.fanout.NettyAccess;
 import dev.penstock.relay.internal.history.HistorySnapshot;
-import dev.penstock.relay.internal.history.Replay;
+import dev.penstock.relay.internal.history.ReplayPlanner;
 import dev.penstock.relay.internal.history.StoredRange;
+import dev.penstock.relay.internal.kafka.PublishResult;
 import dev.penstock.relay.internal.kafka.Publisher;
 import dev.penstock.relay.internal.sequence.ChannelRules;
 import io.netty.buffer.ByteBuf;
@@ -50,14 +54,14 @@ public final class ChannelRoutes {
   record Receipt(String channel, long seq, String time, int receivers) {}
 
   private final Fanout fanout;
-  private final ChannelPartitions partitions;
+  private final CursorFormat cursors;
   private final ChannelRules rules;
   private final Publisher publisher;
 
   public ChannelRoutes(
       Fanout fanout, ChannelPartitions partitions, ChannelRules rules, Publisher publisher) {
     this.fanout = fanout;
-    this.partitions = partitions;
+    this.cursors = new CursorFormat(partitions);
     this.rules = rules;
     this.publisher = publisher;
   }
@@ -68,14 +72,8 @@ public final class ChannelRoutes {
     routes.add(HttpMethod.POST, "/api/channels/{name}", Audience.SCOPED, this::publish);
   }
 
-  static void checkOpen(Fanout fanout) {
-    if (!fanout.isOpen()) {
-      throw Problem.unavailable("The relay is still reading its history from Kafka.");
-    }
-  }
-
   private void list(Call call) {
-    Scope scope = Scope.of(call.caller().subscribe());
+    Scope scope = Permissions.of(call.caller()).readable();
     if (scope.isEmpty()) {
       throw call.caller().mayNot("list channels");
     }
@@ -83,7 +81,7 @@ public final class ChannelRoutes {
         Subscription.pattern(call.query("pattern").filter(given -> !given.isEmpty()).orElse("*"));
     ChannelName after = call.query("after").map(ChannelName::of).orElse(null);
     int limit = call.limit();
-    checkOpen(fanout);
+    fanout.checkOpen();
     HistorySnapshot snapshot = fanout.snapshot();
     call.reply(
         200,
@@ -107,25 +105,22 @@ public final class ChannelRoutes {
 
   private void history(Call call) {
     ChannelName channel = Subscription.channel(call.path("name"));
-    if (!Scope.of(call.caller().subscribe()).contains(channel)) {
-      throw call.caller().mayNot("read the channel " + channel);
-    }
+    Permissions.of(call.caller()).checkRead(channel);
     int last = call.query("last", Subscription::count).orElse(RelayLimits.HISTORY);
     MessageFilter filter = MessageFilter.of(call, rules);
-    checkOpen(fanout);
+    fanout.checkOpen();
     ConnectionWriter writer = fanout.writer(NettyAccess.of(call));
+    Runnable endBody =
+        () -> {
+          if (writer.isOpen()) {
+            call.context().response().end();
+          }
+        };
     NettyAccess.beginBody(call, "application/json")
         .onSuccess(
             sent -> {
               HistorySnapshot snapshot = fanout.snapshot();
-              writer.stream(
-                  snapshot,
-                  stored -> document(stored, channel, last, filter),
-                  () -> {
-                    if (writer.isOpen()) {
-                      call.context().response().end();
-                    }
-                  });
+              writer.stream(snapshot, () -> document(snapshot, channel, last, filter), endBody);
               snapshot.release();
             });
   }
@@ -137,7 +132,7 @@ public final class ChannelRoutes {
     AtomicBoolean begun = new AtomicBoolean();
     Iterator<byte[]> items =
         Iterators.transform(
-            Replay.last(last, snapshot, selection, filter.test()).stamps(),
+            new ReplayPlanner(snapshot, selection).last(last, filter.asPredicate()).stamps(),
             stamp -> {
               Message message = snapshot.message(channel, stamp.seq());
               MessageContent content = new MessageContent(message.data());
@@ -149,7 +144,7 @@ public final class ChannelRoutes {
               }
               return ByteBufUtil.getBytes(out);
             });
-    String end = "],\"cursor\":\"" + partitions.format(snapshot.head()) + "\"}";
+    String end = "],\"cursor\":\"" + cursors.format(snapshot.head()) + "\"}";
     return Iterators.concat(
         Iterators.singletonIterator("{\"items\":[".getBytes(UTF_8)),
         items,
@@ -158,28 +153,25 @@ public final class ChannelRoutes {
 
   private void publish(Call call) {
     ChannelName channel = Subscription.channel(call.path("name"));
-    if (!Scope.of(call.caller().publish()).contains(channel)) {
-      throw call.caller().mayNot("publish to the channel " + channel);
-    }
+    Permissions.of(call.caller()).checkPublish(channel);
     Optional<Problem> refusal = publisher.refusal(channel);
     if (refusal.isPresent()) {
       throw refusal.get();
     }
     HttpServerRequest request = call.context().request();
     String key = idempotencyKey(request);
-    checkOpen(fanout);
+    fanout.checkOpen();
     call.reply(
         200,
         call.body(RelayLimits.MESSAGE_BYTES)
             .map(body -> message(body, request))
             .compose(message -> call.on(publisher.publish(channel, List.of(message), key)))
-            .map(
-                done ->
-                    new Receipt(
-                        channel.toString(),
-                        done.seq(),
-                        MessageJson.time(done.time()),
-                        done.receivers())));
+            .map(result -> receipt(channel, result)));
+  }
+
+  private static Receipt receipt(ChannelName channel, PublishResult result) {
+    String time = MessageJson.time(result.time());
+    return new Receipt(channel.toString(), result.seq(), time, result.receivers());
   }
 
   private static byte[] message(Buffer body, HttpServerRequest request) {

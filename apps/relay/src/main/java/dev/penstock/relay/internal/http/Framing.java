@@ -1,6 +1,7 @@
 package dev.penstock.relay.internal.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.penstock.node.Problem;
 import io.netty.buffer.ByteBuf;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,5 +20,5 @@ interface Framing {
   byte[] heartbeat(@Nullable String cursor);
 
   /** Returns the last bytes of a connection that ends with this problem document. */
-  byte[] closing(ObjectNode problem);
+  byte[] closing(Problem problem);
 }

@@ -1,7 +1,7 @@
 package dev.penstock.relay.internal.http;
 
-import dev.penstock.relay.internal.channel.ChannelPartitions;
 import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.channel.CursorFormat;
 import dev.penstock.relay.internal.channel.Message;
 import dev.penstock.relay.internal.channel.MessageContent;
 import dev.penstock.relay.internal.fanout.ChannelBatch;
@@ -10,7 +10,7 @@ import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 
 /** Messages as a subscriber over SSE or WebSocket gets them. */
-record JsonEncoding(Framing framing, MessageFilter filter, ChannelPartitions partitions)
+record JsonEncoding(Framing framing, MessageFilter filter, CursorFormat cursors)
     implements Encoding {
   @Override
   public int write(ChannelBatch batch, ByteBuf out) {
@@ -31,7 +31,7 @@ record JsonEncoding(Framing framing, MessageFilter filter, ChannelPartitions par
     }
     framing.message(
         fields -> MessageJson.writeFields(message, content, filter, fields),
-        cursor == null ? null : partitions.format(cursor),
+        cursor == null ? null : cursors.format(cursor),
         out);
     return true;
   }

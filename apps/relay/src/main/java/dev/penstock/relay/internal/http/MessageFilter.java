@@ -63,7 +63,7 @@ record MessageFilter(
   }
 
   /** Returns {@link #accepts} for stored messages, or nothing if it accepts all. */
-  Optional<Predicate<Message>> test() {
+  Optional<Predicate<Message>> asPredicate() {
     return onlyNew || !keywords.isEmpty()
         ? Optional.of(
             message -> accepts(message.stamp().channel(), new MessageContent(message.data())))

@@ -3,11 +3,14 @@ package dev.penstock.relay.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.node.Json;
+import dev.penstock.node.Problem;
 import dev.penstock.relay.internal.channel.Message;
 import dev.penstock.relay.internal.channel.MessageContent;
 import dev.penstock.relay.internal.channel.Stamp;
 import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -19,6 +22,16 @@ final class MessageJson {
       new DateTimeFormatterBuilder().appendInstant(3).toFormatter();
 
   private MessageJson() {}
+
+  /** Returns the RFC 9457 document of a problem that is reported inside an open stream. */
+  static ObjectNode problem(Problem problem) {
+    return Json.mapper()
+        .createObjectNode()
+        .put("type", Problem.TYPE_PREFIX + problem.kind())
+        .put("title", HttpResponseStatus.valueOf(problem.status()).reasonPhrase())
+        .put("status", problem.status())
+        .put("detail", problem.detail());
+  }
 
   static String time(long epochMillis) {
     return MILLISECONDS.format(Instant.ofEpochMilli(epochMillis));

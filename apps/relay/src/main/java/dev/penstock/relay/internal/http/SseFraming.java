@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.node.Json;
+import dev.penstock.node.Problem;
 import io.netty.buffer.ByteBuf;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,8 @@ enum SseFraming implements Framing {
   }
 
   @Override
-  public byte[] closing(ObjectNode problem) {
-    return notice("problem", problem);
+  public byte[] closing(Problem problem) {
+    return notice("problem", MessageJson.problem(problem));
   }
 
   private static String id(@Nullable String cursor) {

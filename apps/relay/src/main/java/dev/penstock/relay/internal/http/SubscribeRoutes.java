@@ -8,7 +8,10 @@ import dev.penstock.node.Call;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
 import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.channel.CursorFormat;
+import dev.penstock.relay.internal.channel.Permissions;
 import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.fanout.NettyAccess;
 import dev.penstock.relay.internal.fanout.Protocol;
 import dev.penstock.relay.internal.fanout.Subscriber;
 import dev.penstock.relay.internal.sequence.ChannelRules;
@@ -27,7 +30,7 @@ public final class SubscribeRoutes {
   private static final short TRY_AGAIN_LATER = 1013;
 
   private final Fanout fanout;
-  private final ChannelPartitions partitions;
+  private final CursorFormat cursors;
   private final ChannelRules rules;
   private final Duration heartbeat;
   private final Counter gaps;
@@ -35,7 +38,7 @@ public final class SubscribeRoutes {
   public SubscribeRoutes(
       Fanout fanout, ChannelPartitions partitions, ChannelRules rules, Duration heartbeat) {
     this.fanout = fanout;
-    this.partitions = partitions;
+    this.cursors = new CursorFormat(partitions);
     this.rules = rules;
     this.heartbeat = heartbeat;
     gaps =
@@ -63,7 +66,7 @@ public final class SubscribeRoutes {
   private void events(Call call) {
     Subscription wanted = checked(call);
     JsonEncoding encoding =
-        new JsonEncoding(SseFraming.INSTANCE, MessageFilter.of(call, rules), partitions);
+        new JsonEncoding(SseFraming.INSTANCE, MessageFilter.of(call, rules), cursors);
     if (wanted.size() == 0) {
       throw Problem.badRequest("Say what to follow: /events?channel=NAME or /events?pattern=GLOB.");
     }
@@ -73,29 +76,28 @@ public final class SubscribeRoutes {
       call.context().response().putHeader("Content-Type", EVENT_STREAM).end(RETRY);
       return;
     }
-    ChannelRoutes.checkOpen(fanout);
+    fanout.checkOpen();
     Subscriber subscriber =
         fanout.admit(NettyAccess.of(call), Protocol.SSE).orElseThrow(this::tooManyConnections);
     NettyAccess.beginBody(call, EVENT_STREAM)
         .onSuccess(
             sent -> {
               subscriber.writer().queue(RETRY.getBytes(UTF_8));
-              new HttpSubscriber(subscriber, call.caller(), encoding, heartbeat, gaps)
-                  .subscribe(wanted, () -> {});
+              serve(subscriber, call, encoding).subscribe(wanted, () -> {});
             });
   }
 
   private void webSocket(Call call) {
     Subscription wanted = checked(call);
     JsonEncoding encoding =
-        new JsonEncoding(WebSocketFraming.INSTANCE, MessageFilter.of(call, rules), partitions);
+        new JsonEncoding(WebSocketFraming.INSTANCE, MessageFilter.of(call, rules), cursors);
     if (call.caller().subscribe().isEmpty()) {
       throw call.caller().mayNot("read channels");
     }
     if (!call.context().request().canUpgradeToWebSocket()) {
       throw Problem.badRequest("This route is for WebSocket clients. Others can read /events.");
     }
-    ChannelRoutes.checkOpen(fanout);
+    fanout.checkOpen();
     call.context()
         .request()
         .toWebSocket()
@@ -110,17 +112,22 @@ public final class SubscribeRoutes {
       socket.close(TRY_AGAIN_LATER, tooManyConnections().detail());
       return;
     }
-    HttpSubscriber httpSubscriber =
-        new HttpSubscriber(admitted.get(), call.caller(), encoding, heartbeat, gaps);
-    new WebSocketHandler(
-            socket, admitted.get(), httpSubscriber, call.caller(), partitions, fanout.limits())
+    HttpSubscriber httpSubscriber = serve(admitted.get(), call, encoding);
+    new WebSocketHandler(socket, admitted.get(), httpSubscriber, cursors, fanout.limits())
         .begin(first);
   }
 
+  private HttpSubscriber serve(Subscriber subscriber, Call call, JsonEncoding encoding) {
+    HttpSubscriber served = new HttpSubscriber(subscriber, encoding, gaps);
+    subscriber.authorize(call.caller(), encoding.framing()::closing);
+    subscriber.writer().every(heartbeat, served::sendHeartbeat);
+    return served;
+  }
+
   private Subscription checked(Call call) {
-    Subscription wanted = Subscription.inUrl(call, partitions);
-    Subscription.checkTotal(wanted.size(), fanout.limits().subscriptions());
-    wanted.checkReadableBy(call.caller());
+    Subscription wanted = Subscription.inUrl(call, cursors);
+    fanout.limits().checkSubscriptions(wanted.size());
+    wanted.checkReadable(Permissions.of(call.caller()));
     return wanted;
   }
 

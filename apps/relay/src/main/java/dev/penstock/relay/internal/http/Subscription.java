@@ -1,16 +1,16 @@
 package dev.penstock.relay.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.penstock.node.Call;
-import dev.penstock.node.Caller;
 import dev.penstock.node.Problem;
 import dev.penstock.relay.internal.channel.ChannelName;
-import dev.penstock.relay.internal.channel.ChannelPartitions;
 import dev.penstock.relay.internal.channel.Cursor;
+import dev.penstock.relay.internal.channel.CursorFormat;
 import dev.penstock.relay.internal.channel.Glob;
+import dev.penstock.relay.internal.channel.Permissions;
 import dev.penstock.relay.internal.channel.RelayLimits;
-import dev.penstock.relay.internal.channel.Scope;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,7 +27,7 @@ record Subscription(
   /** Each pattern may cost a scan of the channels' names. */
   private static final int MOST_PATTERNS = 1000;
 
-  static Subscription inUrl(Call call, ChannelPartitions partitions) {
+  static Subscription inUrl(Call call, CursorFormat cursors) {
     Optional<String> cursor =
         Optional.ofNullable(call.context().request().getHeader("Last-Event-ID"))
             .filter(given -> !given.isBlank())
@@ -37,7 +37,7 @@ record Subscription(
         call.context().queryParam("pattern"),
         call.query("last", Subscription::count).orElse(0),
         cursor,
-        partitions);
+        cursors);
   }
 
   static Subscription of(
@@ -45,15 +45,18 @@ record Subscription(
       List<String> patterns,
       int last,
       Optional<String> cursor,
-      ChannelPartitions partitions) {
+      CursorFormat cursors) {
     if (patterns.size() > MOST_PATTERNS) {
-      throw tooMany("One request has at most " + MOST_PATTERNS + " patterns.");
+      throw new Problem(
+          400,
+          "too-many-subscriptions",
+          "One request may have at most " + MOST_PATTERNS + " patterns.");
     }
     return new Subscription(
         channels.stream().map(Subscription::channel).collect(toUnmodifiableSet()),
         patterns.stream().map(Subscription::pattern).collect(toUnmodifiableSet()),
         last,
-        cursor.filter(text -> !text.isBlank()).map(text -> cursor(text.strip(), partitions)));
+        cursor.filter(text -> !text.isBlank()).map(text -> cursor(text.strip(), cursors)));
   }
 
   /** Reads a number of messages; more than a channel can keep means all. */
@@ -65,61 +68,33 @@ record Subscription(
   }
 
   static ChannelName channel(String text) {
-    ChannelName name = ChannelName.of(text);
-    checkLength(name.bytes());
-    return name;
+    return ChannelName.of(checkLength(ChannelName.of(text).bytes()));
   }
 
   static Glob pattern(String text) {
-    Glob pattern = Glob.of(text);
-    checkLength(pattern.bytes());
-    return pattern;
+    return Glob.of(checkLength(text.getBytes(UTF_8)));
   }
 
   int size() {
     return channels.size() + patterns.size();
   }
 
-  /**
-   * Refuses a channel outside the caller's scope, and a pattern that plainly matches none in it.
-   */
-  void checkReadableBy(Caller caller) {
-    Scope scope = Scope.of(caller.subscribe());
-    for (ChannelName channel : channels) {
-      if (!scope.contains(channel)) {
-        throw caller.mayNot("read the channel " + channel);
-      }
-    }
-    for (Glob pattern : patterns) {
-      if (!scope.mayOverlap(pattern)) {
-        throw caller.mayNot("read the channels " + pattern);
-      }
-    }
+  /** Refuses the subscription if it names something that the caller may not read. */
+  void checkReadable(Permissions permissions) {
+    channels.forEach(permissions::checkRead);
+    patterns.forEach(permissions::checkRead);
   }
 
-  /** Refuses a connection that would have {@code total} channels and patterns, if that is over. */
-  static void checkTotal(long total, int limit) {
-    if (total > limit) {
-      throw tooMany("A connection has at most " + limit + " channels and patterns.");
-    }
-  }
-
-  private static Problem tooMany(String detail) {
-    return new Problem(400, "too-many-subscriptions", detail);
-  }
-
-  private static void checkLength(byte[] name) {
+  private static byte[] checkLength(byte[] name) {
     if (name.length == 0) {
       throw Problem.badRequest("A channel name or pattern is empty.");
     }
-    if (name.length > RelayLimits.NAME_BYTES) {
-      throw RelayLimits.nameTooLong();
-    }
+    return RelayLimits.checkLength(name);
   }
 
-  private static Cursor cursor(String text, ChannelPartitions partitions) {
+  private static Cursor cursor(String text, CursorFormat cursors) {
     try {
-      return partitions.parse(text);
+      return cursors.parse(text);
     } catch (IllegalArgumentException e) {
       throw new Problem(
           400,

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
 import dev.penstock.node.Json;
+import dev.penstock.node.Problem;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -50,12 +51,13 @@ enum WebSocketFraming implements Framing {
   }
 
   @Override
-  public byte[] closing(ObjectNode problem) {
+  public byte[] closing(Problem problem) {
     return Bytes.concat(error(problem), frame(FINAL_CLOSE, Unpooled.copyShort(POLICY_VIOLATION)));
   }
 
-  byte[] error(ObjectNode problem) {
-    return notice("error", problem.objectNode().set("problem", problem));
+  byte[] error(Problem problem) {
+    return notice(
+        "error", Json.mapper().createObjectNode().set("problem", MessageJson.problem(problem)));
   }
 
   private static byte[] frame(int kind, ByteBuf payload) {

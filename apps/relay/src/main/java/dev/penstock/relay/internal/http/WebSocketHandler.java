@@ -4,10 +4,9 @@ import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
-import dev.penstock.node.Caller;
 import dev.penstock.node.Json;
 import dev.penstock.node.Problem;
-import dev.penstock.relay.internal.channel.ChannelPartitions;
+import dev.penstock.relay.internal.channel.CursorFormat;
 import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.fanout.ConnectionLimits;
 import dev.penstock.relay.internal.fanout.Subscriber;
@@ -17,7 +16,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the frames that a WebSocket client sends, one at a time. On its event loop. */
-final class WebSocketHandler {
+record WebSocketHandler(
+    ServerWebSocket socket,
+    Subscriber subscriber,
+    HttpSubscriber httpSubscriber,
+    CursorFormat cursors,
+    ConnectionLimits limits) {
   private static final String EXAMPLE =
       "A frame is JSON text such as {\"type\":\"subscribe\",\"channels\":[\"orders\"]}, with the type"
           + " subscribe or unsubscribe and optionally patterns, last and cursor.";
@@ -32,28 +36,6 @@ final class WebSocketHandler {
       @JsonAlias("pattern") @Nullable List<String> patterns,
       @Nullable Long last,
       Optional<String> cursor) {}
-
-  private final ServerWebSocket socket;
-  private final Subscriber subscriber;
-  private final HttpSubscriber httpSubscriber;
-  private final Caller caller;
-  private final ChannelPartitions partitions;
-  private final ConnectionLimits limits;
-
-  WebSocketHandler(
-      ServerWebSocket socket,
-      Subscriber subscriber,
-      HttpSubscriber httpSubscriber,
-      Caller caller,
-      ChannelPartitions partitions,
-      ConnectionLimits limits) {
-    this.socket = socket;
-    this.subscriber = subscriber;
-    this.httpSubscriber = httpSubscriber;
-    this.caller = caller;
-    this.partitions = partitions;
-    this.limits = limits;
-  }
 
   void begin(Subscription inUrl) {
     socket.textMessageHandler(this::answer);
@@ -89,16 +71,15 @@ final class WebSocketHandler {
         names(frame.patterns()),
         (int) Math.min(last, RelayLimits.HISTORY),
         frame.cursor(),
-        partitions);
+        cursors);
   }
 
   private Subscription checked(Subscription wanted) {
     if (wanted.size() == 0) {
       throw Problem.badRequest("A subscribe frame needs channels or patterns.");
     }
-    wanted.checkReadableBy(caller);
-    Subscription.checkTotal(
-        subscriber.countWith(wanted.channels(), wanted.patterns()), limits.subscriptions());
+    wanted.checkReadable(subscriber.permissions());
+    limits.checkSubscriptions(subscriber.countWith(wanted.channels(), wanted.patterns()));
     return wanted;
   }
 
@@ -119,7 +100,7 @@ final class WebSocketHandler {
   }
 
   private void sendError(Problem problem) {
-    subscriber.send(WebSocketFraming.INSTANCE.error(HttpSubscriber.document(problem)));
+    subscriber.send(WebSocketFraming.INSTANCE.error(problem));
   }
 
   private static List<String> names(@Nullable List<String> given) {

@@ -67,17 +67,7 @@ public final class ChannelConsumer implements AutoCloseable {
     this.partitions = partitions;
     this.topics = topics;
     dispatcher = new Dispatcher(fanout, publisher, partitions);
-    topicPartitions =
-        IntStream.range(0, partitions.count())
-            .mapToObj(
-                partition ->
-                    new TopicPartition(
-                        topics
-                            .named(partitions.topic(partition))
-                            .target()
-                            .topicIn(node.namespace()),
-                        partitions.numberInTopic(partition)))
-            .toList();
+    topicPartitions = IntStream.range(0, partitions.count()).mapToObj(this::inKafka).toList();
     consumer =
         new KafkaConsumer<>(config(node), new ByteArrayDeserializer(), new ByteArrayDeserializer());
     Gauge.builder("penstock.relay.lag", () -> lag)
@@ -103,6 +93,11 @@ public final class ChannelConsumer implements AutoCloseable {
       Uninterruptibles.joinUninterruptibly(thread);
     }
     consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private TopicPartition inKafka(int partition) {
+    String topic = topics.named(partitions.topic(partition)).target().topicIn(node.namespace());
+    return new TopicPartition(topic, partitions.numberInTopic(partition));
   }
 
   private void run(Path folder, ToIntFunction<ChannelName> visibleSize) {

@@ -49,7 +49,7 @@ final class CommandTable {
               new Command("xlen", 2, PLAIN, ListCommands::length),
               new Command("xrange", -4, PLAIN, StreamCommands::range),
               new Command("xread", -4, PLAIN, XreadCommand::start),
-              new Command("xrevrange", -4, PLAIN, StreamCommands::reverseRange)),
+              new Command("xrevrange", -4, PLAIN, StreamCommands::range)),
           Command::name);
 
   private CommandTable() {}

@@ -10,8 +10,7 @@ final class ListCommands {
   static void length(Session session, Request request) {
     ChannelName channel = session.auth().readableChannel(request.bytes(1));
     session.read(
-        snapshot ->
-            SeqRange.only(new Reply(2).integer(SeqRange.stored(snapshot, channel).count())));
+        snapshot -> new Reply(2).integer(SeqRange.stored(snapshot, channel).count()).asPieces());
   }
 
   static void index(Session session, Request request) {
@@ -22,10 +21,9 @@ final class ListCommands {
         snapshot -> {
           SeqRange stored = SeqRange.stored(snapshot, channel);
           long seq = seqAt(index, stored);
-          return SeqRange.only(
-              stored.within(seq, seq).count() == 0
-                  ? reply.nullBulk()
-                  : reply.bulk(snapshot.message(channel, seq).data()));
+          return stored.within(seq, seq).count() == 0
+              ? reply.nullBulk().asPieces()
+              : reply.bulk(snapshot.message(channel, seq).data()).asPieces();
         });
   }
 

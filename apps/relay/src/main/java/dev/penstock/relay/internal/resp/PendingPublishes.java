@@ -56,7 +56,7 @@ final class PendingPublishes {
     if (group == null) {
       Optional<Problem> refusal = publisher.refusal(channel);
       if (refusal.isPresent()) {
-        throw new RespError("NOPERM " + refusal.get().detail());
+        throw refusal.get();
       }
     } else if (group.weight + Publisher.weight(message) > Publisher.CALL_BYTES) {
       send(channel, group);

@@ -2,6 +2,7 @@ package dev.penstock.relay.internal.resp;
 
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.Glob;
+import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.fanout.Subscriber;
 import dev.penstock.relay.internal.fanout.SubscriberCounts;
 import java.util.Collection;
@@ -49,11 +50,11 @@ final class PubSubCommands {
           "ERR unknown subcommand or wrong number of arguments for '%s'. Try PUBSUB HELP."
               .formatted(request.text(1)));
     }
-    Glob pattern = request.size() == 3 ? Glob.of(ClientAuth.checkLength(request.bytes(2))) : null;
+    Glob pattern = request.size() == 3 ? Glob.of(RelayLimits.checkLength(request.bytes(2))) : null;
     List<ChannelName> active =
         counts(session).channels().elementSet().stream()
             .filter(channel -> pattern == null || pattern.matches(channel))
-            .filter(session.auth()::mayRead)
+            .filter(session.subscriber().permissions().readable()::contains)
             .sorted()
             .toList();
     Reply reply = session.reply().array(active.size());
@@ -95,10 +96,8 @@ final class PubSubCommands {
   }
 
   private static void checkRoom(Session session, Set<ChannelName> channels, Set<Glob> patterns) {
-    int limit = session.server().fanout().limits().subscriptions();
-    if (session.subscriber().countWith(channels, patterns) > limit) {
-      throw new RespError("ERR a connection has at most " + limit + " channels and patterns");
-    }
+    int total = session.subscriber().countWith(channels, patterns);
+    session.server().fanout().limits().checkSubscriptions(total);
   }
 
   private static SubscriberCounts counts(Session session) {

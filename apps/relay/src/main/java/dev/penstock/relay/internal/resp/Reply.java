@@ -2,9 +2,11 @@ package dev.penstock.relay.internal.resp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterators;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.util.Iterator;
 
 /** Writes values in RESP2 or RESP3. A container is its header, followed by its elements. */
 final class Reply {
@@ -76,6 +78,11 @@ final class Reply {
 
   byte[] bytes() {
     return ByteBufUtil.getBytes(out);
+  }
+
+  /** Returns the reply in the form that a read of the history produces. */
+  Iterator<byte[]> asPieces() {
+    return Iterators.singletonIterator(bytes());
   }
 
   private Reply line(char type, long number) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Feeds a client's commands to its {@link Session} as fast as that takes them, and stops reading
@@ -82,21 +83,16 @@ final class RespConnection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (cause instanceof IOException || cause.getCause() instanceof IOException) {
-      LOG.debug("A Redis connection failed", cause);
-    } else {
-      LOG.error("A Redis connection failed", cause);
-    }
+    boolean networkError = cause instanceof IOException || cause.getCause() instanceof IOException;
+    LOG.atLevel(networkError ? Level.DEBUG : Level.ERROR).log("A Redis connection failed", cause);
     context.close();
   }
 
   private void begin(ChannelHandlerContext context) {
     Optional<Subscriber> admitted = server.fanout().admit(context, Protocol.RESP);
     if (admitted.isEmpty()) {
-      server
-          .fanout()
-          .writer(context)
-          .end(new RespError("ERR max number of clients reached").reply());
+      RespError full = new RespError("ERR max number of clients reached");
+      server.fanout().writer(context).end(full.reply());
       return;
     }
     session = new Session(server, id, admitted.get(), () -> drain(context));

@@ -1,9 +1,17 @@
 package dev.penstock.relay.internal.resp;
 
+import dev.penstock.node.Problem;
+
 /** An error reply. Its message starts with the code, such as {@code ERR}. */
 final class RespError extends RuntimeException {
   RespError(String message) {
     super(message, null, false, false);
+  }
+
+  /** Converts a refusal that HTTP clients would get as a status code. */
+  static RespError of(Problem problem) {
+    String code = problem.status() == 401 ? "NOAUTH" : problem.status() == 403 ? "NOPERM" : "ERR";
+    return new RespError(code + " " + problem.detail());
   }
 
   static RespError syntax() {

@@ -2,12 +2,12 @@ package dev.penstock.relay.internal.resp;
 
 import dev.penstock.node.NodeContext;
 import dev.penstock.relay.internal.fanout.Fanout;
+import dev.penstock.relay.internal.fanout.NettyAccess;
 import dev.penstock.relay.internal.kafka.Publisher;
 import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
-import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetServerOptions;
 import io.vertx.core.net.NetSocket;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -65,10 +65,9 @@ public final class RespServer implements AutoCloseable {
   }
 
   private void accept(NetSocket socket) {
-    ChannelHandlerContext context = ((NetSocketInternal) socket).channelHandlerContext();
-    context
-        .pipeline()
-        .addBefore(context.name(), "resp", new RespConnection(server, ids.incrementAndGet()));
+    ChannelHandlerContext context = NettyAccess.of(socket);
+    RespConnection connection = new RespConnection(server, ids.incrementAndGet());
+    context.pipeline().addBefore(context.name(), "resp", connection);
   }
 
   private static <T> T join(Future<T> future) {

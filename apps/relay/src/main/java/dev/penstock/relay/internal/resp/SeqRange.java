@@ -35,13 +35,9 @@ record SeqRange(long first, long last) {
     return array(Math.min(limit, count()), index -> element.apply(last - index));
   }
 
-  static Iterator<byte[]> only(Reply reply) {
-    return Iterators.singletonIterator(reply.bytes());
-  }
-
   private static Iterator<byte[]> array(long size, LongFunction<byte[]> element) {
     return Iterators.concat(
-        only(new Reply(2).array(size)),
+        new Reply(2).array(size).asPieces(),
         Iterators.transform(LongStream.range(0, size).iterator(), element::apply));
   }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.relay.internal.resp;
 
+import dev.penstock.node.Problem;
 import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.fanout.SnapshotWait;
 import dev.penstock.relay.internal.fanout.Subscriber;
@@ -69,13 +70,21 @@ final class Session {
       } else {
         command.action().accept(this, request);
       }
-    } catch (RespError refusal) {
-      if (publishes.isFull()) {
-        return false;
-      }
-      transaction.markFailed();
-      publishes.addReply(refusal.reply());
+      return true;
+    } catch (RespError error) {
+      return refuse(error);
+    } catch (Problem problem) {
+      return refuse(RespError.of(problem));
     }
+  }
+
+  /** Queues an error reply, or returns false if too many replies are already waiting. */
+  private boolean refuse(RespError error) {
+    if (publishes.isFull()) {
+      return false;
+    }
+    transaction.markFailed();
+    publishes.addReply(error.reply());
     return true;
   }
 
@@ -117,7 +126,8 @@ final class Session {
   void read(Function<HistorySnapshot, Iterator<byte[]>> pieces, Runnable then) {
     unblock();
     busy = true;
-    subscriber.writer().stream(subscriber.loopFanout().snapshot(), pieces, then);
+    HistorySnapshot snapshot = subscriber.snapshot();
+    subscriber.writer().stream(snapshot, () -> pieces.apply(snapshot), then);
   }
 
   /** Holds the current command until the wait's outcome resumes it. */

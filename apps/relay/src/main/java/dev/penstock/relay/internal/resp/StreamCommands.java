@@ -6,20 +6,8 @@ import java.util.function.LongFunction;
 
 /** A channel's history as a stream whose entries have one field, {@code data}. */
 final class StreamCommands {
-  private enum Order {
-    OLDEST_FIRST,
-    NEWEST_FIRST
-  }
 
   private StreamCommands() {}
-
-  static void range(Session session, Request request) {
-    range(session, request, request.text(2), request.text(3), Order.OLDEST_FIRST);
-  }
-
-  static void reverseRange(Session session, Request request) {
-    range(session, request, request.text(3), request.text(2), Order.NEWEST_FIRST);
-  }
 
   static LongFunction<byte[]> entries(HistorySnapshot snapshot, ChannelName channel) {
     return seq -> {
@@ -28,22 +16,23 @@ final class StreamCommands {
     };
   }
 
-  private static void range(
-      Session session, Request request, String start, String end, Order order) {
+  /** Answers {@code XRANGE} and {@code XREVRANGE}. The second takes its two bounds end first. */
+  static void range(Session session, Request request) {
+    boolean reversed = request.keyword(0).equals("xrevrange");
     ChannelName channel = session.auth().readableChannel(request.bytes(1));
-    long from = StreamId.start(start);
-    long to = StreamId.end(end);
+    long from = StreamId.start(request.text(reversed ? 3 : 2));
+    long to = StreamId.end(request.text(reversed ? 2 : 3));
     long limit = limit(request);
     Reply reply = session.reply();
     session.read(
         snapshot -> {
           SeqRange stored = SeqRange.stored(snapshot, channel);
           if (limit == 0 && stored.count() > 0) {
-            return SeqRange.only(reply.nullArray());
+            return reply.nullArray().asPieces();
           }
-          return order == Order.OLDEST_FIRST
-              ? stored.within(from, to).oldestFirst(limit, entries(snapshot, channel))
-              : stored.within(from, to).newestFirst(limit, entries(snapshot, channel));
+          return reversed
+              ? stored.within(from, to).newestFirst(limit, entries(snapshot, channel))
+              : stored.within(from, to).oldestFirst(limit, entries(snapshot, channel));
         });
   }
 

@@ -85,12 +85,7 @@ final class XreadCommand {
   private void read() {
     messageArrived = false;
     SnapshotWait meanwhile =
-        SnapshotWait.forMessage(
-            session.subscriber(),
-            channels,
-            Duration.ofMillis(FOREVER),
-            () -> messageArrived = true,
-            () -> {});
+        SnapshotWait.forMessage(session.subscriber(), channels, () -> messageArrived = true);
     session.read(
         this::reply,
         () -> {
@@ -109,7 +104,8 @@ final class XreadCommand {
     } else if (messageArrived) {
       read();
     } else {
-      session.block(SnapshotWait.forMessage(subscriber, channels, left, this::read, this::timeOut));
+      session.block(
+          SnapshotWait.forMessage(subscriber, channels, this::read).orAfter(left, this::timeOut));
     }
   }
 
@@ -131,7 +127,7 @@ final class XreadCommand {
         Reply name = protocol == 2 ? new Reply(protocol).array(2) : new Reply(protocol);
         streams.add(
             Iterators.concat(
-                SeqRange.only(name.bulk(channel.bytes())),
+                name.bulk(channel.bytes()).asPieces(),
                 unread.oldestFirst(limit, StreamCommands.entries(snapshot, channel))));
       }
     }
@@ -139,9 +135,8 @@ final class XreadCommand {
     if (!answered) {
       return Collections.emptyIterator();
     }
-    Reply head = new Reply(protocol);
-    return Iterators.concat(
-        SeqRange.only(protocol == 2 ? head.array(streams.size()) : head.map(streams.size())),
-        Iterators.concat(streams.iterator()));
+    int count = streams.size();
+    Reply head = protocol == 2 ? new Reply(protocol).array(count) : new Reply(protocol).map(count);
+    return Iterators.concat(head.asPieces(), Iterators.concat(streams.iterator()));
   }
 }

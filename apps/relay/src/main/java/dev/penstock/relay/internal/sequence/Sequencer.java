@@ -28,7 +28,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Numbers each channel's messages, and removes those that leave its last N. Keyed by channel. */
-public final class Sequencer implements KeyedPipe<Publication, Void> {
+public record Sequencer(ChannelRules rules, ChannelTopics topics, Duration expiry)
+    implements KeyedPipe<Publication, Void> {
   private static final Store.OfValue<ChannelHead> CHANNEL_HEADS =
       Store.ofValue("heads", AvroSerdes.of(ChannelHead.class));
   private static final Store.OfMap<LaneHead> PARTITION_HEADS =
@@ -38,16 +39,6 @@ public final class Sequencer implements KeyedPipe<Publication, Void> {
 
   private static final String EXPIRE = "expire";
   private static final String FORGET = "forget:";
-
-  private final ChannelRules rules;
-  private final ChannelTopics topics;
-  private final Duration expiry;
-
-  private Sequencer(ChannelRules rules, ChannelTopics topics, Duration expiry) {
-    this.rules = rules;
-    this.topics = topics;
-    this.expiry = expiry;
-  }
 
   /**
    * Returns the relay's pipeline, in which a client's channel ends when idle for {@code expiry}.

@@ -67,7 +67,7 @@ class ReplayTest {
                 .filter(
                     s -> selection.contains(s.channel()) && s.position() > cursor.at(s.partition()))
                 .toList();
-        Replay replay = Replay.after(cursor, history.snapshot(), selection);
+        Replay replay = planner(selection).after(cursor);
         assertThat(ImmutableList.copyOf(replay.gaps()))
             .containsExactlyInAnyOrderElementsOf(
                 owed.stream().filter(s -> !isStored(s)).map(this::gapAfter).distinct().toList());
@@ -85,7 +85,7 @@ class ReplayTest {
       int count = random.nextInt(14);
       List<Stamp> stored =
           all.stream().filter(s -> BY_PATTERN.contains(s.channel()) && isStored(s)).toList();
-      Replay replay = Replay.last(count, history.snapshot(), BY_PATTERN, Optional.empty());
+      Replay replay = planner(BY_PATTERN).last(count, Optional.empty());
       assertThat(ImmutableList.copyOf(replay.stamps()))
           .isEqualTo(stored.subList(Math.max(0, stored.size() - count), stored.size()));
     }
@@ -98,10 +98,10 @@ class ReplayTest {
     apply(List.of(new HistoryChange.Expired(ChannelName.of("a0"), 0, 1, 1)));
 
     assertThat(history.snapshot().channel(ChannelName.of("a0"))).isEmpty();
-    assertThat(Replay.after(Cursor.of(0, 0), history.snapshot(), BY_NAME).gaps())
+    assertThat(planner(BY_NAME).after(Cursor.of(0, 0)).gaps())
         .toIterable()
         .containsExactly(new Gap.Expired());
-    assertThat(Replay.after(upToDate, history.snapshot(), BY_NAME).gaps()).isExhausted();
+    assertThat(planner(BY_NAME).after(upToDate).gaps()).isExhausted();
   }
 
   @Test
@@ -113,7 +113,7 @@ class ReplayTest {
     apply(log.subList(0, 1));
     apply(log.subList(6, 10));
     assertThat(history.snapshot().channel(ChannelName.of("a0")).orElseThrow().first()).isEqualTo(7);
-    assertThat(Replay.after(Cursor.of(0, 0), history.snapshot(), BY_PATTERN).stamps())
+    assertThat(planner(BY_PATTERN).after(Cursor.of(0, 0)).stamps())
         .toIterable()
         .containsExactlyElementsOf(all.subList(6, 10));
   }
@@ -166,5 +166,9 @@ class ReplayTest {
 
   private Gap gapAfter(Stamp lost) {
     return new Gap.Trimmed(lost.channel(), newest.get(lost.channel()).seq() - KEPT + 1);
+  }
+
+  private ReplayPlanner planner(ChannelSelection selection) {
+    return new ReplayPlanner(history.snapshot(), selection);
   }
 }

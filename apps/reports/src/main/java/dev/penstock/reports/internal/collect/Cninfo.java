@@ -34,7 +34,7 @@ public final class Cninfo {
 
   private final String site;
   private final String files;
-  private final RateLimiter pace = RateLimiter.create(2);
+  private final RateLimiter rateLimiter = RateLimiter.create(2);
   private final Map<String, String> orgIdByCode = new HashMap<>();
 
   public Cninfo(String site, String files) {
@@ -54,7 +54,7 @@ public final class Cninfo {
           .map(path -> new ReportFile(name, files + "/" + path, null, null))
           .orElseGet(() -> new ReportFile(name, null, null, "cninfo lists no such annual report"));
     } catch (IOException | IllegalArgumentException e) {
-      return new ReportFile(name, null, null, "it cannot be looked up: " + Web.reason(e));
+      return new ReportFile(name, null, null, "it cannot be looked up: " + BlockingHttp.reason(e));
     }
   }
 
@@ -73,7 +73,8 @@ public final class Cninfo {
     boolean more = true;
     for (int page = 1; more && page <= MAX_PAGES; page++) {
       String form = "pageNum=" + page + query;
-      JsonNode reply = ask(() -> Web.post(site + "/new/hisAnnouncement/query", form));
+      JsonNode reply =
+          fetchJson(() -> BlockingHttp.post(site + "/new/hisAnnouncement/query", form));
       reply.path("announcements").forEach(announcements::add);
       more = reply.path("hasMore").asBoolean();
     }
@@ -83,7 +84,7 @@ public final class Cninfo {
   private String orgId(String code) throws IOException {
     if (orgIdByCode.isEmpty()) {
       for (JsonNode stock :
-          ask(() -> Web.get(site + "/new/data/szse_stock.json")).path("stockList")) {
+          fetchJson(() -> BlockingHttp.get(site + "/new/data/szse_stock.json")).path("stockList")) {
         orgIdByCode.put(stock.path("code").asText(), stock.path("orgId").asText());
       }
     }
@@ -94,9 +95,9 @@ public final class Cninfo {
     return orgId;
   }
 
-  private JsonNode ask(Request request) throws IOException {
+  private JsonNode fetchJson(HttpCall request) throws IOException {
     for (int attempt = 1; ; attempt++) {
-      pace.acquire(attempt);
+      rateLimiter.acquire(attempt);
       try (InputStream body = request.send()) {
         return Json.mapper().readTree(ByteStreams.limit(body, MAX_REPLY_BYTES));
       } catch (IOException e) {
@@ -109,7 +110,7 @@ public final class Cninfo {
     }
   }
 
-  private interface Request {
+  private interface HttpCall {
     InputStream send() throws IOException;
   }
 }

@@ -22,23 +22,17 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Brings a report's PDF into the folder, unless it is there already. */
-public final class Download implements Call<ReportFile, ReportFile> {
+public record Download(ReportFolder folder) implements Call<ReportFile, ReportFile> {
   private static final String NO_HOST = "";
-  private static final Throttle POLITE = new Throttle(2, Duration.ofMillis(500));
-  private static final Throttle FREE = new Throttle(16, Duration.ZERO);
+  private static final Throttle PER_HOST = new Throttle(2, Duration.ofMillis(500));
+  private static final Throttle UNTHROTTLED = new Throttle(16, Duration.ZERO);
 
   public static final CallPolicy<ReportFile> POLICY =
       CallPolicy.<ReportFile>unordered(Duration.ofMinutes(15))
           .concurrency(16)
           .attempts(4)
           .backoff(Duration.ofSeconds(1), Duration.ofSeconds(10))
-          .throttledBy(Download::host, host -> host.equals(NO_HOST) ? FREE : POLITE);
-
-  private final ReportFolder folder;
-
-  public Download(ReportFolder folder) {
-    this.folder = folder;
-  }
+          .throttledBy(Download::host, host -> host.equals(NO_HOST) ? UNTHROTTLED : PER_HOST);
 
   @Override
   public ReportFile call(ReportFile file, CallContext context) throws IOException {
@@ -51,28 +45,29 @@ public final class Download implements Call<ReportFile, ReportFile> {
       String sha256 = earlier.isPresent() ? earlier.get() : folder.add(draft -> save(url, draft));
       folder.rememberDownload(url, sha256);
       return new ReportFile(file.getName(), null, sha256, null);
-    } catch (Web.StatusException e) {
-      if (!e.mayPass()) {
-        throw new NoRetryException(Web.reason(e), e);
+    } catch (BlockingHttp.StatusException e) {
+      if (!e.isTemporary()) {
+        throw new NoRetryException(BlockingHttp.reason(e), e);
       }
       if (!e.retryAfter().isZero()) {
         context.pauseThrottleKey(e.retryAfter());
       }
       throw e;
     } catch (IllegalArgumentException e) {
-      throw new NoRetryException(Web.reason(e));
+      throw new NoRetryException(BlockingHttp.reason(e));
     }
   }
 
   @Override
   public Optional<ReportFile> recover(ReportFile file, Throwable cause) {
-    String problem = "it cannot be downloaded: " + Web.reason(Throwables.getRootCause(cause));
+    String problem =
+        "it cannot be downloaded: " + BlockingHttp.reason(Throwables.getRootCause(cause));
     return Optional.of(new ReportFile(file.getName(), null, null, problem));
   }
 
   /** A web page or half a file with status 200 fails the attempt, as an error status would. */
   private static void save(String url, Path draft) throws IOException {
-    try (InputStream body = Web.get(url);
+    try (InputStream body = BlockingHttp.get(url);
         FileChannel file = FileChannel.open(draft, CREATE_NEW, WRITE)) {
       file.transferFrom(Channels.newChannel(body), 0, PdfFiles.MAX_BYTES + 1);
       if (file.size() > PdfFiles.MAX_BYTES) {
@@ -89,7 +84,7 @@ public final class Download implements Call<ReportFile, ReportFile> {
   private static String host(ReportFile file) {
     try {
       return needsDownload(file)
-          ? Web.address(requireNonNullElse(file.getUrl(), "")).getHost()
+          ? BlockingHttp.address(requireNonNullElse(file.getUrl(), "")).getHost()
           : NO_HOST;
     } catch (IllegalArgumentException refusedByTheCall) {
       return NO_HOST;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each report, written so that a spreadsheet turns no text into anything else. */
-record CsvFormat(ReportFolder folder) implements Format {
+record CsvFormat(ReportFolder folder) implements OutputFormat {
   /** Without it, Excel reads the file in the system's own encoding. */
   private static final char BYTE_ORDER_MARK = '\ufeff';
 
@@ -61,7 +61,7 @@ record CsvFormat(ReportFolder folder) implements Format {
   private List<String> row(CompanyReports company, ReportFindings report) {
     boolean analysed = report.getAnalysisFirstPage() != null;
     return Stream.<@Nullable Object>of(
-            ticker(company.getCode()),
+            withExchange(company.getCode()),
             text(company.getCompany()),
             report.getYear(),
             text(report.getFile().getName()),
@@ -79,7 +79,7 @@ record CsvFormat(ReportFolder folder) implements Format {
   }
 
   /** The exchange's usual suffix keeps 000001 from becoming the number 1. */
-  private static String ticker(@Nullable String code) {
+  private static String withExchange(@Nullable String code) {
     if (code == null) {
       return "";
     }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A line of JSON for each company. */
-record JsonFormat(ReportFolder folder) implements Format {
+record JsonFormat(ReportFolder folder) implements OutputFormat {
   record Company(@Nullable String code, @Nullable String company, List<Report> reports) {}
 
   record Report(

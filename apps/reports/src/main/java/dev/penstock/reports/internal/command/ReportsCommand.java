@@ -57,7 +57,7 @@ public final class ReportsCommand implements Subcommand, Callable<Integer> {
   private boolean refresh;
 
   @Mixin private CninfoOptions cninfo;
-  @Mixin private NodeOptions nodeOptions;
+  @Mixin private LocalNodeOptions nodeOptions;
 
   @Override
   public Integer call() throws InterruptedException {
@@ -78,7 +78,7 @@ public final class ReportsCommand implements Subcommand, Callable<Integer> {
           folder.forgetDownload(file.getUrl());
         }
       }
-      return print(new JobRun(node, command.getErr()).run(new ReportJob(files)), folder);
+      return print(new JobRunner(node, command.getErr()).run(new ReportJob(files)), folder);
     } catch (IOException e) {
       throw new Failure("Cannot use the report folder: " + e, e);
     }
@@ -105,7 +105,8 @@ public final class ReportsCommand implements Subcommand, Callable<Integer> {
         job.result()
             .orElseThrow(() -> new Failure("The job failed: " + job.error().orElse("no result")))
             .getCompanies();
-    Format format = json ? new JsonFormat(folder) : csv ? new CsvFormat(folder) : new TableFormat();
+    OutputFormat format =
+        json ? new JsonFormat(folder) : csv ? new CsvFormat(folder) : new TableFormat();
     format.print(companies, spec.commandLine().getOut());
     spec.commandLine().getOut().flush();
 

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each report, for a person to read. */
-final class TableFormat implements Format {
+final class TableFormat implements OutputFormat {
   private static final String NONE = "-";
   private static final List<String> HEADER =
       List.of(

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * income statement. A figure needs a known row, a column for the year and a stated unit.
  */
 public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProfit) {
-  private static final int FRONT_PAGES = 30;
+
   private static final int TABLE_CHARS = 4000;
   private static final int MAX_TABLES = 30;
 
@@ -47,14 +47,15 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
   private static final Pattern PROFIT = row(wrapping("净利润"));
 
   public static Figures of(ReportText text, int year) {
-    String front = Identity.plain(text.firstPages(FRONT_PAGES));
+    String front = ReportIdentity.plain(text.frontPages());
     // With no minority shareholders, all of the net profit is the shareholders'.
     boolean whollyOwned = !text.whole().contains("少数股东");
     Figures key = inTables(front, KEY_FIGURES, year, whollyOwned);
     if (key.revenue.isPresent() && key.netProfit.isPresent()) {
       return key;
     }
-    Figures statement = inTables(Identity.plain(text.whole()), INCOME_STATEMENT, year, whollyOwned);
+    Figures statement =
+        inTables(ReportIdentity.plain(text.whole()), INCOME_STATEMENT, year, whollyOwned);
     return new Figures(key.revenue.or(statement::revenue), key.netProfit.or(statement::netProfit));
   }
 
@@ -118,10 +119,10 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
     }
 
     private Optional<BigDecimal> amount(MatchResult row) {
-      TableHead head = new TableHead(text.substring(0, row.start()));
-      List<BigDecimal> cells = withoutNote(Cells.after(text, row.end()));
+      TableHeader head = new TableHeader(text.substring(0, row.start()));
+      List<BigDecimal> cells = withoutNote(RowAmounts.after(text, row.end()));
       Optional<Integer> unit =
-          row.group(1).contains("元") ? TableHead.unitIn(row.group(1)) : head.unit();
+          row.group(1).contains("元") ? TableHeader.unitIn(row.group(1)) : head.unit();
       return head.columnOf(year)
           .filter(column -> column < cells.size())
           .flatMap(

@@ -21,18 +21,16 @@ import java.util.regex.Pattern;
  * PDFs by their SHA-256, and what was made from them. A file appears whole or not at all, so any
  * number of processes can share the folder and be killed at any time.
  */
-public final class ReportFolder {
+public record ReportFolder(Path root) {
   private static final Pattern SHA_256 = Pattern.compile("[0-9a-f]{64}");
 
-  private final Path root;
-
-  public ReportFolder(Path root) {
-    this.root = root.toAbsolutePath().normalize();
+  public ReportFolder {
+    root = root.toAbsolutePath().normalize();
   }
 
   /** Writes the content of a new file. */
   @FunctionalInterface
-  public interface Content {
+  public interface ContentWriter {
     void writeTo(Path file) throws IOException;
   }
 
@@ -56,13 +54,13 @@ public final class ReportFolder {
   }
 
   /** Stores a PDF, and returns its SHA-256. Nothing is kept if {@code content} throws. */
-  public String add(Content content) throws IOException {
+  public String add(ContentWriter content) throws IOException {
     Path draft = draft();
     try {
       content.writeTo(draft);
       String sha256 = MoreFiles.asByteSource(draft).hash(Hashing.sha256()).toString();
       if (!Files.exists(pdf(sha256))) {
-        publish(draft, pdf(sha256));
+        moveIntoPlace(draft, pdf(sha256));
       }
       return sha256;
     } finally {
@@ -74,7 +72,7 @@ public final class ReportFolder {
   public void write(Path target, String text) throws IOException {
     Path draft = draft();
     try {
-      publish(Files.write(draft, text.getBytes(UTF_8), CREATE_NEW), target);
+      moveIntoPlace(Files.write(draft, text.getBytes(UTF_8), CREATE_NEW), target);
     } finally {
       Files.deleteIfExists(draft);
     }
@@ -82,18 +80,18 @@ public final class ReportFolder {
 
   /** Returns the SHA-256 of what a URL gave before, if that is still here. */
   public Optional<String> downloaded(String url) throws IOException {
-    Path note = note(url);
-    return Files.exists(note)
-        ? Optional.of(Files.readString(note)).filter(sha256 -> Files.exists(pdf(sha256)))
+    Path downloadRecord = downloadRecord(url);
+    return Files.exists(downloadRecord)
+        ? Optional.of(Files.readString(downloadRecord)).filter(sha256 -> Files.exists(pdf(sha256)))
         : Optional.empty();
   }
 
   public void rememberDownload(String url, String sha256) throws IOException {
-    write(note(url), sha256);
+    write(downloadRecord(url), sha256);
   }
 
   public void forgetDownload(String url) throws IOException {
-    Files.deleteIfExists(note(url));
+    Files.deleteIfExists(downloadRecord(url));
   }
 
   /** Deletes what killed processes left half written more than a day ago. */
@@ -106,12 +104,7 @@ public final class ReportFolder {
     }
   }
 
-  @Override
-  public String toString() {
-    return root.toString();
-  }
-
-  private Path note(String url) {
+  private Path downloadRecord(String url) {
     return entry("urls", Hashing.sha256().hashString(url, UTF_8).toString(), "");
   }
 
@@ -130,7 +123,7 @@ public final class ReportFolder {
     return Files.createDirectories(root.resolve("drafts"));
   }
 
-  private static void publish(Path draft, Path target) throws IOException {
+  private static void moveIntoPlace(Path draft, Path target) throws IOException {
     try (FileChannel file = FileChannel.open(draft, WRITE)) {
       file.force(false);
     }

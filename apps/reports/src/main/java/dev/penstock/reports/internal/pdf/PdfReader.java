@@ -31,7 +31,7 @@ public final class PdfReader extends PDFTextStripper {
 
   private final StringWriter pageText = new StringWriter();
   private final StringBuilder text = new StringBuilder();
-  private final Overprints overprints = new Overprints();
+  private final OverprintDetector overprints = new OverprintDetector();
   private int pagesWritten;
   private int typedPages;
   private int pageChars;

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 public final class ReportText {
   public static final char PAGE_END = '\f';
 
+  private static final int FRONT_PAGES = 30;
   private static final int SEGMENT_BYTES = 3000;
 
   /** How much longer a segment may grow to reach the end of its line. */
@@ -44,13 +45,14 @@ public final class ReportText {
     return page == 1 ? 0 : pageEnds[page - 2] + 1;
   }
 
-  public String firstPages(int count) {
-    return count >= pages() ? text : text.substring(0, startOfPage(count + 1));
+  /** Returns the first 30 pages, where a report names its company and lists its key figures. */
+  public String frontPages() {
+    return pages() <= FRONT_PAGES ? text : text.substring(0, startOfPage(FRONT_PAGES + 1));
   }
 
   /** Cuts all of the text into runs of whole lines, each about 3,000 bytes of UTF-8. */
-  public List<Span> segments() {
-    List<Span> segments = new ArrayList<>();
+  public List<TextRange> segments() {
+    List<TextRange> segments = new ArrayList<>();
     int start = 0;
     int bytes = 0;
     for (int end = 1; end <= text.length(); end++) {
@@ -58,7 +60,7 @@ public final class ReportText {
       bytes += last < 0x80 ? 1 : last < 0x800 || Character.isSurrogate(last) ? 2 : 3;
       boolean full = bytes >= SEGMENT_BYTES + (last == '\n' ? 0 : SLACK_BYTES);
       if ((full && !Character.isHighSurrogate(last)) || end == text.length()) {
-        segments.add(new Span(start, end));
+        segments.add(new TextRange(start, end));
         start = end;
         bytes = 0;
       }

@@ -2,12 +2,12 @@ package dev.penstock.reports.internal.pipeline;
 
 import dev.penstock.pipe.Call;
 import dev.penstock.pipe.CallContext;
-import dev.penstock.reports.internal.chapter.Chapter;
+import dev.penstock.reports.internal.chapter.ChapterFinder;
 import dev.penstock.reports.internal.figures.Figures;
-import dev.penstock.reports.internal.figures.Identity;
+import dev.penstock.reports.internal.figures.ReportIdentity;
 import dev.penstock.reports.internal.folder.ReportFolder;
 import dev.penstock.reports.internal.pdf.ReportText;
-import dev.penstock.reports.internal.pdf.Span;
+import dev.penstock.reports.internal.pdf.TextRange;
 import dev.penstock.schemas.reports.ReportFile;
 import dev.penstock.schemas.reports.ReportFindings;
 import dev.penstock.schemas.reports.ScoredReport;
@@ -31,28 +31,24 @@ record Summarise(ReportFolder folder) implements Call<ScoredReport, ReportFindin
     }
     findings.setPages(text.pages());
 
-    Identity identity = Identity.of(text);
+    ReportIdentity identity = ReportIdentity.of(text);
     identity.code().ifPresent(findings::setCode);
     identity.company().ifPresent(findings::setCompany);
     identity.year().ifPresent(findings::setYear);
 
-    Optional<Figures> figures = identity.year().map(year -> Figures.of(text, year));
-    figures
-        .flatMap(Figures::revenue)
-        .map(BigDecimal::toPlainString)
-        .ifPresent(findings::setRevenue);
-    figures
-        .flatMap(Figures::netProfit)
-        .map(BigDecimal::toPlainString)
-        .ifPresent(findings::setNetProfit);
+    if (identity.year().isPresent()) {
+      Figures figures = Figures.of(text, identity.year().get());
+      figures.revenue().map(BigDecimal::toPlainString).ifPresent(findings::setRevenue);
+      figures.netProfit().map(BigDecimal::toPlainString).ifPresent(findings::setNetProfit);
+    }
 
-    Optional<Span> chapter = Chapter.in(text, report.getScores());
+    Optional<TextRange> chapter = ChapterFinder.in(text, report.getScores());
     if (chapter.isPresent()) {
-      Span span = chapter.get();
-      folder.write(folder.analysis(file.getSha256()), span.of(text.whole()));
+      TextRange range = chapter.get();
+      folder.write(folder.analysis(file.getSha256()), range.of(text.whole()));
       findings
-          .setAnalysisFirstPage(text.pageAt(span.start()))
-          .setAnalysisLastPage(text.pageAt(span.end() - 1));
+          .setAnalysisFirstPage(text.pageAt(range.start()))
+          .setAnalysisLastPage(text.pageAt(range.end() - 1));
     }
     return findings.build();
   }
@@ -60,6 +56,6 @@ record Summarise(ReportFolder folder) implements Call<ScoredReport, ReportFindin
   @Override
   public Optional<ReportFindings> recover(ScoredReport report, Throwable cause) {
     return Optional.of(
-        ReportFindings.newBuilder().setFile(Problems.of(report.getFile(), cause)).build());
+        ReportFindings.newBuilder().setFile(FailedReports.of(report.getFile(), cause)).build());
   }
 }

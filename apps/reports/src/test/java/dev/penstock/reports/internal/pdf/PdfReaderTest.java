@@ -75,7 +75,7 @@ class PdfReaderTest {
   @Test
   void anEndlessLineIsCutBetweenCharacters() {
     String whole = "a" + "𠀀".repeat(3000) + "\f";
-    List<Span> segments = new ReportText(whole).segments();
+    List<TextRange> segments = new ReportText(whole).segments();
 
     assertThat(segments).hasSizeGreaterThan(2);
     assertThat(

@@ -10,14 +10,14 @@ import dev.penstock.serdes.AvroSerdes;
 import java.time.Duration;
 
 /** Counts each job's finished reports where any node can query them, and passes them on. */
-public final class Progress implements KeyedPipe<ReportFindings, ReportFindings> {
+public final class ProgressCounter implements KeyedPipe<ReportFindings, ReportFindings> {
   /** By job id. */
   public static final Store.OfValue<ReportProgress> STORE =
       Store.ofValue("progress", AvroSerdes.of(ReportProgress.class));
 
   private static final Duration KEPT = Duration.ofDays(1);
 
-  Progress() {}
+  ProgressCounter() {}
 
   @Override
   public void onRecord(ReportFindings report, KeyedContext<ReportFindings> context) {

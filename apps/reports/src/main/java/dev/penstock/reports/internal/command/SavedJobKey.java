@@ -15,8 +15,8 @@ import java.util.UUID;
  * A job's idempotency key, kept on disk until the job ends. A command that was killed rejoins its
  * job, while one that finished starts afresh and so tries its failed downloads again.
  */
-record Bookmark(Path file, String key) {
-  static Bookmark open(Path folder, ReportJob job) throws IOException {
+record SavedJobKey(Path file, String key) {
+  static SavedJobKey open(Path folder, ReportJob job) throws IOException {
     String digest = Hashing.sha256().hashString(job.toString(), UTF_8).toString();
     Path file = Files.createDirectories(folder).resolve(digest);
     // A job that is near its deadline would end with reports missing.
@@ -24,7 +24,7 @@ record Bookmark(Path file, String key) {
     if (!Files.exists(file) || Files.getLastModifiedTime(file).toInstant().isBefore(oldest)) {
       Files.writeString(file, UUID.randomUUID().toString());
     }
-    return new Bookmark(file, digest + Files.readString(file));
+    return new SavedJobKey(file, digest + Files.readString(file));
   }
 
   void remove() throws IOException {

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ChapterTest {
+class ChapterFinderTest {
   private static final AnalysisModel MODEL = AnalysisModel.builtIn();
   private static final String ANALYSIS = SamplePdfs.ANALYSIS.repeat(6);
   private static final String OTHER = SamplePdfs.GOVERNANCE.repeat(6);
@@ -67,8 +67,8 @@ class ChapterTest {
     ReportText text = new ReportText(String.join("\f", pages) + "\f");
     List<Float> scores =
         text.segments().stream().map(segment -> MODEL.score(segment.of(text.whole()))).toList();
-    return Chapter.in(text, scores)
-        .map(span -> text.pageAt(span.start()) + "-" + text.pageAt(span.end() - 1))
+    return ChapterFinder.in(text, scores)
+        .map(range -> text.pageAt(range.start()) + "-" + text.pageAt(range.end() - 1))
         .orElse("none");
   }
 }

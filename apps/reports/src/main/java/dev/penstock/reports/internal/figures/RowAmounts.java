@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the amounts of a table row, joining those that a narrow cell wrapped over lines. */
-final class Cells {
+final class RowAmounts {
   private static final int MAX_CELLS = 8;
   private static final int MAX_CHARS = 400;
 
@@ -20,7 +20,7 @@ final class Cells {
   private static final Pattern START_OF_AMOUNT =
       Pattern.compile("[-−–(]?\\d{1,3}(?:(?:,\\d{3})*,\\d{0,2}|(?:,\\d{3})+(?:\\.\\d{0,2})?\\)?)");
 
-  private Cells() {}
+  private RowAmounts() {}
 
   /** Returns the amounts that follow {@code offset}, up to the first thing that is not one. */
   static List<BigDecimal> after(String text, int offset) {
@@ -36,7 +36,7 @@ final class Cells {
         cells.add(piece.group(2));
       }
     }
-    return cells.stream().takeWhile(AMOUNT.asMatchPredicate()).map(Cells::valueOf).toList();
+    return cells.stream().takeWhile(AMOUNT.asMatchPredicate()).map(RowAmounts::valueOf).toList();
   }
 
   private static boolean continues(String cell, String next) {

@@ -17,8 +17,9 @@ import java.util.regex.Pattern;
  * @param code the six-digit stock code
  * @param company the short name that the exchange lists, or else the full one
  */
-public record Identity(Optional<String> code, Optional<String> company, Optional<Integer> year) {
-  private static final int FRONT_PAGES = 30;
+public record ReportIdentity(
+    Optional<String> code, Optional<String> company, Optional<Integer> year) {
+
   private static final int COVER_CHARS = 200;
   private static final String NUMERALS = "〇一二三四五六七八九";
 
@@ -40,9 +41,9 @@ public record Identity(Optional<String> code, Optional<String> company, Optional
   private static final Pattern INTERIM = Pattern.compile("(?:半年度?|季度|中期)报告");
   private static final CharMatcher SPACE = CharMatcher.whitespace();
 
-  public static Identity of(ReportText text) {
-    String front = plain(text.firstPages(FRONT_PAGES));
-    return new Identity(
+  public static ReportIdentity of(ReportText text) {
+    String front = plain(text.frontPages());
+    return new ReportIdentity(
         first(CODE, 1, front).or(() -> first(LISTING, 2, front)),
         first(SHORT_NAME, 1, front)
             .or(() -> first(LISTING, 1, front))

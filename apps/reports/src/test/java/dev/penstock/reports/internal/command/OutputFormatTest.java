@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class FormatsTest {
+class OutputFormatTest {
   private static final ReportFolder UNUSED = new ReportFolder(Path.of("unused"));
 
   @Test
@@ -40,7 +40,7 @@ class FormatsTest {
         .doesNotContain("\u001b");
   }
 
-  private static String print(Format format, String company, String file) throws IOException {
+  private static String print(OutputFormat format, String company, String file) throws IOException {
     ReportFindings report =
         ReportFindings.newBuilder()
             .setFile(new ReportFile(file, null, null, null))

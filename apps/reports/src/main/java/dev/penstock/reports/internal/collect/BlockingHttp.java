@@ -17,14 +17,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Blocking HTTP. Unlike the JDK's newer client, this one can time out a body that has stalled. */
-final class Web {
-  private static final int SILENCE_MILLIS = 30_000;
+final class BlockingHttp {
+  private static final int READ_TIMEOUT_MILLIS = 30_000;
   private static final int MAX_REDIRECTS = 5;
   private static final int LONGEST_PAUSE_SECONDS = 60;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final Pattern UNESCAPED = Pattern.compile("[^!-~]+");
 
-  private Web() {}
+  private BlockingHttp() {}
 
   /** The server answered, but not with the file. */
   static final class StatusException extends IOException {
@@ -40,7 +40,7 @@ final class Web {
               seconds == null ? 0 : Ints.constrainToRange(seconds, 0, LONGEST_PAUSE_SECONDS));
     }
 
-    boolean mayPass() {
+    boolean isTemporary() {
       return status >= 500 || status == 408 || status == 429;
     }
 
@@ -110,8 +110,8 @@ final class Web {
   private static HttpURLConnection open(URI url) throws IOException {
     HttpURLConnection request = (HttpURLConnection) url.toURL().openConnection();
     request.setInstanceFollowRedirects(false);
-    request.setConnectTimeout(SILENCE_MILLIS);
-    request.setReadTimeout(SILENCE_MILLIS);
+    request.setConnectTimeout(READ_TIMEOUT_MILLIS);
+    request.setReadTimeout(READ_TIMEOUT_MILLIS);
     request.setRequestProperty("User-Agent", "Penstock");
     request.setRequestProperty("Accept", "*/*");
     return request;

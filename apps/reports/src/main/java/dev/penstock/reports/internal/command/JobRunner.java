@@ -8,7 +8,7 @@ import dev.penstock.node.Node;
 import dev.penstock.pipe.Job;
 import dev.penstock.pipe.Jobs;
 import dev.penstock.reports.Reports;
-import dev.penstock.reports.internal.pipeline.Progress;
+import dev.penstock.reports.internal.pipeline.ProgressCounter;
 import dev.penstock.reports.internal.pipeline.ReportPipeline;
 import dev.penstock.schemas.reports.ReportJob;
 import dev.penstock.schemas.reports.ReportProgress;
@@ -24,35 +24,27 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
 /** Submits a job, or rejoins it, and shows its progress until it ends. */
-final class JobRun {
+record JobRunner(Node node, PrintWriter err) {
   private static final int REDRAW_MILLIS = 250;
   private static final int BAR_COLUMNS = 72;
-
-  private final Node node;
-  private final PrintWriter err;
-
-  JobRun(Node node, PrintWriter err) {
-    this.node = node;
-    this.err = err;
-  }
 
   Job<ReportResults> run(ReportJob job) throws IOException, InterruptedException {
     Reports reports = node.application(Reports.class);
     Jobs<ReportJob, ReportResults> jobs = reports.jobs(node.context());
-    Bookmark bookmark = Bookmark.open(node.context().folder(reports).resolve("running"), job);
+    SavedJobKey savedKey = SavedJobKey.open(node.context().folder(reports).resolve("running"), job);
     try (ProgressBar bar = bar(job.getFiles().size())) {
-      String id = jobs.submit(job, bookmark.key()).get();
+      String id = jobs.submit(job, savedKey.key()).get();
       CompletableFuture<Job<ReportResults>> ended = jobs.await(id);
       CompletableFuture<?> endedOrStopped = CompletableFuture.anyOf(ended, node.stopped());
-      CompletableFuture<?> asking = CompletableFuture.completedFuture(null);
+      CompletableFuture<?> progressQuery = CompletableFuture.completedFuture(null);
       while (!isDoneSoon(endedOrStopped)) {
-        asking = asking.isDone() ? showProgress(id, bar) : asking;
+        progressQuery = progressQuery.isDone() ? showProgress(id, bar) : progressQuery;
       }
       if (!ended.isDone()) {
         throw new Failure("The node stopped. Run the same command again to carry on.");
       }
       bar.stepTo(bar.getMax());
-      bookmark.remove();
+      savedKey.remove();
       return ended.get();
     } catch (ExecutionException e) {
       throw new Failure(String.valueOf(requireNonNullElse(e.getCause(), e).getMessage()), e);
@@ -64,7 +56,7 @@ final class JobRun {
     return node.context()
         .pipes()
         .space()
-        .get(ReportPipeline.NAME, Progress.STORE, id)
+        .get(ReportPipeline.NAME, ProgressCounter.STORE, id)
         .thenAccept(
             progress ->
                 bar.stepTo(

@@ -6,7 +6,7 @@ import dev.penstock.reports.internal.pdf.ReportText;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class IdentityTest {
+class ReportIdentityTest {
   @ParameterizedTest
   @CsvSource({
     "股票简称 *ST 示例 股票代码 000009, 000009, *ST示例",
@@ -17,7 +17,7 @@ class IdentityTest {
     "组织机构代码 123456,,"
   })
   void readsTheCodeAndTheName(String front, String code, String company) {
-    Identity identity = Identity.of(new ReportText(front + "\n\f"));
+    ReportIdentity identity = ReportIdentity.of(new ReportText(front + "\n\f"));
 
     assertThat(identity.code().orElse(null)).isEqualTo(code);
     assertThat(identity.company().orElse(null)).isEqualTo(company);
@@ -32,6 +32,7 @@ class IdentityTest {
     "Annual Report 2024,"
   })
   void readsTheYearOfAnAnnualReportOnly(String cover, Integer year) {
-    assertThat(Identity.of(new ReportText(cover + "\n\f")).year().orElse(null)).isEqualTo(year);
+    assertThat(ReportIdentity.of(new ReportText(cover + "\n\f")).year().orElse(null))
+        .isEqualTo(year);
   }
 }

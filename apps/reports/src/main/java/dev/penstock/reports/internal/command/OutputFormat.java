@@ -6,6 +6,6 @@ import java.io.PrintWriter;
 import java.util.List;
 
 /** A way to print results. */
-interface Format {
+interface OutputFormat {
   void print(List<CompanyReports> companies, PrintWriter out) throws IOException;
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Where the command's own node keeps its data, and which Kafka it uses. */
-final class NodeOptions {
+final class LocalNodeOptions {
   @Option(
       names = "--data",
       paramLabel = "DIR",

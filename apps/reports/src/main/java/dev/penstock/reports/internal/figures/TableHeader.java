@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the text above a table row says of its unit and its columns. */
-final class TableHead {
+final class TableHeader {
   /** Years that head columns stand this close together. */
   private static final int COLUMN_GAP_CHARS = 40;
 
@@ -29,7 +29,7 @@ final class TableHead {
 
   private final String above;
 
-  TableHead(String above) {
+  TableHeader(String above) {
     this.above = NOT_A_COLUMN.matcher(above).replaceAll("");
   }
 

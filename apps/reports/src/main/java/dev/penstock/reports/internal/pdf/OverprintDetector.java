@@ -8,7 +8,7 @@ import org.apache.pdfbox.text.TextPosition;
  * Notices a character that is drawn again in nearly the same place, which is how Chinese fonts are
  * made bold. PDFBox's own check keeps sorted trees, and takes a sixth of its time.
  */
-final class Overprints {
+final class OverprintDetector {
   private static final float CELL_POINTS = 8;
 
   private final Map<Cell, TextPosition> drawn = new HashMap<>();

@@ -8,10 +8,10 @@ import java.nio.file.NoSuchFileException;
 import java.util.concurrent.TimeoutException;
 
 /** A report that fails keeps its place in the job, so that the result can name it. */
-final class Problems {
+final class FailedReports {
   private static final int MAX_CHARS = 200;
 
-  private Problems() {}
+  private FailedReports() {}
 
   static ReportFile of(ReportFile file, Throwable cause) {
     return ReportFile.newBuilder(file)

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads one segment from the folder, and classifies it. */
-record Score(ReportFolder folder, AnalysisModel model)
+record ScoreSegment(ReportFolder folder, AnalysisModel model)
     implements Call<ReportSegment, ReportSegment> {
   @Override
   public ReportSegment call(ReportSegment segment, CallContext context) throws IOException {
@@ -33,7 +33,7 @@ record Score(ReportFolder folder, AnalysisModel model)
 
   @Override
   public Optional<ReportSegment> recover(ReportSegment segment, Throwable cause) {
-    return Optional.of(new ReportSegment(Problems.of(segment.getFile(), cause), 0, 0, 0f));
+    return Optional.of(new ReportSegment(FailedReports.of(segment.getFile(), cause), 0, 0, 0f));
   }
 
   /** Joins a report's segments. A problem with one is a problem with the report. */

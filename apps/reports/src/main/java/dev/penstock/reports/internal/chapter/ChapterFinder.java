@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingDouble;
 
 import com.google.common.base.CharMatcher;
 import dev.penstock.reports.internal.pdf.ReportText;
-import dev.penstock.reports.internal.pdf.Span;
+import dev.penstock.reports.internal.pdf.TextRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * Finds the analysis chapter. The classifier says roughly where it is. Where headings mark out a
  * section that holds enough of that evidence, they give its exact ends.
  */
-public final class Chapter {
+public final class ChapterFinder {
   private static final Pattern ANALYSIS =
       Pattern.compile("(?:公司)?(?:管理层|经营层|经营情况|经营管理层?)的?(?:讨论[与和及]分析|分析[与和及]讨论).{0,8}");
 
@@ -23,7 +23,7 @@ public final class Chapter {
   private static final Pattern DIRECTORS_REPORT = Pattern.compile("董事[会局](?:工作)?报告");
 
   /** A run that sums to less is a few stray segments, not a chapter. */
-  private static final double LEAST_EVIDENCE = 20;
+  private static final double LEAST_RUN_SCORE = 20;
 
   private static final double LEAST_SHARE_OF_CHAPTER = 0.25;
   private static final double LEAST_SHARE_OF_SECTION = 0.6;
@@ -33,43 +33,44 @@ public final class Chapter {
   private static final int PAGE_HEADER_CHARS = 50;
 
   private final List<Heading> headings;
-  private final Evidence evidence;
-  private final Evidence support;
-  private final double strongest;
+  private final ScoreSums scoreSums;
+  private final ScoreSums positiveSums;
+  private final double bestRunScore;
 
-  private Chapter(List<Heading> headings, List<Span> segments, List<Float> scores) {
+  private ChapterFinder(List<Heading> headings, List<TextRange> segments, List<Float> scores) {
     this.headings = headings;
-    this.evidence = new Evidence(segments, scores.stream().map(Chapter::softened).toList());
-    this.support = new Evidence(segments, scores.stream().map(s -> Math.max(0, s)).toList());
-    this.strongest = evidence.in(evidence.strongestRun());
+    this.scoreSums =
+        new ScoreSums(segments, scores.stream().map(ChapterFinder::halveIfNegative).toList());
+    this.positiveSums = new ScoreSums(segments, scores.stream().map(s -> Math.max(0, s)).toList());
+    this.bestRunScore = scoreSums.in(scoreSums.bestRun());
   }
 
   /** Returns the chapter, given the score of each of the text's segments. */
-  public static Optional<Span> in(ReportText text, List<Float> scores) {
-    return new Chapter(Heading.in(text.whole()), text.segments(), scores)
+  public static Optional<TextRange> in(ReportText text, List<Float> scores) {
+    return new ChapterFinder(Heading.in(text.whole()), text.segments(), scores)
         .find()
-        .map(span -> withoutLastHeader(text, span));
+        .map(range -> withoutLastHeader(text, range));
   }
 
   /** As {@link #in}, with no help from headings, as for a report that numbers none. */
-  public static Optional<Span> byScoresAlone(ReportText text, List<Float> scores) {
-    return new Chapter(List.of(), text.segments(), scores).find();
+  public static Optional<TextRange> byScoresAlone(ReportText text, List<Float> scores) {
+    return new ChapterFinder(List.of(), text.segments(), scores).find();
   }
 
   /** The chapter's own tables read like the accounts, so evidence against it counts for half. */
-  private static float softened(float score) {
+  private static float halveIfNegative(float score) {
     return score < 0 ? score / 2 : score;
   }
 
-  private Optional<Span> find() {
+  private Optional<TextRange> find() {
     return section(ANALYSIS, Heading::isChapter, LEAST_SHARE_OF_CHAPTER)
         .or(() -> section(ANALYSIS, heading -> !heading.isChapter(), LEAST_SHARE_OF_SECTION))
         .or(() -> section(DIRECTORS_REPORT, heading -> true, LEAST_SHARE_OF_SECTION))
-        .or(() -> Optional.of(evidence.strongestRun()).filter(run -> strongest >= LEAST_EVIDENCE));
+        .or(() -> Optional.of(scoreSums.bestRun()).filter(run -> bestRunScore >= LEAST_RUN_SCORE));
   }
 
-  private Optional<Span> section(Pattern title, Predicate<Heading> kind, double leastShare) {
-    List<Span> candidates = new ArrayList<>();
+  private Optional<TextRange> section(Pattern title, Predicate<Heading> kind, double leastShare) {
+    List<TextRange> candidates = new ArrayList<>();
     int tried = 0;
     for (int i = 0; i < headings.size() && tried < MAX_CANDIDATES; i++) {
       if (kind.test(headings.get(i)) && title.matcher(headings.get(i).title()).matches()) {
@@ -78,39 +79,42 @@ public final class Chapter {
       }
     }
     return candidates.stream()
-        .filter(span -> span.length() >= LEAST_CHARS)
-        .filter(span -> strongest < LEAST_EVIDENCE || support.in(span) >= leastShare * strongest)
-        .max(comparingDouble(evidence::in));
+        .filter(range -> range.length() >= LEAST_CHARS)
+        .filter(
+            range ->
+                bestRunScore < LEAST_RUN_SCORE
+                    || positiveSums.in(range) >= leastShare * bestRunScore)
+        .max(comparingDouble(scoreSums::in));
   }
 
   /**
    * Lists nest in the same style, so any later heading with the next number may end a section. The
    * first that takes in nearly all of the evidence does.
    */
-  private Optional<Span> extentOf(int index) {
+  private Optional<TextRange> extentOf(int index) {
     Heading first = headings.get(index);
-    List<Span> extents = new ArrayList<>();
+    List<TextRange> extents = new ArrayList<>();
     for (Heading later : headings.subList(index + 1, headings.size())) {
       if (later.follows(first)) {
-        extents.add(new Span(first.offset(), later.offset()));
+        extents.add(new TextRange(first.offset(), later.offset()));
       }
       if (later.isChapter() && (later.follows(first) || !first.isChapter())) {
         break;
       }
     }
-    double most = extents.stream().mapToDouble(evidence::in).max().orElse(0);
+    double most = extents.stream().mapToDouble(scoreSums::in).max().orElse(0);
     return extents.stream()
-        .filter(span -> evidence.in(span) >= Math.min(most, NEARLY_ALL * most))
+        .filter(range -> scoreSums.in(range) >= Math.min(most, NEARLY_ALL * most))
         .findFirst();
   }
 
   /** A chapter does not reach a page on which only the running header precedes the next one. */
-  private static Span withoutLastHeader(ReportText text, Span span) {
-    Span lastPage = new Span(text.startOfPage(text.pageAt(span.end() - 1)), span.end());
+  private static TextRange withoutLastHeader(ReportText text, TextRange range) {
+    TextRange lastPage = new TextRange(text.startOfPage(text.pageAt(range.end() - 1)), range.end());
     boolean onlyHeader =
         CharMatcher.whitespace().negate().countIn(lastPage.of(text.whole())) <= PAGE_HEADER_CHARS;
-    return onlyHeader && lastPage.start() > span.start()
-        ? new Span(span.start(), lastPage.start())
-        : span;
+    return onlyHeader && lastPage.start() > range.start()
+        ? new TextRange(range.start(), lastPage.start())
+        : range;
   }
 }

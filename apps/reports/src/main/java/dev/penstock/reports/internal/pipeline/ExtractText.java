@@ -6,7 +6,7 @@ import dev.penstock.pipe.CallContext;
 import dev.penstock.reports.internal.folder.ReportFolder;
 import dev.penstock.reports.internal.pdf.PdfReader;
 import dev.penstock.reports.internal.pdf.ReportText;
-import dev.penstock.reports.internal.pdf.Span;
+import dev.penstock.reports.internal.pdf.TextRange;
 import dev.penstock.schemas.reports.ExtractedReport;
 import dev.penstock.schemas.reports.ReportFile;
 import dev.penstock.schemas.reports.ReportSegment;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Puts a PDF's text in the folder, and says where its segments are. */
-record Extract(ReportFolder folder) implements Call<ReportFile, ExtractedReport> {
+record ExtractText(ReportFolder folder) implements Call<ReportFile, ExtractedReport> {
   @Override
   public ExtractedReport call(ReportFile file, CallContext context) throws IOException {
     if (file.getProblem() != null) {
@@ -29,7 +29,7 @@ record Extract(ReportFolder folder) implements Call<ReportFile, ExtractedReport>
     ReportText text = text(file.getSha256());
     List<Integer> ends = new ArrayList<>();
     int end = 0;
-    for (Span segment : text.segments()) {
+    for (TextRange segment : text.segments()) {
       end += Utf8.encodedLength(segment.of(text.whole()));
       ends.add(end);
     }
@@ -38,7 +38,7 @@ record Extract(ReportFolder folder) implements Call<ReportFile, ExtractedReport>
 
   @Override
   public Optional<ExtractedReport> recover(ReportFile file, Throwable cause) {
-    return Optional.of(unread(Problems.of(file, cause)));
+    return Optional.of(unread(FailedReports.of(file, cause)));
   }
 
   static Stream<ReportSegment> segments(ExtractedReport report) {

@@ -1,7 +1,7 @@
 package dev.penstock.reports.internal.pdf;
 
 /** The characters of a text from {@code start} up to, but not including, {@code end}. */
-public record Span(int start, int end) {
+public record TextRange(int start, int end) {
   public int length() {
     return end - start;
   }

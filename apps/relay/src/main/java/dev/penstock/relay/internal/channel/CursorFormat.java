@@ -1,0 +1,132 @@
+package dev.penstock.relay.internal.channel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.zip.CRC32;
+
+/**
+ * The partitions of the channel topics, numbered from 0 as lanes, and the text of a cursor over
+ * them.
+ *
+ * <p>That text is URL-safe Base64 of: the format (1 byte), a hash of the epoch (4), then for each
+ * topic a hash of its name (2) and a varint position per partition, then a checksum (2). Topics are
+ * named so that a cursor outlives the addition or removal of one.
+ */
+public final class CursorFormat {
+  private static final byte FORMAT = 1;
+  private static final int LONGEST_VARINT = 9;
+
+  private final ChannelPartitions partitions;
+  private final int epochTag;
+  private final List<Short> topicTags;
+
+  public CursorFormat(ChannelPartitions partitions) {
+    this.partitions = partitions;
+    this.epochTag = hash(partitions.epoch());
+    this.topicTags = partitions.topics().stream().map(topic -> (short) hash(topic)).toList();
+    if (topicTags.stream().distinct().count() < topicTags.size()) {
+      throw new IllegalArgumentException(
+          "A cursor cannot tell these topics apart: " + partitions.topics());
+    }
+  }
+
+  public String format(Cursor cursor) {
+    ByteBuffer out =
+        ByteBuffer.allocate(7 + 2 * topicTags.size() + LONGEST_VARINT * partitions.count());
+    out.put(FORMAT).putInt(epochTag);
+    for (int partition = 0; partition < partitions.count(); partition++) {
+      if (partitions.numberInTopic(partition) == 0) {
+        out.putShort(topicTags.get(partition / partitions.perTopic()));
+      }
+      putVarint(out, cursor.at(partition));
+    }
+    out.putShort(checksum(out.array(), out.position()));
+    byte[] bytes = Arrays.copyOf(out.array(), out.position());
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+  }
+
+  /**
+   * Reads a cursor.
+   *
+   * @throws IllegalArgumentException if it is not one of this namespace, saying why
+   */
+  public Cursor parse(String text) {
+    ByteBuffer in = verified(text);
+    if (in.getInt() != epochTag) {
+      throw new IllegalArgumentException(
+          "it comes from another namespace, or from before this one was reset");
+    }
+    long[] positions = new long[partitions.count()];
+    try {
+      while (in.hasRemaining()) {
+        int topic = topicTags.indexOf(in.getShort());
+        for (int number = 0; number < partitions.perTopic(); number++) {
+          long position = getVarint(in);
+          if (topic >= 0) {
+            positions[topic * partitions.perTopic() + number] = position;
+          }
+        }
+      }
+    } catch (BufferUnderflowException e) {
+      throw notACursor();
+    }
+    return Cursor.of(positions);
+  }
+
+  /** Returns what lies between the format and the checksum, if both are right. */
+  private static ByteBuffer verified(String text) {
+    byte[] bytes;
+    try {
+      bytes = Base64.getUrlDecoder().decode(text);
+    } catch (IllegalArgumentException e) {
+      throw notACursor();
+    }
+    int end = bytes.length - Short.BYTES;
+    if (end < 1 + Integer.BYTES
+        || bytes[0] != FORMAT
+        || ByteBuffer.wrap(bytes).getShort(end) != checksum(bytes, end)) {
+      throw notACursor();
+    }
+    return ByteBuffer.wrap(bytes, 1, end - 1);
+  }
+
+  private static void putVarint(ByteBuffer out, long value) {
+    long rest = value;
+    for (; rest >= 0x80; rest >>>= 7) {
+      out.put((byte) (rest | 0x80));
+    }
+    out.put((byte) rest);
+  }
+
+  private static long getVarint(ByteBuffer in) {
+    long value = 0;
+    for (int i = 0; i < LONGEST_VARINT; i++) {
+      byte next = in.get();
+      value |= (next & 0x7fL) << (7 * i);
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw notACursor();
+  }
+
+  private static IllegalArgumentException notACursor() {
+    return new IllegalArgumentException("Penstock did not issue it, or it has been altered");
+  }
+
+  private static short checksum(byte[] bytes, int length) {
+    CRC32 crc = new CRC32();
+    crc.update(bytes, 0, length);
+    return (short) crc.getValue();
+  }
+
+  private static int hash(String text) {
+    return Hashing.murmur3_32_fixed().hashString(text, UTF_8).asInt();
+  }
+}
