@@ -18,8 +18,9 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.serialization.Serializer;
 
 /**
- * An application's channels that carry one type of value. Clients cannot publish to them, and they
- * never expire. Declare each through {@link ChannelProvider}. Immutable.
+ * A group of channels that belong to one application and carry one type of value. Clients can read
+ * these channels but cannot publish to them, and the channels never expire. An application declares
+ * its families through {@link ChannelProvider}. Instances are immutable.
  *
  * <pre>{@code
  * static final ChannelFamily<Order> ORDERS =
@@ -37,10 +38,10 @@ public final class ChannelFamily<V> {
   private final List<String> searchedFields;
 
   /**
-   * The Kafka topic of a family that has its own.
+   * The Kafka topic of a family that was made with {@link #onTopic}.
    *
-   * @param name what follows the namespace and a dot
-   * @param json renders a value of {@code type} for subscribers
+   * @param name the topic's name without the namespace prefix
+   * @param json turns a value of {@code type} into the JSON that subscribers receive
    */
   public record OwnTopic(
       String name, Class<? extends SpecificRecord> type, Function<SpecificRecord, byte[]> json) {}
@@ -59,11 +60,12 @@ public final class ChannelFamily<V> {
   }
 
   /**
-   * Returns a family whose values Kafka consumers read as Avro, from {@code <namespace>.<topic>}.
+   * Returns a family with a Kafka topic of its own. Kafka consumers read its values as Avro from
+   * {@code <namespace>.<topic>}, and subscribers receive them as JSON.
    *
-   * @param glob the names of its channels, such as {@code orders.*}
-   * @param view what subscribers get, as anything that {@link Json} writes. Each relay calls it, so
-   *     it depends on the value alone.
+   * @param glob the pattern that the names of its channels match, such as {@code orders.*}
+   * @param view turns a value into an object that {@link Json} can write for subscribers. Every
+   *     relay calls it separately, so its result must depend only on the value.
    */
   public static <V extends SpecificRecord> ChannelFamily<V> onTopic(
       String glob, String topic, Class<V> type, Function<? super V, ?> view) {
@@ -72,45 +74,58 @@ public final class ChannelFamily<V> {
     return withDefaults(glob, Optional.of(own), value -> avro.serialize(topic, value));
   }
 
-  /** Returns a family whose messages are JSON, on the topic that clients' channels share. */
+  /**
+   * Returns a family that needs no Avro class. Each value is turned into JSON through {@code view}
+   * when it is sent, and is stored on the topic that also holds clients' channels.
+   */
   public static <V> ChannelFamily<V> ofJson(String glob, Function<? super V, ?> view) {
     return withDefaults(glob, Optional.empty(), value -> json(view.apply(value)));
   }
 
-  /** Sets how many messages each channel keeps unless {@code --history} says. Default: 100. */
+  /**
+   * Returns a copy whose channels each keep this many messages. The default is 100. The setting
+   * {@code --history} overrides both.
+   */
   public ChannelFamily<V> keeping(int messages) {
     if (messages < 1 || messages > RelayLimits.HISTORY) {
       throw new IllegalArgumentException(
-          "A channel keeps 1 to %d messages, not %d".formatted(RelayLimits.HISTORY, messages));
+          "A channel can keep 1 to %d messages, not %d".formatted(RelayLimits.HISTORY, messages));
     }
     return new ChannelFamily<>(glob, topic, encode, messages, searchedFields);
   }
 
-  /** Names the top-level JSON fields in which {@code q=} looks for keywords. Default: all. */
+  /**
+   * Returns a copy in which a subscriber's keywords ({@code q=}) are looked for only in these
+   * top-level JSON fields. By default every field is searched.
+   */
   public ChannelFamily<V> searchedIn(String... fields) {
     return new ChannelFamily<>(glob, topic, encode, history, List.of(fields));
   }
 
   /**
-   * Puts a value on a channel, exactly once, as part of the pipe's step. Values that one key sends
-   * to one channel keep their order.
+   * Publishes a value to a channel. The send is committed together with everything else that the
+   * pipe does for the current record, so the value appears exactly once, even after a crash. Values
+   * that are sent under one key to one channel keep their order.
    *
-   * @throws IllegalArgumentException if the channel is not one of this family
+   * @throws IllegalArgumentException if the channel does not belong to this family, or its name is
+   *     too long
    */
   public void send(KeyedContext<?> context, String channel, V value) {
     send(context, channel, value, context.now());
   }
 
   /**
-   * As {@link #send(KeyedContext, String, Object)}.
+   * Publishes a value as {@link #send(KeyedContext, String, Object)} does, and says when it
+   * arrived.
    *
-   * @param origin when the value entered Penstock; the relay measures its latency from then
+   * @param origin when the value entered Penstock. The relay's latency metric is measured from this
+   *     time.
    */
   public void send(KeyedContext<?> context, String channel, V value, Instant origin) {
     ChannelName name = ChannelName.of(channel);
     if (!Glob.of(glob).matches(name) || name.bytes().length > RelayLimits.NAME_BYTES) {
       throw new IllegalArgumentException(
-          "'%s' is not a name of up to %d bytes that matches %s"
+          "The channel name '%s' must have at most %d bytes and match %s"
               .formatted(channel, RelayLimits.NAME_BYTES, glob));
     }
     List<ByteBuffer> messages = List.of(ByteBuffer.wrap(encode.apply(value)));

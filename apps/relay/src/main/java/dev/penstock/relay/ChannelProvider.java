@@ -3,11 +3,11 @@ package dev.penstock.relay;
 import java.util.List;
 
 /**
- * Implemented by an {@link dev.penstock.node.Application} that has channels of its own. Every relay
- * asks every installed application, hosted on its node or not, so the answer must not depend on
- * settings or on the application having started.
+ * An {@link dev.penstock.node.Application} implements this to declare channels of its own. A relay
+ * asks every installed application, including those that its node does not run. The answer must
+ * therefore not depend on settings, or on the application having started.
  */
 public interface ChannelProvider {
-  /** Returns its families. No channel may belong to two. */
+  /** Returns the application's channel families. No channel may belong to two families. */
   List<ChannelFamily<?>> channels();
 }

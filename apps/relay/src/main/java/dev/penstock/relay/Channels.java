@@ -5,12 +5,15 @@ import dev.penstock.pipe.Route;
 import dev.penstock.schemas.relay.Publication;
 import dev.penstock.serdes.AvroSerdes;
 
-/** The way into the relay's {@code channels} set. */
+/** The names that an application needs in order to send messages to channels. */
 public final class Channels {
-  /** The name of the relay's application, for {@code Application.requires}. */
+  /** An application that sends to channels lists this name in {@code Application.requires}. */
   public static final String APPLICATION = "relay";
 
-  /** What a keyed pipe lists among its resources to call {@link ChannelFamily#send}. */
+  /**
+   * The exchange that carries messages to the relay's {@code channels} set, which numbers them. A
+   * keyed pipe must list it among its resources in order to call {@link ChannelFamily#send}.
+   */
   public static final Exchange<Publication> EXCHANGE =
       Exchange.of(APPLICATION, "channels", AvroSerdes.of(Publication.class), Route.byKey());
 

@@ -1,4 +1,4 @@
-/** How an application puts messages on channels. */
+/** Lets an application declare channels and send messages to them. */
 @NullMarked
 package dev.penstock.relay;
 

@@ -18,9 +18,9 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 
-/** An open event stream. */
+/** Reads an open stream of server-sent events. */
 final class Events implements AutoCloseable {
-  /** The lines up to an empty one; none at the end of the stream. */
+  /** The lines of one event. The list is empty at the end of the stream. */
   record Block(List<String> lines) {
     String field(String name) {
       List<String> values = lines.stream().filter(line -> line.startsWith(name + ": ")).toList();
@@ -105,7 +105,7 @@ final class Events implements AutoCloseable {
         }
       }
     } catch (IOException closed) {
-      // An end like any other.
+      // A broken connection counts as the end of the stream.
     }
     blocks.add(new Block(List.of()));
   }

@@ -21,7 +21,9 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
-/** Readers outlive their relay, while messages are published on another. */
+/**
+ * Subscribers reconnect when their relay is killed, while messages are published on another relay.
+ */
 class ReconnectIT {
   private final TestRelay other = TestRelay.open();
   private final Map<String, String> settings = TestRelay.bare();

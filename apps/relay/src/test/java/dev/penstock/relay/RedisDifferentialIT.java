@@ -216,7 +216,7 @@ class RedisDifferentialIT {
       return withoutWhatRedisLeavesOpen(command, replies);
     }
 
-    /** Redis promises no ids, and no order among the entries of its hash tables. */
+    /** Removes what Redis does not promise: client ids, and the order of hash table entries. */
     private static List<String> withoutWhatRedisLeavesOpen(String[] command, List<String> replies) {
       if (command.length == 1
           ? command[0].endsWith("UNSUBSCRIBE")

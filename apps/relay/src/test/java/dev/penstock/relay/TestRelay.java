@@ -22,7 +22,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 
-/** A relay in the test's JVM. Two are shared by all tests, which keep apart by channel name. */
+/**
+ * A relay in the test's JVM. All tests share two of them, and each test uses its own channel names.
+ */
 record TestRelay(Node node, Map<String, String> settings) implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(90);
   static final String ADMIN_TOKEN = "the-admin-token-of-the-tests";
@@ -36,7 +38,10 @@ record TestRelay(Node node, Map<String, String> settings) implements AutoCloseab
     return Open.RELAY;
   }
 
-  /** Returns a bare relay of the same namespace, with tokens and low limits. */
+  /**
+   * Returns a second relay of the same namespace, which runs no pipe sets, needs tokens and has low
+   * limits.
+   */
   static TestRelay guarded() {
     return Guarded.RELAY;
   }
@@ -52,7 +57,7 @@ record TestRelay(Node node, Map<String, String> settings) implements AutoCloseab
     return settings;
   }
 
-  /** Returns the settings of one more bare relay beside {@link #open}. */
+  /** Returns the settings for another relay beside {@link #open}, which runs no pipe sets. */
   static Map<String, String> bare(String... more) {
     Map<String, String> settings = newNamespace(more);
     settings.put("namespace", open().settings.get("namespace"));

@@ -100,7 +100,7 @@ class ReportQualityTest {
     }
   }
 
-  /** A segment that crosses an end of the chapter teaches nothing. */
+  /** Trains a model, leaving out segments that lie partly inside and partly outside the chapter. */
   private static AnalysisModel train(List<Labelled> examples) {
     List<String> analysis = new ArrayList<>();
     List<String> others = new ArrayList<>();

@@ -49,7 +49,9 @@ public final class SamplePdfs {
             "第四节 公司治理\n" + GOVERNANCE));
   }
 
-  /** An empty string gives a page with no content, as a scan has no text. */
+  /**
+   * Returns a PDF with these pages. An empty string gives a page with no text, like a scanned one.
+   */
   public static byte[] of(List<String> pages) {
     return drawn(pages, List.of(30.0));
   }

@@ -17,9 +17,12 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 
-/** A naive Bayes model, made by a {@link Trainer}. Immutable and thread-safe. */
+/**
+ * A naive Bayes model that gives a text one of its labels. A {@link Trainer} makes one. It is
+ * immutable and thread-safe.
+ */
 public final class Classifier {
-  /** Weights are logarithms, kept in thousandths. */
+  /** Weights are logarithms, multiplied by this so that they can be stored as shorts. */
   static final double WEIGHT_SCALE = 1000;
 
   private static final int MAGIC = 0x50534e42;
@@ -31,8 +34,9 @@ public final class Classifier {
   private final float usualCoverage;
 
   /**
-   * @param weights for each feature, its evidence for each label
-   * @param usualCoverage the share of a new text's words that the model expects to know
+   * @param weights for each feature, how strongly it points to each label
+   * @param usualCoverage the share of words that the model is expected to know in a new text of the
+   *     language that it was trained on
    */
   Classifier(List<String> labels, Map<String, short[]> weights, float usualCoverage) {
     this.labels = List.copyOf(labels);
@@ -45,7 +49,9 @@ public final class Classifier {
     return labels;
   }
 
-  /** Classifies a text. Either part may be empty; the title counts double. */
+  /**
+   * Classifies a text. The title or the body may be empty. Words in the title count twice as much.
+   */
   public Verdict classify(String title, String body) {
     double[] scores = new double[labels.size()];
     double squaredLength = 0;
@@ -83,7 +89,10 @@ public final class Classifier {
     return best;
   }
 
-  /** Writes the model and closes {@code target}. The same examples give the same content. */
+  /**
+   * Writes the model and closes {@code target}. Training on the same examples gives the same
+   * content.
+   */
   public void write(OutputStream target) throws IOException {
     try (var out = new DataOutputStream(new BufferedOutputStream(new GZIPOutputStream(target)))) {
       out.writeInt(MAGIC);
@@ -104,9 +113,10 @@ public final class Classifier {
   }
 
   /**
-   * Reads what {@link #write} wrote, and closes {@code source}.
+   * Reads a model that {@link #write} wrote, and closes {@code source}.
    *
-   * @throws IOException with the reason, if it is not a whole model in a known format
+   * @throws IOException if the data is not a complete model in a known format. The message says
+   *     why.
    */
   public static Classifier read(InputStream source) throws IOException {
     try (source;
@@ -131,7 +141,7 @@ public final class Classifier {
           evidence[label] = in.readShort();
         }
       }
-      // Reading to the end is what makes gzip compare its checksum.
+      // Gzip checks its checksum only when the stream is read to its end.
       if (in.read() >= 0 || labels.size() < 2) {
         throw new IOException("it is damaged");
       }

@@ -4,7 +4,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a classifier sees of a text: which words and pairs of words occur, not how often. */
+/**
+ * Turns a text into the features that a classifier uses: the words and the pairs of adjacent words
+ * that occur in it. How often they occur is ignored.
+ */
 final class Features {
   private static final float TITLE = 2;
   private static final float BODY = 1;
@@ -25,7 +28,10 @@ final class Features {
     return feature.indexOf(' ') >= 0;
   }
 
-  /** Says whether a feature tells anything about the language of its text. */
+  /**
+   * Says whether a feature is a single word. Only words, not numbers or pairs, show whether the
+   * model knows a text's language.
+   */
   static boolean isWord(String feature) {
     return !isPair(feature) && Character.isLetter(feature.codePointAt(0));
   }
@@ -34,7 +40,7 @@ final class Features {
     String previous = null;
     for (String word : words) {
       features.put(word, weight);
-      // Ideographs already come in pairs.
+      // Ideographs are not paired here, because each of their words is already a pair.
       boolean pairs = !Character.isIdeographic(word.codePointAt(0));
       if (pairs && previous != null) {
         features.put(previous + ' ' + word, weight * PAIR);

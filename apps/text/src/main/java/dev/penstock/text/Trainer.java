@@ -7,12 +7,13 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Learns a {@link Classifier} from labelled examples. Memory grows with the vocabulary, not with
- * the number of examples. Not thread-safe.
+ * Trains a {@link Classifier} from labelled examples. Its memory grows with the vocabulary, not
+ * with the number of examples. It is not thread-safe.
  *
  * <p>The model is complement naive Bayes on examples scaled to unit length, with a little of the
- * plain multinomial estimate mixed in. Every label weighs the same however many examples it has,
- * because the mix of a training set says little about the mix that the model will meet.
+ * plain multinomial estimate mixed in. All labels get the same weight however many examples they
+ * have, because their proportions in a training set say little about the texts that the model will
+ * classify.
  */
 public final class Trainer {
   /** The most labels that a model can have. */
@@ -52,9 +53,10 @@ public final class Trainer {
   }
 
   /**
-   * Adds an example. Either part of its text may be empty.
+   * Adds an example. The title or the body may be empty.
    *
-   * @throws IllegalArgumentException if its label is one more than {@link #MAX_LABELS}
+   * @throws IllegalArgumentException if its label would give the model more than {@link
+   *     #MAX_LABELS} labels
    */
   public Trainer add(String label, String title, String body) {
     if (labels.size() == MAX_LABELS && !labels.containsKey(label)) {
@@ -75,8 +77,8 @@ public final class Trainer {
   /**
    * Builds the model.
    *
-   * @param minExamples words in fewer examples than this are left out, for a smaller model; a pair
-   *     of words needs one more
+   * @param minExamples a word is left out unless it occurs in this many examples, which makes the
+   *     model smaller. A pair of words must occur in one example more.
    * @throws IllegalArgumentException if the examples have fewer than two labels
    */
   public Classifier train(int minExamples) {
@@ -131,7 +133,10 @@ public final class Trainer {
     return weights;
   }
 
-  /** Returns the share of an example's words that a model of all the other examples would know. */
+  /**
+   * Estimates the share of a new text's words that the model will know. It counts, for each
+   * example, the words that a model trained on all the other examples would know.
+   */
   private float coverage(int minExamples) {
     long uses = 0;
     long known = 0;

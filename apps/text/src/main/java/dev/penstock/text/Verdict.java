@@ -1,11 +1,12 @@
 package dev.penstock.text;
 
 /**
- * What a {@link Classifier} makes of a text.
+ * The result of classifying a text with a {@link Classifier}.
  *
- * @param label the likeliest label
- * @param margin its lead over the next likeliest, in log-odds for a text of unit length: 0 is a tie
- * @param familiar whether the model knows about as many of the words as it would of a text in the
- *     language that it was trained on; if not, the label means little
+ * @param label the most likely label
+ * @param margin how far that label is ahead of the second most likely one, in log-odds adjusted for
+ *     the text's length. A margin of 0 is a tie.
+ * @param familiar whether the model knows enough of the text's words. If it does not, the text is
+ *     probably in another language and the label is unreliable.
  */
 public record Verdict(String label, double margin, boolean familiar) {}

@@ -23,7 +23,14 @@ import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.tartarus.snowball.ext.EnglishStemmer;
 import org.tartarus.snowball.ext.RussianStemmer;
 
-/** One chain for every language: each stemmer leaves the other's script alone. */
+/**
+ * The Lucene analyzer behind {@link Words}. One chain of filters serves every language, because the
+ * English and Russian stemmers each ignore the other's alphabet.
+ *
+ * <p>It reads Snowball's English stop words from a file inside Lucene's jar, because Lucene's API
+ * offers only a much shorter English list. Check that the file is still there when Lucene is
+ * upgraded.
+ */
 final class WordAnalyzer extends Analyzer {
   private static final CharArraySet STOP_WORDS = stopWords();
 
@@ -48,7 +55,10 @@ final class WordAnalyzer extends Analyzer {
     }
   }
 
-  /** Spares the stemmers words too short to have an ending, which is all of a Chinese text. */
+  /**
+   * Makes the stemmers skip words that are too short to have an ending. That saves time on Chinese
+   * text, whose words are all that short.
+   */
   private static final class NothingToStem extends KeywordMarkerFilter {
     private final CharTermAttribute word = addAttribute(CharTermAttribute.class);
 

@@ -11,16 +11,16 @@ import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 /**
  * Splits text into the words that carry its meaning.
  *
- * <p>Case, width and accents are folded. English and Russian lose their stop words and endings.
- * Chinese, Japanese and Korean become overlapping pairs of characters. Stored models hold these
- * words, so a change here needs a new model format.
+ * <p>Differences of case, character width and accents are removed. English and Russian lose their
+ * stop words and word endings. Chinese, Japanese and Korean are split into overlapping pairs of
+ * characters. Stored models contain these words, so a change here needs a new model format.
  */
 public final class Words {
   private static final Analyzer ANALYZER = new WordAnalyzer();
 
   private Words() {}
 
-  /** Returns the words of {@code text} in order, with repeats. Thread-safe. */
+  /** Returns the words of {@code text} in order, including repeats. Any thread may call it. */
   public static List<String> of(String text) {
     List<String> words = new ArrayList<>();
     try (TokenStream tokens = ANALYZER.tokenStream("", text)) {

@@ -1,4 +1,4 @@
-/** Turns text in any script into words, and sorts it into labels with naive Bayes. */
+/** Splits text in any script into words, and classifies it with naive Bayes. */
 @NullMarked
 package dev.penstock.text;
 

@@ -16,13 +16,17 @@ final class RelaySettings {
           "[GLOB=]N",
           "",
           HistoryRule::parse,
-          "Messages kept per channel: 100 unless its application says otherwise. The last glob that"
-              + " matches wins, then a plain number.");
+          "How many messages a channel keeps. N applies to all channels, and GLOB=N to those that"
+              + " match. The last matching glob wins over a plain N. If neither applies, a channel"
+              + " keeps 100, or the number that the application which owns it has chosen.");
   static final Setting<Duration> RETENTION =
-      atLeast("1s", "retention", "7d", "How long Kafka consumers can read every message.");
+      atLeast("1s", "retention", "7d", "How long the channel topics in Kafka keep every message.");
   static final Setting<Duration> CHANNEL_EXPIRY =
       atLeast(
-          "1s", "channel-expiry", "30d", "How long a client's channel outlives its last message.");
+          "1s",
+          "channel-expiry",
+          "30d",
+          "A channel that clients publish to is deleted after this long without a message.");
   static final Setting<Duration> HEARTBEAT =
       atLeast("100ms", "heartbeat", "15s", "The time between SSE and WebSocket heartbeats.");
   static final Setting<Integer> MAX_CONNECTIONS =
@@ -31,17 +35,21 @@ final class RelaySettings {
           50_000,
           1,
           10_000_000,
-          "SSE, WebSocket and Redis connections that a relay holds at once.");
+          "The most SSE, WebSocket and Redis connections that one relay accepts at once.");
   static final Setting<Integer> MAX_SUBSCRIPTIONS =
       Setting.number(
-          "max-subscriptions", 20_000, 1, 1_000_000, "Channels and patterns on one connection.");
+          "max-subscriptions",
+          20_000,
+          1,
+          1_000_000,
+          "The most channels and patterns that one connection may subscribe to.");
   static final Setting<Integer> SUBSCRIBER_BUFFER =
       Setting.number(
           "subscriber-buffer-mib",
           32,
           1,
           1024,
-          "How many MiB may wait for one subscriber before it is cut off.");
+          "A subscriber is disconnected when more than this many MiB are waiting to be sent to it.");
 
   static final List<Setting<?>> ALL =
       List.of(

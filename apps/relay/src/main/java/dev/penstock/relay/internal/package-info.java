@@ -1,4 +1,4 @@
-/** The relay as an application of a node: its settings, and the wiring of its parts. */
+/** Defines the relay's settings, and connects its parts on a node. */
 @NullMarked
 package dev.penstock.relay.internal;
 

@@ -8,8 +8,8 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The name of a channel. It is any bytes, as in Redis, and has one spelling as text: itself if it
- * is UTF-8, and otherwise U+FFFD followed by its bytes in hex.
+ * The name of a channel. As in Redis, a name may be any bytes. Its text form is the name itself if
+ * the bytes are UTF-8, and otherwise U+FFFD followed by the bytes in hex.
  */
 public final class ChannelName implements Comparable<ChannelName> {
   private static final String BINARY = "\uFFFD";
@@ -22,12 +22,12 @@ public final class ChannelName implements Comparable<ChannelName> {
     this.hash = Arrays.hashCode(bytes);
   }
 
-  /** Takes ownership of {@code bytes}. */
+  /** Wraps the array without copying it, so the caller must not change it afterwards. */
   public static ChannelName of(byte[] bytes) {
     return new ChannelName(bytes);
   }
 
-  /** The inverse of {@link #toString}. */
+  /** Reads the text form that {@link #toString} writes. */
   public static ChannelName of(String text) {
     boolean binary = text.startsWith(BINARY) && text.substring(1).matches("(?:[0-9a-f]{2})++");
     return of(binary ? HexFormat.of().parseHex(text, 1, text.length()) : text.getBytes(UTF_8));

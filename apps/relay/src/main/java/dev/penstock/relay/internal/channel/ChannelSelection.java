@@ -3,7 +3,7 @@ package dev.penstock.relay.internal.channel;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The channels that a reader asks for, by name and by pattern. Not thread-safe. */
+/** The channels that a subscriber asks for, by name and by pattern. It is not thread-safe. */
 public record ChannelSelection(
     Set<ChannelName> channels,
     Set<Glob> patterns,

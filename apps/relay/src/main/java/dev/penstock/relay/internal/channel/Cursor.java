@@ -4,7 +4,11 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** How far a reader has come: the last position that it has passed in each lane. Immutable. */
+/**
+ * Records how far a subscriber has read. For each of the {@link ChannelPartitions}, it holds the
+ * {@linkplain Stamp#position position} of the last message that the subscriber has passed.
+ * Instances are immutable.
+ */
 public final class Cursor {
   private final long[] positions;
 
@@ -30,12 +34,12 @@ public final class Cursor {
     return new Cursor(moved);
   }
 
-  /** Returns the cursor of a reader that goes on to receive the message with this stamp. */
+  /** Returns this cursor moved to the message with the given stamp. */
   public Cursor past(Stamp stamp) {
     return with(stamp.partition(), stamp.position());
   }
 
-  /** Says whether this is behind {@code other} in no lane. */
+  /** Says whether this cursor is at or beyond {@code other} in every partition. */
   public boolean hasReached(Cursor other) {
     return IntStream.range(0, size()).allMatch(partition -> at(partition) >= other.at(partition));
   }

@@ -11,12 +11,13 @@ import java.util.List;
 import java.util.zip.CRC32;
 
 /**
- * The partitions of the channel topics, numbered from 0 as lanes, and the text of a cursor over
- * them.
+ * Converts between a {@link Cursor} and the text that clients hold. Clients keep cursors across
+ * upgrades, so this is a stored format.
  *
- * <p>That text is URL-safe Base64 of: the format (1 byte), a hash of the epoch (4), then for each
- * topic a hash of its name (2) and a varint position per partition, then a checksum (2). Topics are
- * named so that a cursor outlives the addition or removal of one.
+ * <p>The text is the URL-safe Base64 of a format number (1 byte), a hash of the epoch (4 bytes),
+ * the topics, and a checksum (2 bytes). Each topic is a hash of its name (2 bytes) followed by one
+ * varint position for each partition. Topics are identified by name so that a cursor stays valid
+ * when a topic is added or removed.
  */
 public final class CursorFormat {
   private static final byte FORMAT = 1;
@@ -52,9 +53,10 @@ public final class CursorFormat {
   }
 
   /**
-   * Reads a cursor.
+   * Reads a cursor's text.
    *
-   * @throws IllegalArgumentException if it is not one of this namespace, saying why
+   * @throws IllegalArgumentException if the text is not a cursor of this namespace. The message
+   *     says why.
    */
   public Cursor parse(String text) {
     ByteBuffer in = verified(text);
@@ -79,7 +81,7 @@ public final class CursorFormat {
     return Cursor.of(positions);
   }
 
-  /** Returns what lies between the format and the checksum, if both are right. */
+  /** Checks the format number and the checksum, and returns the bytes between them. */
   private static ByteBuffer verified(String text) {
     byte[] bytes;
     try {

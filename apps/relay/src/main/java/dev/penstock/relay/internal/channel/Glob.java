@@ -7,8 +7,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pattern of channel names, with the syntax of Redis. Matching is bytewise, and takes at most the
- * product of the two lengths.
+ * A pattern of channel names, in the syntax of Redis. It matches byte by byte. The time of a match
+ * is bounded by the pattern's length times the name's, so no pattern can stall the relay.
  */
 public final class Glob implements Comparable<Glob> {
   private static final int NO_MATCH = -1;
@@ -19,7 +19,7 @@ public final class Glob implements Comparable<Glob> {
     this.pattern = pattern;
   }
 
-  /** Takes ownership of {@code pattern}. */
+  /** Wraps the array without copying it, so the caller must not change it afterwards. */
   public static Glob of(byte[] pattern) {
     return new Glob(pattern);
   }
@@ -47,7 +47,8 @@ public final class Glob implements Comparable<Glob> {
     if (name.length == 0) {
       return pattern.length == 0; // In Redis, not even a star matches the empty name.
     }
-    // Only the latest star is ever widened: it can cover whatever an earlier one could.
+    // After a mismatch, only the most recent star is made to take one more byte. Going back to an
+    // earlier star is never needed, because the later one can take the same bytes.
     int afterStar = NO_MATCH;
     int starEnd = 0;
     int at = 0;
@@ -71,7 +72,10 @@ public final class Glob implements Comparable<Glob> {
     return at == pattern.length;
   }
 
-  /** Returns where the next element starts, if the one at {@code at} accepts {@code actual}. */
+  /**
+   * Matches one byte against the element of the pattern that starts at {@code at}. Returns the
+   * index of the next element, or {@code NO_MATCH}.
+   */
   private int step(int at, byte actual) {
     if (at == pattern.length) {
       return NO_MATCH;

@@ -1,5 +1,8 @@
 package dev.penstock.relay.internal.channel;
 
-/** A numbered message. Its data is shared, so it is never changed. */
-@SuppressWarnings("ArrayRecordComponent") // Never compared; a copy would cost every delivery.
+/**
+ * A message that the sequencer has numbered. All subscribers share its data, so nobody may change
+ * that array.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Messages are never compared, and copies are slow.
 public record Message(Stamp stamp, byte[] data) {}

@@ -15,12 +15,15 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A message's bytes, read no further than someone asks and at most once. Thread-safe. */
+/**
+ * Parses a message's data for filters and for JSON output. Each form is worked out only when it is
+ * first asked for, and is then shared by all subscribers. It is thread-safe.
+ */
 public final class MessageContent {
   private static final JsonFactory UTF_8_ONLY =
       JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
 
-  /** What the bytes are. */
+  /** The kinds of data that a message can hold. */
   public enum Kind {
     JSON,
     TEXT,
@@ -36,7 +39,7 @@ public final class MessageContent {
     this.data = data;
   }
 
-  /** Returns why the bytes are not one JSON value in UTF-8, if they are not. */
+  /** Returns the reason why the bytes are not one JSON value in UTF-8, or nothing if they are. */
   public static Optional<String> jsonError(byte[] data) {
     if (!Utf8.isWellFormed(data)) {
       return Optional.of("it is not UTF-8");
@@ -48,13 +51,13 @@ public final class MessageContent {
       parser.skipChildren();
       return parser.nextToken() == null
           ? Optional.empty()
-          : Optional.of("more follows its first value");
+          : Optional.of("there is more text after its first value");
     } catch (IOException e) {
       return String.valueOf(e.getMessage()).lines().findFirst();
     }
   }
 
-  /** Returns text in the form in which keywords are compared. */
+  /** Normalises case and Unicode forms, so that keywords and text can be compared. */
   public static String fold(String text) {
     return Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
   }
@@ -67,7 +70,10 @@ public final class MessageContent {
     return kind;
   }
 
-  /** Returns the JSON value, text as a string, and a missing node for anything else. */
+  /**
+   * Returns the data as a JSON tree. Plain text gives a string node, and binary data a missing
+   * node.
+   */
   public synchronized JsonNode tree() {
     if (tree == null) {
       tree =
@@ -81,8 +87,8 @@ public final class MessageContent {
   }
 
   /**
-   * Returns the {@linkplain #fold folded} strings in these fields, or in all if none is named.
-   * Every call must name the same fields.
+   * Returns the {@linkplain #fold folded} strings of the given fields, or of all fields if the list
+   * is empty. The result is cached, so every call must name the same fields.
    */
   public synchronized String words(List<String> fields) {
     if (words == null) {
@@ -100,7 +106,7 @@ public final class MessageContent {
     try {
       return Json.mapper().readTree(data);
     } catch (IOException | NumberFormatException e) {
-      return MissingNode.getInstance(); // Well-formed, but with a number that Java cannot hold.
+      return MissingNode.getInstance(); // The JSON has a number that Java cannot hold.
     }
   }
 

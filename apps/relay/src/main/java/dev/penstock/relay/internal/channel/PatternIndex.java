@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds the patterns that match a name without trying them all. Patterns are filed under their
- * literal prefix, and answers are remembered for the sake of those that have none. Not thread-safe.
+ * Finds the patterns that match a channel name without trying every pattern. Patterns are indexed
+ * by their literal prefix. A pattern that starts with a wildcard has no prefix and is tried for
+ * every name, so results are also cached. It is not thread-safe.
  */
 public final class PatternIndex {
   private static final int MAX_CACHE_SIZE = 10_000;

@@ -9,7 +9,7 @@ import java.util.Optional;
  * and each check throws a {@link Problem} when it refuses.
  */
 public record Permissions(Caller caller, Scope readable, Scope writable) {
-  /** Allows nothing. */
+  /** The permissions of a connection whose caller is not known yet. They allow nothing. */
   public static final Permissions NONE =
       of(new Caller(Caller.Kind.ANONYMOUS, List.of(), List.of(), Optional.empty()));
 

@@ -5,16 +5,18 @@ import java.time.Duration;
 
 /** The limits that no setting changes. */
 public final class RelayLimits {
-  /** The longest channel name or pattern. */
+  /** The most bytes in a channel name or a pattern. */
   public static final int NAME_BYTES = 256;
 
-  /** The largest message that a client may publish. */
+  /** The most bytes in a message that a client publishes. */
   public static final int MESSAGE_BYTES = 512 * 1024;
 
-  /** How many messages a channel keeps unless its family or a setting says otherwise. */
+  /**
+   * How many messages a channel keeps if neither its family nor {@code --history} gives a number.
+   */
   public static final int DEFAULT_HISTORY = 100;
 
-  /** The most messages that a channel can be set to keep. */
+  /** The largest history size that a family or {@code --history} may give. */
   public static final int HISTORY = 100_000;
 
   /** How long a publish waits for its commit. */
@@ -27,7 +29,9 @@ public final class RelayLimits {
 
   public static Problem nameTooLong() {
     return new Problem(
-        400, "name-too-long", "A channel name or pattern has at most " + NAME_BYTES + " bytes.");
+        400,
+        "name-too-long",
+        "A channel name or pattern may have at most " + NAME_BYTES + " bytes.");
   }
 
   /** Returns a channel name or a pattern, or throws a {@link Problem} if it is too long. */

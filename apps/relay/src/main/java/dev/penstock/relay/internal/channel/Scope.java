@@ -3,7 +3,12 @@ package dev.penstock.relay.internal.channel;
 import java.util.Arrays;
 import java.util.List;
 
-/** The channels that any of some globs match. */
+/**
+ * A set of channels, given as a list of globs. A token has one scope for reading and one for
+ * publishing.
+ *
+ * @param everything whether one glob is {@code *}, in which case no name needs to be matched
+ */
 public record Scope(List<Glob> globs, boolean everything) {
   public static Scope of(List<String> globs) {
     return new Scope(globs.stream().map(Glob::of).toList(), globs.contains("*"));
@@ -17,7 +22,10 @@ public record Scope(List<Glob> globs, boolean everything) {
     return everything || globs.stream().anyMatch(glob -> glob.matches(channel));
   }
 
-  /** Says whether the pattern might match a channel in here. It goes by literal prefixes alone. */
+  /**
+   * Says whether the pattern might match a channel in this scope. Only literal prefixes are
+   * compared, so false is certain and true is not.
+   */
   public boolean mayOverlap(Glob pattern) {
     byte[] wanted = pattern.prefix();
     return globs.stream()

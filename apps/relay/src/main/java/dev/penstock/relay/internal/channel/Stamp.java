@@ -3,17 +3,19 @@ package dev.penstock.relay.internal.channel;
 import java.util.Comparator;
 
 /**
- * Where the sequencer put a message.
+ * The place that the sequencer gave a message, in its channel and in its partition.
  *
- * @param time epoch milliseconds, which never decrease along a lane
- * @param partition see {@link ChannelPartitions}
- * @param position counts the lane's messages from 1, with no holes
- * @param previous the position of the channel's previous message, or 0
+ * @param seq counts the channel's messages from 1
+ * @param time when it was numbered, in epoch milliseconds. It never decreases within a partition.
+ * @param partition the partition's number in {@link ChannelPartitions}
+ * @param position counts the partition's messages from 1. Unlike a Kafka offset, it skips no
+ *     number.
+ * @param previous the position of the channel's previous message, or 0 if there is none
  */
 public record Stamp(
     ChannelName channel, long seq, long time, int partition, long position, long previous) {
 
-  /** Orders the messages of all lanes by age, and agrees with the order of each lane. */
+  /** Orders messages by time. Messages of one partition keep the order that they have in Kafka. */
   public static final Comparator<Stamp> OLDEST_FIRST =
       Comparator.comparingLong(Stamp::time)
           .thenComparingInt(Stamp::partition)

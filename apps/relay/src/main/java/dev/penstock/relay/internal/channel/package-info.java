@@ -1,4 +1,7 @@
-/** The values that every part shares: names, globs, messages and cursors. */
+/**
+ * The values that all parts of the relay share: channel names, globs, messages, cursors and
+ * permissions.
+ */
 @NullMarked
 package dev.penstock.relay.internal.channel;
 

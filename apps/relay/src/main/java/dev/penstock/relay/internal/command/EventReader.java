@@ -13,9 +13,12 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the events that a relay writes, in which no field has more than one line. */
+/**
+ * Reads the server-sent events of a relay. It is not a general parser: it relies on the relay
+ * writing each field on one line.
+ */
 final class EventReader {
-  /** Four heartbeats at the default rate: after that the connection is dead, if not closed. */
+  /** A connection that misses four heartbeats at the default interval is taken for dead. */
   private static final long SILENCE_SECONDS = 60;
 
   record Event(String name, @Nullable String id, @Nullable String data) {}

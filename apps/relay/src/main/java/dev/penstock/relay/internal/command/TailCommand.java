@@ -29,10 +29,12 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code penstock tail}. */
+/** The command {@code penstock tail}, which prints the messages of channels as they arrive. */
 @Command(
     name = "tail",
-    description = "Follows channels. After a lost connection it resumes, missing nothing.",
+    description =
+        "Prints the messages of channels as they arrive. If the connection is lost, it reconnects"
+            + " and resumes where it stopped.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  penstock tail news_all",
@@ -66,8 +68,7 @@ public final class TailCommand implements Subcommand, Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     if (last < 0) {
-      throw new ParameterException(
-          spec.commandLine(), "--last is a number of messages, not " + last);
+      throw new ParameterException(spec.commandLine(), "--last must be 0 or more, not " + last);
     }
     ApiClient client = options.client();
     while (true) {
@@ -81,7 +82,7 @@ public final class TailCommand implements Subcommand, Callable<Integer> {
           throw failure;
         }
       } catch (IOException cutShort) {
-        // The same as a stream that ends.
+        // A broken connection is handled like one that ended: the loop connects again.
       }
       if (!lost) {
         spec.commandLine().getErr().println("The relay is not answering. Trying again.");
@@ -91,7 +92,7 @@ public final class TailCommand implements Subcommand, Callable<Integer> {
     }
   }
 
-  /** Prints a stream to its end, and says whether anyone still reads the output. */
+  /** Prints events until the stream ends. Returns false if standard output has been closed. */
   private boolean follow(EventReader events) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
@@ -128,7 +129,10 @@ public final class TailCommand implements Subcommand, Callable<Integer> {
     return (cursor == null ? request : request.header("Last-Event-ID", cursor)).build();
   }
 
-  /** A node that was never there is a mistake; one that is starting or has gone will be back. */
+  /**
+   * Says whether to try again. A node that has never answered probably means a wrong address, but
+   * one that answers with a server error, or that answered before, is expected to come back.
+   */
   private boolean isTemporary(Failure failure) {
     return failure instanceof Problem problem ? problem.status() >= 500 : everConnected;
   }
@@ -146,8 +150,8 @@ public final class TailCommand implements Subcommand, Callable<Integer> {
 
   private static String describeGap(JsonNode gap) {
     return gap.has("channel")
-        ? "Missed messages of %s: it keeps none before seq %d."
+        ? "Some messages of %s were missed: the oldest that it still keeps is seq %d."
             .formatted(gap.path("channel").asText(), gap.path("nextSeq").asLong())
-        : "Missed messages of channels that have since expired.";
+        : "Some messages may have been missed, because their channel has expired.";
   }
 }

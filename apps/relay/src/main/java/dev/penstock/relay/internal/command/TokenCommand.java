@@ -18,10 +18,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** {@code penstock token}. */
+/** The command {@code penstock token}, which signs a JWT for a subscriber or a publisher. */
 @Command(
     name = "token",
-    description = "Prints a JWT that may use some channels. Needs no running node.",
+    description = "Prints a JWT that gives access to some channels. It needs no running node.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  penstock token --subscribe 'news.*' --jwt-secret \"$SECRET\"",
@@ -35,21 +35,21 @@ public final class TokenCommand implements Subcommand, Runnable {
       names = "--subscribe",
       paramLabel = "GLOB",
       split = ",",
-      description = "Channels that it may read.")
+      description = "The channels that the token may read.")
   private List<String> subscribe = new ArrayList<>();
 
   @Option(
       names = "--publish",
       paramLabel = "GLOB",
       split = ",",
-      description = "Channels that it may publish to.")
+      description = "The channels that the token may publish to.")
   private List<String> publish = new ArrayList<>();
 
   @Option(
       names = "--expires",
       paramLabel = "TIME",
       defaultValue = "1h",
-      description = "How long it lasts. Default: 1h.")
+      description = "How long the token is valid. Default: 1h.")
   private Duration lifetime;
 
   @Override
@@ -59,7 +59,7 @@ public final class TokenCommand implements Subcommand, Runnable {
           spec.commandLine(), "Say what the token may do, with --subscribe or --publish.");
     }
     if (lifetime.toSeconds() < 1) {
-      throw new ParameterException(spec.commandLine(), "--expires is at least 1s.");
+      throw new ParameterException(spec.commandLine(), "--expires must be at least 1s.");
     }
     JWTAuthOptions key =
         new JWTAuthOptions()

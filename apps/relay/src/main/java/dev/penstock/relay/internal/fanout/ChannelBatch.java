@@ -15,14 +15,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * Consecutive new messages of one channel. They are encoded once for each {@link Encoding}, into
- * one buffer that all its subscribers are sent. Thread-safe.
+ * Consecutive new messages of one channel. The batch is encoded once for each {@link Encoding} in
+ * use, and all subscribers with that encoding are sent the same buffer. It is thread-safe.
  */
 public final class ChannelBatch {
-  /** Room for what a protocol puts around a message. */
+  /** An estimate of the bytes that a protocol adds to each message, used to size the buffer. */
   private static final int FRAMING_BYTES = 192;
 
-  /** A run on the wire. */
+  /** The batch in one encoding, and the number of deliveries that those bytes hold. */
   record Encoded(ByteBuf bytes, int deliveries) {}
 
   private final Cursor before;
@@ -39,7 +39,7 @@ public final class ChannelBatch {
             () -> messages.stream().map(each -> new MessageContent(each.data())).toList());
   }
 
-  /** Cuts messages into runs, for a reader that was at {@code from} before the first. */
+  /** Splits messages into batches. The cursor {@code from} lies just before the first message. */
   public static List<ChannelBatch> split(Cursor from, List<Message> messages) {
     List<ChannelBatch> batches = new ArrayList<>();
     Cursor cursor = from;
@@ -58,7 +58,7 @@ public final class ChannelBatch {
     return messages.get(0).stamp().channel();
   }
 
-  /** Returns the cursor of a reader that has had everything before this run. */
+  /** Returns the cursor that lies just before this batch's first message. */
   public Cursor before() {
     return before;
   }
@@ -81,7 +81,10 @@ public final class ChannelBatch {
     receivers.addAndGet(count);
   }
 
-  /** Returns the run's own frames, or nothing if there is no room for them. */
+  /**
+   * Returns the batch in this encoding, or nothing if there is no memory for it. The batch owns the
+   * buffer, so a caller must retain it.
+   */
   Optional<Encoded> encoded(Encoding encoding, SendBuffers buffers) {
     Optional<Encoded> known = byEncoding.get(encoding);
     return known != null
@@ -105,7 +108,8 @@ public final class ChannelBatch {
     try {
       int deliveries = encoding.write(this, out);
       if (out.writerIndex() < out.capacity() / 2) {
-        out.capacity(out.writerIndex()); // A stalled subscriber must pin no more than it is owed.
+        // A slow subscriber keeps the whole buffer alive, so the unused part is given back.
+        out.capacity(out.writerIndex());
       }
       return Optional.of(new Encoded(out.retain(), deliveries));
     } catch (IndexOutOfBoundsException overCapacity) {

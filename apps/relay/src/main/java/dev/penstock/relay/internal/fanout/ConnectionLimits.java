@@ -3,10 +3,11 @@ package dev.penstock.relay.internal.fanout;
 import dev.penstock.node.Problem;
 
 /**
- * The limits of one relay.
+ * The limits that settings put on one relay's connections.
  *
- * @param subscriptions channels and patterns on one connection
- * @param bufferBytes how much may wait for one subscriber
+ * @param connections the most SSE, WebSocket and Redis connections together
+ * @param subscriptions the most channels and patterns on one connection
+ * @param bufferBytes the most bytes that may wait to be sent to one subscriber
  */
 public record ConnectionLimits(int connections, int subscriptions, int bufferBytes) {
   /** Throws a {@link Problem} if one connection may not have this many channels and patterns. */

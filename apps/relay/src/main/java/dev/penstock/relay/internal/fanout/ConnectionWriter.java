@@ -22,23 +22,26 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What is written to one connection, in order. Confined to its event loop.
+ * Writes to one connection, and keeps history ahead of the live messages that arrive while it is
+ * being sent. Only the connection's event loop may use it.
  *
- * <p>It writes to the Netty channel, because Vert.x would copy a shared buffer for each connection.
+ * <p>It writes straight to the Netty channel, for the reason that {@link NettyAccess} gives.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
 public final class ConnectionWriter {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionWriter.class);
   private static final int CHUNK_BYTES = 64 << 10;
 
-  /** How long a reader may leave a slice of history, or its last bytes, untaken. */
+  /**
+   * A connection is closed if one chunk of history, or its last bytes, cannot be sent in this time.
+   */
   private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(60);
 
   private final ChannelHandlerContext context;
   private final Executor readers;
   private boolean ended;
 
-  // What was queued while history is being written; null at other times.
+  // While history is being streamed, other writes wait in this list. Otherwise it is null.
   private @Nullable List<ByteBuf> deferred;
   private long deferredBytes;
   private long unflushedBytes;
@@ -56,12 +59,12 @@ public final class ConnectionWriter {
     return deferred != null;
   }
 
-  /** Returns about how many bytes the peer has been offered and has not taken. */
+  /** Returns roughly how many bytes are waiting because the client has not read them yet. */
   long backlogBytes() {
     return deferredBytes + Math.max(0, context.channel().bytesBeforeWritable() - unflushedBytes);
   }
 
-  /** Adds bytes, which it releases, after all that came before. */
+  /** Queues bytes behind all earlier writes, and takes over the duty to release the buffer. */
   public void queue(ByteBuf bytes) {
     if (ended) {
       bytes.release();
@@ -87,11 +90,12 @@ public final class ConnectionWriter {
   }
 
   /**
-   * Writes what {@code pieces} reads from a view, on another thread and no faster than the peer
-   * takes it. Whatever is queued meanwhile follows it. One call must end before the next begins.
+   * Streams history to the client. The pieces are read on a reader thread, and no faster than the
+   * client accepts them. Anything that is queued meanwhile is sent afterwards. Calls must not
+   * overlap.
    *
-   * @param snapshot retained for as long as it is needed
-   * @param then run on the event loop afterwards, also if the connection has closed
+   * @param snapshot the snapshot that {@code pieces} reads, which is retained until the end
+   * @param then runs on the event loop at the end, even if the connection has closed
    */
   public void stream(HistorySnapshot snapshot, Supplier<Iterator<byte[]>> pieces, Runnable then) {
     deferred = new ArrayList<>();
@@ -105,7 +109,10 @@ public final class ConnectionWriter {
         });
   }
 
-  /** Sends these last bytes, unless history is half written, and closes the connection. */
+  /**
+   * Sends these last bytes and closes the connection. If history is being streamed they are left
+   * out, because they could land in the middle of a reply.
+   */
   public void end(byte[] last) {
     if (deferred != null || ended) {
       abort();
@@ -115,13 +122,15 @@ public final class ConnectionWriter {
     whenWritten(context.writeAndFlush(Unpooled.wrappedBuffer(last)), this::abort);
   }
 
-  /** Closes the connection, in a later turn of the loop, and drops what it has not been sent. */
+  /**
+   * Drops whatever has not been sent, and closes the connection in a later task of the event loop.
+   */
   public void abort() {
     ended = true;
     context.executor().execute(context::close);
   }
 
-  /** Runs {@code action} in the turn of the loop after the connection has closed. */
+  /** Runs {@code action} as a new task of the event loop once the connection has closed. */
   public void onClose(Runnable action) {
     context.channel().closeFuture().addListener(closed -> context.executor().execute(action));
   }

@@ -2,8 +2,14 @@ package dev.penstock.relay.internal.fanout;
 
 import io.netty.buffer.ByteBuf;
 
-/** A way to put messages on the wire. Subscribers whose encodings are equal share the bytes. */
+/**
+ * Turns messages into the bytes of one protocol. Subscribers whose encodings are equal share one
+ * buffer, so an implementation should be a record.
+ */
 public interface Encoding {
-  /** Writes the run, and returns how many deliveries that makes. */
+  /**
+   * Writes the batch, and returns the number of deliveries written. A filter can make that fewer
+   * than the batch's messages, and several matching Redis patterns can make it more.
+   */
   int write(ChannelBatch batch, ByteBuf out);
 }

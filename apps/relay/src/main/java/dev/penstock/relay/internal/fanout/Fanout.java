@@ -23,7 +23,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Where new messages meet the connections of a relay. Thread-safe. */
+/**
+ * Admits a relay's connections, and delivers new messages to them through one {@link LoopFanout}
+ * for each event loop. It is thread-safe.
+ */
 public final class Fanout implements AutoCloseable {
   private final ConnectionLimits limits;
   private final MeterRegistry meters;
@@ -34,14 +37,15 @@ public final class Fanout implements AutoCloseable {
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
   private final Executor readers = newReaders();
 
-  // Guarded by this, so that a new hub gets exactly the batches that follow its first view.
+  // The next two fields are guarded by this object's lock, so that a new LoopFanout receives
+  // exactly the batches that follow its first snapshot.
   private final Map<EventExecutor, LoopFanout> loopFanouts = new HashMap<>();
   private @Nullable HistorySnapshot latest;
 
   public Fanout(ConnectionLimits limits, MeterRegistry meters) {
     this.limits = limits;
     this.meters = meters;
-    // By default a JVM may have as much direct memory as heap.
+    // By default the JVM allows as much direct memory as heap. The budget is half of that.
     this.buffers = new SendBuffers(limits.bufferBytes(), Runtime.getRuntime().maxMemory() / 2);
     this.byProtocol =
         Maps.toMap(EnumSet.allOf(Protocol.class), each -> ProtocolMeters.of(each, meters));
@@ -50,7 +54,7 @@ public final class Fanout implements AutoCloseable {
         .register(meters);
   }
 
-  /** Says whether it has had its first view. Nothing can connect or be read before that. */
+  /** Says whether the relay has caught up with Kafka. Until then it has no history to serve. */
   public boolean isOpen() {
     return opened.isDone();
   }
@@ -67,9 +71,11 @@ public final class Fanout implements AutoCloseable {
   }
 
   /**
-   * Hands new messages to every subscriber, and takes ownership of the view that ends with them.
+   * Delivers new messages to all subscribers.
    *
-   * @return completes once each event loop has done so
+   * @param snapshot the history up to and including these messages. This method takes over the duty
+   *     to release it.
+   * @return a future that completes when every event loop has written the messages
    */
   public CompletableFuture<Void> deliver(List<ChannelBatch> batches, HistorySnapshot snapshot) {
     CompletableFuture<?>[] deliveries;
@@ -88,7 +94,10 @@ public final class Fanout implements AutoCloseable {
         .whenComplete((done, e) -> batches.forEach(ChannelBatch::release));
   }
 
-  /** Takes on a connection until it closes, unless the relay is full. Called on its event loop. */
+  /**
+   * Registers a connection until it closes, or returns nothing if the relay has reached its limit
+   * of connections. It must be called on the connection's event loop.
+   */
   public Optional<Subscriber> admit(ChannelHandlerContext context, Protocol protocol) {
     ProtocolMeters protocolMeters = Objects.requireNonNull(byProtocol.get(protocol));
     if (connections.incrementAndGet() > limits.connections()) {
@@ -107,17 +116,19 @@ public final class Fanout implements AutoCloseable {
         new Subscriber(loopFanout(context.executor()), writer, protocolMeters, buffers));
   }
 
-  /** Returns a way to write history to a connection that subscribes to nothing. */
+  /** Returns a writer for a connection, without counting the connection as a subscriber. */
   public ConnectionWriter writer(ChannelHandlerContext context) {
     return new ConnectionWriter(context, readers);
   }
 
-  /** Returns the newest view, which the caller releases. */
+  /** Returns the newest snapshot, which the caller must release. */
   public synchronized HistorySnapshot snapshot() {
     return Objects.requireNonNull(latest, "The relay is not open").retain();
   }
 
-  /** Returns the threads on which views are read. */
+  /**
+   * Returns the reader threads. Reading a snapshot blocks on disk, so event loops must not do it.
+   */
   public Executor readers() {
     return readers;
   }
@@ -139,7 +150,10 @@ public final class Fanout implements AutoCloseable {
     loopFanouts.values().forEach(LoopFanout::close);
   }
 
-  /** The threads end when idle, so a request that overlaps the close is never rejected. */
+  /**
+   * Makes a pool whose threads end when they are idle. It therefore needs no shutdown, and never
+   * rejects a request that arrives while the relay is closing.
+   */
   private static Executor newReaders() {
     int threads = Math.max(2, Runtime.getRuntime().availableProcessors());
     ThreadPoolExecutor pool =

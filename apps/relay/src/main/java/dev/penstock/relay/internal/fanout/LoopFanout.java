@@ -18,11 +18,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The subscribers of one event loop, on which everything here runs.
+ * Delivers new messages to the subscribers of one Netty event loop. Its methods run on that loop
+ * unless they say otherwise.
  *
- * <p>Its view holds exactly the messages that it has delivered. A subscriber that joins and takes
- * the view in one turn of the loop therefore meets history and live messages with neither a hole
- * nor a repeat between them.
+ * <p>Its snapshot always ends with the last message that it has delivered. A subscriber that
+ * subscribes and takes the snapshot in the same task of the loop therefore gets each message
+ * exactly once: either from the snapshot or live.
  */
 final class LoopFanout {
   private final EventExecutor loop;
@@ -41,29 +42,32 @@ final class LoopFanout {
     this.counts = counts;
   }
 
-  /** Returns the current view, which must be retained to be used after this turn of the loop. */
+  /** Returns the current snapshot. A caller that needs it after the current task must retain it. */
   HistorySnapshot snapshot() {
     return snapshot;
   }
 
-  /** Runs {@code watcher} after each new view, until the result is run. */
+  /** Runs {@code watcher} after each new snapshot. Running the result stops that. */
   Runnable watch(Runnable watcher) {
     snapshotWatchers.add(watcher);
     return () -> snapshotWatchers.remove(watcher);
   }
 
-  /** As {@link #watch(Runnable)}, for the views that bring a message on one of these channels. */
+  /**
+   * Runs {@code watcher} after each snapshot that adds a message to one of the channels. Running
+   * the result stops that.
+   */
   Runnable watch(Collection<ChannelName> channels, Runnable watcher) {
     channels.forEach(channel -> channelWatchers.put(channel, watcher));
     return () -> channels.forEach(channel -> channelWatchers.remove(channel, watcher));
   }
 
-  /** Callable from any thread. Takes ownership of the view. */
+  /** Schedules a delivery on the loop, and will release the snapshot. Any thread may call it. */
   CompletableFuture<Void> post(List<ChannelBatch> batches, HistorySnapshot next) {
     return CompletableFuture.runAsync(() -> deliver(batches, next), loop);
   }
 
-  /** Ends every connection. Callable from any thread. */
+  /** Closes every connection of the loop. Any thread may call it. */
   void close() {
     loop.execute(() -> List.copyOf(subscribers).forEach(each -> each.writer().abort()));
   }

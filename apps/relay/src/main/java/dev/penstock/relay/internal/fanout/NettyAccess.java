@@ -7,7 +7,14 @@ import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.impl.ConnectionBase;
 
-/** The Netty channels under Vert.x's HTTP/1 responses and WebSockets. */
+/**
+ * Finds the Netty channel under a Vert.x connection. This is the relay's only use of Vert.x's
+ * internals, so check it when Vert.x is upgraded.
+ *
+ * <p>The relay encodes a message once and writes that one buffer to thousands of connections.
+ * Vert.x's public API would copy the buffer for each of them, and does not expose the channel. The
+ * Redis server also needs the channel, to add its own handler.
+ */
 public final class NettyAccess {
   private NettyAccess() {}
 
@@ -19,12 +26,18 @@ public final class NettyAccess {
     return ((ConnectionBase) call.context().request().connection()).channelHandlerContext();
   }
 
-  /** Returns the wire of a call that has become a WebSocket, which has a new last handler. */
+  /**
+   * Returns where to write once a call has become a WebSocket. The upgrade replaces the last
+   * handler of the Netty pipeline, so the context of the HTTP connection no longer serves.
+   */
   public static ChannelHandlerContext upgraded(Call call) {
     return of(call).pipeline().lastContext();
   }
 
-  /** Sends the head of a 200, after which each buffer written to the wire becomes one chunk. */
+  /**
+   * Sends the headers of a chunked 200 response. After that, each buffer that is written to the
+   * Netty channel becomes one chunk of the body.
+   */
   public static Future<Void> beginBody(Call call, String contentType) {
     return call.context()
         .response()

@@ -6,7 +6,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The meters of one protocol. */
+/** The metrics of the connections that use one protocol. */
 record ProtocolMeters(
     AtomicInteger connections, Counter deliveries, Counter cutOffs, Counter refusals) {
   static ProtocolMeters of(Protocol protocol, MeterRegistry meters) {

@@ -3,21 +3,30 @@ package dev.penstock.relay.internal.fanout;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.UnpooledByteBufAllocator;
 
-/** The memory, off the heap, in which messages wait for subscribers. Thread-safe. */
+/**
+ * Allocates the off-heap buffers in which messages wait for subscribers, and decides when a
+ * subscriber is too far behind. It is thread-safe.
+ */
 final class SendBuffers {
-  /** A subscriber's limit while memory is short. */
+  /** While the total is over budget, only this many bytes may wait for one subscriber. */
   private static final int REDUCED_LIMIT = 256 << 10;
 
-  /** However low the limit is, a subscriber that keeps up can be sent this much at once. */
+  /**
+   * One batch may be this large even if the limit is lower, so that a burst does not cut off a
+   * subscriber that keeps up.
+   */
   private static final int MAX_BATCH_BYTES = 32 << 20;
 
-  // Unpooled, so that its count is of bytes that really wait.
+  // The allocator is unpooled so that its metric counts only bytes that are really waiting.
   private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true);
   private final int limit;
   private final long budget;
 
   /**
-   * Lets {@code limit} bytes wait for each subscriber while fewer than {@code budget} do in all.
+   * Sets the limits.
+   *
+   * @param limit the most bytes that may wait for one subscriber
+   * @param budget the total above which {@link #REDUCED_LIMIT} applies as well
    */
   SendBuffers(int limit, long budget) {
     this.limit = limit;
@@ -29,17 +38,17 @@ final class SendBuffers {
     return allocator.directBuffer((int) Math.min(expectedBytes, most), most);
   }
 
-  /** Says whether one more buffer would leave the rest of the process too little. */
+  /** Says whether so much is in use that another buffer could starve the rest of the process. */
   boolean isExhausted() {
     return used() > budget + budget / 2;
   }
 
-  /** Returns the bytes in use. Those that many subscribers wait for count once. */
+  /** Returns the bytes in use. A buffer that many subscribers share is counted once. */
   long used() {
     return allocator.metric().usedDirectMemory();
   }
 
-  /** Says whether a subscriber with so many bytes waiting is too slow to keep. */
+  /** Says whether a subscriber with this backlog must be cut off. */
   boolean isOverLimit(long backlogBytes) {
     return backlogBytes > limit || (backlogBytes > REDUCED_LIMIT && used() > budget);
   }

@@ -22,7 +22,10 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection's channels and patterns. Confined to its event loop. */
+/**
+ * One connection's subscriptions and permissions, whatever its protocol. Only the connection's
+ * event loop may use it.
+ */
 public final class Subscriber {
   private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
 
@@ -98,19 +101,19 @@ public final class Subscriber {
     return Collections.unmodifiableSet(patterns);
   }
 
-  /** Returns the number of its channels and patterns. */
+  /** Returns how many channels and patterns it has subscribed to. */
   public int count() {
     return channels.size() + patterns.size();
   }
 
-  /** Returns what {@link #count} would be with these added. */
+  /** Returns what {@link #count} would be after subscribing to these as well. */
   public int countWith(Set<ChannelName> moreChannels, Set<Glob> morePatterns) {
     return count()
         + Sets.difference(moreChannels, channels).size()
         + Sets.difference(morePatterns, patterns).size();
   }
 
-  /** Returns a copy of what it receives now. */
+  /** Returns a copy of its current subscriptions, which another thread may use. */
   public ChannelSelection selection() {
     return new ChannelSelection(channels, patterns, permissions.readable()::contains);
   }
@@ -144,12 +147,15 @@ public final class Subscriber {
     List.copyOf(patterns).forEach(this::remove);
   }
 
-  /** Says whether so much waits for it that nothing more should be asked of the relay for now. */
+  /**
+   * Says whether its backlog is over half the limit. The relay then stops running its commands, so
+   * that their replies do not get it cut off.
+   */
   public boolean isBehind() {
     return buffers.isOverLimit(2 * writer.backlogBytes());
   }
 
-  /** Sends bytes that are for it alone, or cuts it off if it has stopped reading. */
+  /** Sends bytes to this subscriber only, or cuts it off if its backlog is over the limit. */
   public void send(byte[] bytes) {
     if (buffers.isOverLimit(writer.backlogBytes())) {
       cutOff();
@@ -160,9 +166,10 @@ public final class Subscriber {
   }
 
   /**
-   * Queues a run, and adds itself to {@code written} if it now needs a {@link #flush}.
+   * Queues a batch for sending, or cuts the subscriber off if its backlog is over the limit. It
+   * adds itself to {@code written} if it now needs a {@link #flush}.
    *
-   * @return how many times it got each message
+   * @return how many copies of each message it was sent, which is what a publisher is told
    */
   int receive(ChannelBatch batch, Match match, List<Subscriber> written) {
     if (!writer.isOpen() || !permissions.readable().contains(batch.channel())) {

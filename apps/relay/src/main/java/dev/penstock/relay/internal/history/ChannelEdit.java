@@ -10,8 +10,9 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
 /**
- * What one batch does to one channel. A message that the same batch pushes out again never reaches
- * the disk, so a burst costs no more than the channel keeps.
+ * Collects the changes that one RocksDB write makes to one channel. A message that is added and
+ * trimmed within the same write never reaches the disk, so a burst writes no more messages than the
+ * channel keeps.
  */
 final class ChannelEdit {
   private final RocksDB db;
@@ -19,7 +20,8 @@ final class ChannelEdit {
   private final ChannelName channel;
   private final Deque<Message> added = new ArrayDeque<>();
 
-  // The channel holds first to last: what is on disk, followed by `added`.
+  // The channel holds every seq from first to last. The newest are in `added`, and the rest are on
+  // disk.
   private long first = 1;
   private long last;
 
@@ -40,7 +42,8 @@ final class ChannelEdit {
     if (change instanceof HistoryChange.Added next) {
       long seq = next.message().stamp().seq();
       if (seq != last + 1) {
-        // Compaction took what lay between, so all that is older has been pushed out too.
+        // The skipped messages were trimmed and then compacted away in Kafka. Trimming goes oldest
+        // first, so every message before them has been trimmed too.
         dropBefore(last + 1);
         first = seq;
       }

@@ -2,11 +2,11 @@ package dev.penstock.relay.internal.history;
 
 import dev.penstock.relay.internal.channel.ChannelName;
 
-/** Something after a reader's cursor that is no longer held. */
+/** Tells a resuming subscriber that messages after its cursor are no longer stored. */
 public sealed interface Gap {
-  /** The reader missed messages of {@code channel}, which now starts at {@code nextSeq}. */
+  /** The subscriber missed messages of {@code channel}, whose oldest is now {@code nextSeq}. */
   record Trimmed(ChannelName channel, long nextSeq) implements Gap {}
 
-  /** Channels have expired with messages after the cursor; their names went with them. */
+  /** A channel with messages after the cursor has expired. Its name is no longer known. */
   record Expired() implements Gap {}
 }

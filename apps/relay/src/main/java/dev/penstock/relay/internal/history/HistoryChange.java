@@ -3,11 +3,11 @@ package dev.penstock.relay.internal.history;
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.Message;
 
-/** What a record on a channel topic does to the history. */
+/** The effect that one record of a channel topic has on the history. */
 public sealed interface HistoryChange {
   ChannelName channel();
 
-  /** A channel has a new message, and keeps none before the {@code seq} {@code oldest}. */
+  /** A channel has a new message. Messages whose seq is below {@code oldest} are trimmed. */
   record Added(Message message, long oldest) implements HistoryChange {
     @Override
     public ChannelName channel() {
@@ -16,10 +16,10 @@ public sealed interface HistoryChange {
   }
 
   /**
-   * An idle channel is gone.
+   * An idle channel has expired, and all its messages are deleted.
    *
-   * @param head the lane's position at the time
-   * @param expired the highest position in the lane that has gone this way
+   * @param head the position of the partition's newest message at that time
+   * @param expired the partition's highest position of a message whose channel has expired
    */
   record Expired(ChannelName channel, int partition, long head, long expired)
       implements HistoryChange {}

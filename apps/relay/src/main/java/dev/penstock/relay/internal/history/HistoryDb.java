@@ -19,7 +19,11 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Snapshot;
 
-/** A RocksDB of bounded memory that any thread may use, and that is never closed under one. */
+/**
+ * Wraps the history's RocksDB so that any thread may use it. Closing waits for operations that are
+ * under way, because using a closed RocksDB can crash the JVM. Its cache and write buffers have a
+ * fixed size.
+ */
 final class HistoryDb implements AutoCloseable {
   private static final long CACHE_BYTES = 32 << 20;
   private static final long WRITE_BUFFER_BYTES = 16 << 20;
@@ -28,7 +32,7 @@ final class HistoryDb implements AutoCloseable {
     RocksDB.loadLibrary();
   }
 
-  /** Work on the open database. */
+  /** An operation that needs the database to stay open while it runs. */
   interface Operation<T> {
     T apply(RocksDB db) throws RocksDBException;
   }
@@ -37,7 +41,7 @@ final class HistoryDb implements AutoCloseable {
   private final Set<Snapshot> snapshots = ConcurrentHashMap.newKeySet();
   private final Options options;
   private final RocksDB db;
-  private boolean closed; // Guarded by openness.
+  private boolean closed; // It is guarded by closeLock.
 
   private HistoryDb(Options options, RocksDB db) {
     this.options = options;

@@ -9,18 +9,22 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * The layout of the history on disk. Numbers are big-endian, so keys sort by them.
+ * Encodes the keys and values of the history's RocksDB. The first byte of a key gives its kind.
+ * Numbers are big-endian, so keys sort in numeric order.
  *
  * <pre>
- * c name              -> stamp, first     a channel, with its newest message's stamp
- * m length name seq   -> stamp, data      a message
- * l lane position     -> stamp, name      the same messages in the order of their lane
- * p                   -> progress
- * s                   -> the signature of this layout and of the lanes
+ * key                    value          holds
+ * c name                 stamp, first   a channel's newest stamp and its oldest seq
+ * m length name seq      stamp, data    a message
+ * l partition position   stamp, name    an index of the messages in partition order
+ * p                      checkpoint     how far the topics have been read
+ * s                      signature      the layout and partitions that the data belongs to
  * </pre>
  */
 final class HistoryLayout {
-  /** Changing the layout changes this, and every relay then rebuilds its history from Kafka. */
+  /**
+   * Raise this number when the layout changes. Every relay then rebuilds its history from Kafka.
+   */
   static final String FORMAT = "1";
 
   static final int STAMP_BYTES = 4 * Long.BYTES + Integer.BYTES;

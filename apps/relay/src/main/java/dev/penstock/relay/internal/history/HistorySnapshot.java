@@ -24,8 +24,8 @@ import org.rocksdb.Slice;
 import org.rocksdb.Snapshot;
 
 /**
- * The history at one moment. It never changes, and any thread that holds a reference may read it.
- * Reads block on the disk; its iterators are lazy and need no closing.
+ * The history as it was at one moment. It never changes. Any thread that has retained it may read
+ * it, but reads block on the disk. Its iterators are lazy and need not be closed.
  */
 public final class HistorySnapshot extends AbstractReferenceCounted {
   private static final int ROWS_PER_SEEK = 128;
@@ -45,7 +45,7 @@ public final class HistorySnapshot extends AbstractReferenceCounted {
     this.options = new ReadOptions().setSnapshot(dbSnapshot);
   }
 
-  /** Returns the cursor of a reader that has everything in this view. Does not block. */
+  /** Returns the cursor just after the snapshot's newest messages. It does not read the disk. */
   public Cursor head() {
     return checkpoint.head();
   }
@@ -57,7 +57,7 @@ public final class HistorySnapshot extends AbstractReferenceCounted {
         .map(value -> visibleRange(key, value));
   }
 
-  /** Returns the channels that match {@code pattern} and follow {@code after}, in name order. */
+  /** Returns the channels that match the pattern and sort after {@code after}, in order of name. */
   public Iterator<StoredRange> channels(Glob pattern, @Nullable ChannelName after) {
     byte[] prefix = HistoryLayout.channelKey(pattern.prefix());
     byte[] from = after == null ? prefix : successor(HistoryLayout.channelKey(after.bytes()));
@@ -67,20 +67,20 @@ public final class HistorySnapshot extends AbstractReferenceCounted {
         range -> pattern.matches(range.channel()));
   }
 
-  /** Returns a message that this view holds. */
+  /** Returns a message, which must be in this snapshot. */
   public Message message(ChannelName channel, long seq) {
     byte[] key = HistoryLayout.messageKey(channel, seq);
     return HistoryLayout.message(channel, database.use(db -> db.get(options, key)));
   }
 
-  /** Returns the stamp of a message that this view holds, without copying its data. */
+  /** Returns the stamp of a message, which must be in this snapshot, without copying its data. */
   Stamp stamp(ChannelName channel, long seq) {
     byte[] start = new byte[HistoryLayout.STAMP_BYTES];
     database.use(db -> db.get(options, HistoryLayout.messageKey(channel, seq), start));
     return HistoryLayout.stamp(channel, start);
   }
 
-  /** Returns what is held of a lane past {@code position}, in order. */
+  /** Returns the stamps of a partition's stored messages after {@code position}, in order. */
   Iterator<Stamp> stampsAfter(int partition, long position) {
     return new Scan<>(
         HistoryLayout.positionPrefix(partition),
@@ -93,7 +93,7 @@ public final class HistorySnapshot extends AbstractReferenceCounted {
         db -> db.get(options, HistoryLayout.positionKey(partition, position)) != null);
   }
 
-  /** Returns the highest position in each lane that went with an expired channel. */
+  /** Returns {@link Checkpoint#expired} as it was when the snapshot was taken. */
   Cursor expired() {
     return checkpoint.expired();
   }
@@ -124,7 +124,7 @@ public final class HistorySnapshot extends AbstractReferenceCounted {
     return Arrays.copyOf(key, key.length + 1);
   }
 
-  /** Returns the least key that is above all that start with {@code prefix}. */
+  /** Returns the smallest key that sorts after every key with this prefix. */
   private static byte[] endOf(byte[] prefix) {
     int length = prefix.length;
     while (prefix[length - 1] == (byte) 0xff) {
@@ -135,7 +135,10 @@ public final class HistorySnapshot extends AbstractReferenceCounted {
     return end;
   }
 
-  /** Reads rows a few at a time, so that no native iterator outlives a call. */
+  /**
+   * Iterates over the rows with a prefix. It reads a page of rows at a time and closes the RocksDB
+   * iterator in between, so a caller can abandon it without leaking native memory.
+   */
   private final class Scan<T> extends AbstractIterator<T> {
     private final byte[] end;
     private final BiFunction<byte[], byte[], T> decode;

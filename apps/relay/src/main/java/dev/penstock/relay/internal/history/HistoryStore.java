@@ -27,16 +27,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A copy on local disk of what the channel topics keep. One thread writes it, and any thread reads
- * it through a {@link HistorySnapshot}. Messages are stored atomically with the offsets that they
- * came from, so a crash loses only work that is then done again.
+ * The relay's local copy of each channel's last messages. One thread writes it, and any thread may
+ * read it through a {@link HistorySnapshot}. Messages are stored in the same atomic write as their
+ * Kafka offsets, so after a crash the relay reads on from the right place.
  */
 public final class HistoryStore implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HistoryStore.class);
 
   private final HistoryDb database;
   private final ToIntFunction<ChannelName> visibleSize;
-  private Checkpoint checkpoint; // Owned by the writing thread.
+  private Checkpoint checkpoint; // Only the writing thread uses it.
 
   private HistoryStore(
       HistoryDb database, ToIntFunction<ChannelName> visibleSize, Checkpoint checkpoint) {
@@ -46,10 +46,11 @@ public final class HistoryStore implements AutoCloseable {
   }
 
   /**
-   * Opens the history in {@code folder}, or starts an empty one if that is damaged, belongs to
-   * other lanes, or is not {@code usable}.
+   * Opens the history in {@code folder}. It is replaced by an empty one if it is damaged, was
+   * written for other partitions, or has a checkpoint that {@code usable} rejects.
    *
-   * @param visibleSize the most messages of a channel that a view shows, however many are stored
+   * @param visibleSize gives the most messages of a channel that a snapshot shows, even if more are
+   *     stored
    */
   public static HistoryStore open(
       Path folder,
@@ -88,12 +89,12 @@ public final class HistoryStore implements AutoCloseable {
     return checkpoint;
   }
 
-  /** Returns the history as it is now, which the caller releases. For the writing thread. */
+  /** Returns a snapshot, which the caller must release. Only the writing thread may call it. */
   public HistorySnapshot snapshot() {
     return new HistorySnapshot(database, checkpoint, visibleSize);
   }
 
-  /** Stores {@code changes}, which are all that the lanes have before {@code offsets}. */
+  /** Stores the changes, and records that each partition has been read up to {@code offsets}. */
   public void apply(List<HistoryChange> changes, ImmutableLongArray offsets, long now) {
     Checkpoint next = advanced(changes, offsets, now);
     checkpoint = database.use(db -> write(db, changes, next));
@@ -137,7 +138,7 @@ public final class HistoryStore implements AutoCloseable {
     }
   }
 
-  /** Makes the next {@link #open} start afresh. */
+  /** Marks the stored data as invalid, so that the next {@link #open} starts empty. */
   public void discard() {
     database.put(HistoryLayout.SIGNATURE_KEY, new byte[0]);
   }

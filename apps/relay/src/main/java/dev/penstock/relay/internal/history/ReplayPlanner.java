@@ -23,13 +23,15 @@ import java.util.stream.LongStream;
 
 /** Works out which stored messages of the selected channels a new subscriber is sent first. */
 public record ReplayPlanner(HistorySnapshot snapshot, ChannelSelection selection) {
-  /** How many messages a filter looks back over, for each channel or pattern. */
+  /**
+   * With a filter, at least this many messages of each channel or pattern are searched for matches.
+   */
   private static final int FILTER_SCAN_LIMIT = 10_000;
 
   private static final Comparator<StoredRange> BY_NEWEST_MESSAGE =
       Comparator.comparing(StoredRange::newest, Stamp.OLDEST_FIRST);
 
-  /** Replays everything selected that follows {@code cursor}, which the view has reached. */
+  /** Replays every selected message after the cursor. The snapshot must have reached the cursor. */
   public Replay after(Cursor cursor) {
     List<Iterator<? extends Gap>> gaps = new ArrayList<>();
     List<Iterator<Stamp>> sources = new ArrayList<>();
@@ -60,11 +62,11 @@ public record ReplayPlanner(HistorySnapshot snapshot, ChannelSelection selection
   }
 
   /**
-   * Replays the newest {@code count} messages of each channel named, and the newest {@code count}
-   * among the matches of each pattern.
+   * Replays the newest {@code count} messages of each named channel, and for each pattern the
+   * newest {@code count} among all the channels that it matches.
    *
-   * @param filter if present, only the messages that it accepts are counted; the caller drops the
-   *     others
+   * @param filter if present, only messages that it accepts count towards {@code count}. The replay
+   *     still includes rejected messages between them, which the caller must drop.
    */
   public Replay last(int count, Optional<Predicate<Message>> filter) {
     Map<ChannelName, StoredRange> chosen = new HashMap<>();
@@ -95,7 +97,10 @@ public record ReplayPlanner(HistorySnapshot snapshot, ChannelSelection selection
         from, Collections.emptyIterator(), Iterators.mergeSorted(sources, Stamp.OLDEST_FIRST));
   }
 
-  /** Widens {@code chosen}, a tail of each channel, to take in the newest of {@code channels}. */
+  /**
+   * Finds the newest {@code count} messages among these channels, and extends each channel's range
+   * in {@code chosen} back far enough to include them.
+   */
   private void chooseNewest(
       int count,
       List<StoredRange> channels,
@@ -136,7 +141,10 @@ public record ReplayPlanner(HistorySnapshot snapshot, ChannelSelection selection
         snapshot.stampsAfter(partition, position), stamp -> selection.contains(stamp.channel()));
   }
 
-  /** Finds the messages whose predecessor came after {@code position} and is gone. */
+  /**
+   * Returns a gap for each channel whose oldest stored message follows a trimmed message that the
+   * subscriber, at {@code position}, has not received.
+   */
   private Iterator<Gap> trimGaps(int partition, long position) {
     return Iterators.transform(
         Iterators.filter(
@@ -145,7 +153,11 @@ public record ReplayPlanner(HistorySnapshot snapshot, ChannelSelection selection
         stamp -> new Gap.Trimmed(stamp.channel(), stamp.seq()));
   }
 
-  /** A named channel that was already there at the cursor, and still is, has not expired. */
+  /**
+   * Says whether a selected channel may have expired with messages after the cursor. Expired names
+   * are not kept, so this can be ruled out only if nothing has expired since the cursor, or if
+   * every channel was asked for by name and has existed since before it.
+   */
   private boolean mayHaveExpired(Cursor cursor) {
     if (cursor.hasReached(snapshot.expired())) {
       return false;
@@ -164,7 +176,7 @@ public record ReplayPlanner(HistorySnapshot snapshot, ChannelSelection selection
         && first.position() > passed;
   }
 
-  /** Returns the first {@code seq} that the cursor has not passed, by binary search. */
+  /** Returns the channel's first seq after the cursor, found by binary search. */
   private long firstAfter(Cursor cursor, StoredRange stored) {
     long passed = cursor.at(stored.newest().partition());
     long low = stored.first();

@@ -3,7 +3,7 @@ package dev.penstock.relay.internal.history;
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.Stamp;
 
-/** What a channel holds: every {@code seq} from {@code first} to that of {@code newest}. */
+/** The stored messages of one channel: every seq from {@code first} to that of {@code newest}. */
 public record StoredRange(long first, Stamp newest) {
   public ChannelName channel() {
     return newest.channel();
@@ -17,7 +17,7 @@ public record StoredRange(long first, Stamp newest) {
     return last() - first + 1;
   }
 
-  /** Returns the part that starts at {@code seq}, or all if that is older than what is held. */
+  /** Returns this range without the messages before {@code seq}. */
   public StoredRange from(long seq) {
     return new StoredRange(Math.max(first, seq), newest);
   }

@@ -1,4 +1,4 @@
-/** The last messages of every channel on local disk, and their replay. */
+/** Stores the last messages of every channel on local disk, and replays them to subscribers. */
 @NullMarked
 package dev.penstock.relay.internal.history;
 

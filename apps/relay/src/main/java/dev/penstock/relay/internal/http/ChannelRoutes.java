@@ -44,7 +44,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /api/channels}: the list, a channel's history, and publishing. */
+/** The routes under {@code /api/channels}, which list channels, read a history and publish. */
 public final class ChannelRoutes {
   private static final int LONGEST_KEY = 255;
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
@@ -125,7 +125,9 @@ public final class ChannelRoutes {
             });
   }
 
-  /** The reply can be far larger than the heap, so it is made piece by piece. */
+  /**
+   * Makes the JSON of a channel's history piece by piece, because it can be larger than the heap.
+   */
   private Iterator<byte[]> document(
       HistorySnapshot snapshot, ChannelName channel, int last, MessageFilter filter) {
     ChannelSelection selection = new ChannelSelection(Set.of(channel), Set.of(), any -> true);
@@ -195,7 +197,7 @@ public final class ChannelRoutes {
   private static @Nullable String idempotencyKey(HttpServerRequest request) {
     String key = request.getHeader("Idempotency-Key");
     if (key != null && (key.isEmpty() || key.length() > LONGEST_KEY)) {
-      throw Problem.badRequest("An Idempotency-Key has 1 to " + LONGEST_KEY + " characters.");
+      throw Problem.badRequest("An Idempotency-Key must have 1 to " + LONGEST_KEY + " characters.");
     }
     return key;
   }

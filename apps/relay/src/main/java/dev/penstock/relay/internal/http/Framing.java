@@ -6,19 +6,26 @@ import io.netty.buffer.ByteBuf;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What server-sent events and WebSocket frames differ in. */
+/**
+ * Wraps messages and notices as server-sent events or as WebSocket frames. The two protocols differ
+ * in nothing else.
+ */
 interface Framing {
-  /** Writes a message, whose {@link MessageJson} fields come from {@code fields}. */
+  /** Writes a message. The callback {@code fields} writes the fields of its JSON object. */
   void message(Consumer<ByteBuf> fields, @Nullable String cursor, ByteBuf out);
 
-  /** Returns something other than a message, such as a {@code gap}. */
+  /** Returns an event that is not a message, such as a {@code gap}. */
   byte[] notice(String type, ObjectNode body);
 
-  /** Returns what follows a subscription's history, when the connection has {@code count}. */
+  /**
+   * Returns the marker that separates a subscription's history from its live messages.
+   *
+   * @param count how many channels and patterns the connection now has
+   */
   byte[] subscribed(int count, String cursor);
 
   byte[] heartbeat(@Nullable String cursor);
 
-  /** Returns the last bytes of a connection that ends with this problem document. */
+  /** Returns the last bytes of a connection that is closed because of this problem. */
   byte[] closing(Problem problem);
 }

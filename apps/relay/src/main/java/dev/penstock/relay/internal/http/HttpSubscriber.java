@@ -31,9 +31,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A subscriber over SSE or WebSocket: its history, heartbeats and end. On its event loop. */
+/**
+ * Sends an SSE or WebSocket subscriber what the fan-out does not: history, gaps and heartbeats.
+ * Only the connection's event loop may use it.
+ */
 final class HttpSubscriber {
-  /** How long a relay that is behind a cursor has to reach it. */
+  /** How long a subscriber waits for this relay to catch up with its cursor. */
   private static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(30);
 
   private static final String CURSOR_AHEAD =

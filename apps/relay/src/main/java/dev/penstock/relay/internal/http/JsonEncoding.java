@@ -9,7 +9,10 @@ import dev.penstock.relay.internal.fanout.Encoding;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 
-/** Messages as a subscriber over SSE or WebSocket gets them. */
+/**
+ * Encodes messages as JSON for SSE and WebSocket subscribers, leaving out what their filter
+ * rejects.
+ */
 record JsonEncoding(Framing framing, MessageFilter filter, CursorFormat cursors)
     implements Encoding {
   @Override
@@ -24,7 +27,7 @@ record JsonEncoding(Framing framing, MessageFilter filter, CursorFormat cursors)
     return written;
   }
 
-  /** Writes one message, and says whether the filter let it through. */
+  /** Writes one message unless the filter rejects it, and says whether it was written. */
   boolean write(Message message, MessageContent content, @Nullable Cursor cursor, ByteBuf out) {
     if (!filter.accepts(message.stamp().channel(), content)) {
       return false;

@@ -19,10 +19,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Which messages a reader wants, and how much of each: {@code q}, {@code only} and {@code fields}.
+ * Applies the query parameters {@code q}, {@code only} and {@code fields}, which choose the
+ * messages that a subscriber gets and the fields of each.
  *
- * @param keywords folded words that must all occur; one that ends in a star begins a word
- * @param fields dotted paths into the data; none stands for all of it
+ * @param keywords case-folded words that must all occur. One that ends in a star matches any word
+ *     that starts with it.
+ * @param fields dotted paths of the fields to keep. If there are none, all fields are kept.
  */
 record MessageFilter(
     ChannelRules rules, List<String> keywords, boolean onlyNew, List<String> fields) {
@@ -39,7 +41,7 @@ record MessageFilter(
   static MessageFilter of(Call call, ChannelRules rules) {
     Optional<String> only = call.query("only").filter(given -> !given.isEmpty());
     if (only.isPresent() && !only.get().equals("new")) {
-      throw Problem.badRequest("The parameter only takes the value new, not '" + only.get() + "'.");
+      throw Problem.badRequest("The parameter 'only' must be 'new', not '" + only.get() + "'.");
     }
     return new MessageFilter(
         rules,
@@ -62,7 +64,7 @@ record MessageFilter(
     return keywords.stream().allMatch(keyword -> occurs(keyword, words));
   }
 
-  /** Returns {@link #accepts} for stored messages, or nothing if it accepts all. */
+  /** Returns {@link #accepts} as a test of stored messages, or nothing if every message passes. */
   Optional<Predicate<Message>> asPredicate() {
     return onlyNew || !keywords.isEmpty()
         ? Optional.of(
@@ -70,7 +72,9 @@ record MessageFilter(
         : Optional.empty();
   }
 
-  /** Returns the wanted fields of a JSON object, or nothing if the data goes as it is. */
+  /**
+   * Returns a JSON object cut down to the wanted fields, or nothing if the data is sent unchanged.
+   */
   Optional<JsonNode> trim(MessageContent content) {
     if (fields.isEmpty() || !(content.tree() instanceof ObjectNode whole)) {
       return Optional.empty();
@@ -119,7 +123,7 @@ record MessageFilter(
         call.context().queryParam(parameter).stream().flatMap(splitter::splitToStream).toList();
     if (terms.size() > MOST_TERMS || terms.stream().anyMatch(t -> t.length() > LONGEST_TERM)) {
       throw Problem.badRequest(
-          "The parameter %s takes up to %d terms of %d characters."
+          "The parameter %s takes up to %d terms, each of up to %d characters."
               .formatted(parameter, MOST_TERMS, LONGEST_TERM));
     }
     return terms;

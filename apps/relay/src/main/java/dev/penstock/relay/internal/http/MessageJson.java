@@ -16,7 +16,10 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Base64;
 
-/** A message as JSON, always on one line. Data that is JSON is passed on, not written anew. */
+/**
+ * Writes a message as JSON. The result is always one line, as a server-sent event needs. Data that
+ * is already JSON is copied rather than parsed and written again.
+ */
 final class MessageJson {
   private static final DateTimeFormatter MILLISECONDS =
       new DateTimeFormatterBuilder().appendInstant(3).toFormatter();
@@ -67,7 +70,9 @@ final class MessageJson {
     out.writeByte('"').writeBytes(JsonStringEncoder.getInstance().quoteAsUTF8(text)).writeByte('"');
   }
 
-  /** In valid JSON a line break can only be white space. */
+  /**
+   * Replaces line breaks with spaces. That is safe because valid JSON has them only between tokens.
+   */
   private static byte[] onOneLine(byte[] json) {
     byte[] line = json;
     for (int at = 0; at < json.length; at++) {

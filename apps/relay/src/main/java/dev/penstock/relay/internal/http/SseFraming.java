@@ -9,7 +9,10 @@ import io.netty.buffer.ByteBuf;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Server-sent events. An id with no data moves a browser's cursor and raises no event. */
+/**
+ * Frames server-sent events. Heartbeats carry an id but no data, which makes a browser update its
+ * cursor without raising an event.
+ */
 enum SseFraming implements Framing {
   INSTANCE;
 

@@ -23,7 +23,10 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The routes that stay open, {@code /events} and {@code /ws}, and the script that reads one. */
+/**
+ * The routes that subscribers keep open, {@code /events} and {@code /ws}, and the browser module
+ * {@code /penstock.js}.
+ */
 public final class SubscribeRoutes {
   private static final String EVENT_STREAM = "text/event-stream";
   private static final String RETRY = "retry: 1000\n\n";
@@ -43,7 +46,7 @@ public final class SubscribeRoutes {
     this.heartbeat = heartbeat;
     gaps =
         Counter.builder("penstock.relay.gaps")
-            .description("Losses announced to readers that resumed too late")
+            .description("Gaps reported to subscribers that resumed after messages were deleted")
             .register(fanout.meters());
   }
 
@@ -72,7 +75,8 @@ public final class SubscribeRoutes {
     }
     String accepted = String.valueOf(call.context().request().getHeader("Accept"));
     if (!fanout.isOpen() && accepted.contains(EVENT_STREAM)) {
-      // An EventSource tries again after an empty stream, but gives up for good on an error.
+      // A browser's EventSource never reconnects after an HTTP error, but it does after an empty
+      // stream.
       call.context().response().putHeader("Content-Type", EVENT_STREAM).end(RETRY);
       return;
     }
@@ -133,7 +137,8 @@ public final class SubscribeRoutes {
 
   private Problem tooManyConnections() {
     String detail =
-        "This relay has its limit of %d connections.".formatted(fanout.limits().connections());
+        "This relay has reached its limit of %d connections."
+            .formatted(fanout.limits().connections());
     return new Problem(503, "too-many-connections", detail).withRetryAfter(Duration.ofSeconds(5));
   }
 

@@ -16,15 +16,17 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a reader asks for, in a URL or a frame. Whatever is wrong with it is thrown as a {@link
- * Problem}.
+ * What a subscriber asks for, in a URL or in a WebSocket frame. The methods that read and check one
+ * throw a {@link Problem} if it is wrong.
  *
- * @param last how many old messages it wants, unless it has a cursor
+ * @param last how many old messages it wants. This is ignored if there is a cursor.
  */
 record Subscription(
     Set<ChannelName> channels, Set<Glob> patterns, int last, Optional<Cursor> cursor) {
 
-  /** Each pattern may cost a scan of the channels' names. */
+  /**
+   * Patterns have a lower limit than channels, because each may need a scan of all channel names.
+   */
   private static final int MOST_PATTERNS = 1000;
 
   static Subscription inUrl(Call call, CursorFormat cursors) {
@@ -59,7 +61,9 @@ record Subscription(
         cursor.filter(text -> !text.isBlank()).map(text -> cursor(text.strip(), cursors)));
   }
 
-  /** Reads a number of messages; more than a channel can keep means all. */
+  /**
+   * Reads the parameter {@code last}. A number above the largest history size means all messages.
+   */
   static int count(String text) {
     if (!text.matches("[0-9]{1,18}")) {
       throw new IllegalArgumentException("'" + text + "' is not a number of messages");

@@ -13,8 +13,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * WebSocket text frames (RFC 6455, section 5.2). A server masks nothing, so framing them here lets
- * all subscribers share one buffer of many frames.
+ * Frames WebSocket text messages (RFC 6455, section 5.2). The relay does this itself, in place of
+ * Vert.x, so that all subscribers can share one buffer of many frames. Sharing is possible because
+ * a server does not mask its frames.
  */
 enum WebSocketFraming implements Framing {
   INSTANCE;

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the frames that a WebSocket client sends, one at a time. On its event loop. */
+/**
+ * Answers a WebSocket client's subscribe and unsubscribe frames, one at a time. It runs on the
+ * connection's event loop.
+ */
 record WebSocketHandler(
     ServerWebSocket socket,
     Subscriber subscriber,
@@ -23,8 +26,8 @@ record WebSocketHandler(
     CursorFormat cursors,
     ConnectionLimits limits) {
   private static final String EXAMPLE =
-      "A frame is JSON text such as {\"type\":\"subscribe\",\"channels\":[\"orders\"]}, with the type"
-          + " subscribe or unsubscribe and optionally patterns, last and cursor.";
+      "A frame must be JSON text such as {\"type\":\"subscribe\",\"channels\":[\"orders\"]}. Its type"
+          + " is subscribe or unsubscribe, and it may also have patterns, last and cursor.";
   private static final ObjectReader FRAMES =
       Json.mapper()
           .readerFor(Frame.class)
@@ -64,7 +67,7 @@ record WebSocketHandler(
   private Subscription subscription(Frame frame) {
     long last = frame.last() == null ? 0 : frame.last();
     if (last < 0) {
-      throw Problem.badRequest("The field last is a number of messages, not " + last + ".");
+      throw Problem.badRequest("The field last must be 0 or more, not " + last + ".");
     }
     return Subscription.of(
         names(frame.channels()),

@@ -1,4 +1,4 @@
-/** Channels over HTTP: history, publishing, server-sent events and WebSocket. */
+/** Serves channels over HTTP: history, publishing, server-sent events and WebSocket. */
 @NullMarked
 package dev.penstock.relay.internal.http;
 

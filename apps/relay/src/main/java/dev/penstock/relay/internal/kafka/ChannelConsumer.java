@@ -38,13 +38,17 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the channel topics into the history, on a thread of its own. Once it has all that was
- * committed when it started, it opens the relay, and from then on passes each batch to subscribers.
+ * Consumes the channel topics into the history, on a thread of its own. It first catches up with
+ * everything that was committed when it started. Then it opens the relay, and from that point also
+ * passes new messages to subscribers.
  */
 public final class ChannelConsumer implements AutoCloseable {
   private static final Duration POLL = Duration.ofSeconds(1);
 
-  /** How often an idle history records that it is still current. */
+  /**
+   * With no new messages, a checkpoint is still written this often, so that an idle history does
+   * not look out of date at the next start.
+   */
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofMinutes(10);
 
   private final NodeContext node;
@@ -75,11 +79,9 @@ public final class ChannelConsumer implements AutoCloseable {
         .register(node.meters());
   }
 
-  /**
-   * Starts following into {@code folder}. See {@link HistoryStore#open} for {@code visibleSize}.
-   */
+  /** Starts the thread. {@link HistoryStore#open} explains the arguments. */
   public void start(Path folder, ToIntFunction<ChannelName> visibleSize) {
-    thread = new Thread(() -> run(folder, visibleSize), "relay-follower");
+    thread = new Thread(() -> run(folder, visibleSize), "relay-consumer");
     thread.setUncaughtExceptionHandler((dead, cause) -> node.fail(stopped(cause)));
     thread.start();
   }
@@ -111,7 +113,7 @@ public final class ChannelConsumer implements AutoCloseable {
     } catch (IOException | UncheckedIOException e) {
       node.fail(
           new Failure(
-              "Cannot write the channel history in %s: %s. Make room there, and start again."
+              "Cannot write the channel history in %s: %s. Free some space, and restart."
                   .formatted(folder, Throwables.getRootCause(e).getMessage()),
               e));
     } catch (RuntimeException e) {
@@ -121,7 +123,11 @@ public final class ChannelConsumer implements AutoCloseable {
     }
   }
 
-  /** One older than the retention may lack the notice that a channel has expired. */
+  /**
+   * Says whether a stored history can be continued. One that is older than the retention may have
+   * missed expiry notices that are now compacted away. One that is ahead of Kafka holds messages
+   * that Kafka has lost.
+   */
   private boolean isUsable(Checkpoint saved, long[] ends) {
     return System.currentTimeMillis() - saved.time() < topics.retention().toMillis()
         && IntStream.range(0, ends.length)
@@ -156,7 +162,7 @@ public final class ChannelConsumer implements AutoCloseable {
     }
   }
 
-  /** Reads what has come, and moves {@code offsets} past it. */
+  /** Polls Kafka once, and advances {@code offsets} past the records that it returns. */
   private PolledRecords poll(HistoryStore history, long[] offsets) {
     PolledRecords polled = new PolledRecords();
     ConsumerRecords<byte[], byte[]> records;
@@ -186,7 +192,11 @@ public final class ChannelConsumer implements AutoCloseable {
     records.forEach(record -> retryDuringOutage(() -> polled.add(record, partition, topic)));
   }
 
-  /** Compaction can move a partition's start past an offset; nothing may move its end back. */
+  /**
+   * Handles offsets that are out of range. If compaction has moved a partition's start beyond the
+   * offset, reading goes on from that start. If the offset is beyond the end, Kafka has lost data
+   * and the node stops.
+   */
   private void skipToStart(
       Map<TopicPartition, Long> missing, HistoryStore history, long[] offsets) {
     consumer
@@ -197,7 +207,7 @@ public final class ChannelConsumer implements AutoCloseable {
               if (start <= offsets[partition]) {
                 history.discard();
                 throw new Failure(
-                    "Kafka has lost the end of %s. Start again to rebuild the history from the rest."
+                    "Kafka has lost the newest records of %s. Restart the node to rebuild its history."
                         .formatted(topicPartition));
               }
               consumer.seek(topicPartition, start);
@@ -213,7 +223,7 @@ public final class ChannelConsumer implements AutoCloseable {
         .toArray();
   }
 
-  /** Waits out an outage of Kafka or of the schema registry. */
+  /** Repeats the work for as long as Kafka or the schema registry is unavailable. */
   private static void retryDuringOutage(Runnable work) {
     while (true) {
       try {
@@ -231,7 +241,7 @@ public final class ChannelConsumer implements AutoCloseable {
 
   private static Failure stopped(Throwable cause) {
     return new Failure(
-        "The relay cannot follow the channel topics: " + Throwables.getRootCause(cause), cause);
+        "The relay cannot read the channel topics: " + Throwables.getRootCause(cause), cause);
   }
 
   private static Map<String, Object> config(NodeContext node) {

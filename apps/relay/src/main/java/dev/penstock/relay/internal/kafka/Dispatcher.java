@@ -16,7 +16,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Hands stored batches to the subscribers, and then answers their publishers. For one thread. */
+/**
+ * Passes stored messages to the fan-out, and then confirms them to the clients that published them.
+ * Only the consumer's thread calls it.
+ */
 final class Dispatcher {
   private final Fanout fanout;
   private final Publisher publisher;
@@ -41,9 +44,11 @@ final class Dispatcher {
   }
 
   /**
-   * Waits for the batch before, so that a backlog stays in Kafka, and starts on this one.
+   * Starts delivering one poll's messages. It first waits for the previous delivery to finish, so
+   * that a backlog stays in Kafka and not in memory.
    *
-   * @param snapshot the history after the batch, which is released in time
+   * @param before the cursor just before these messages
+   * @param snapshot the history including these messages. The fan-out releases it.
    */
   void dispatch(PolledRecords polled, Cursor before, HistorySnapshot snapshot) {
     previousDelivery.join();

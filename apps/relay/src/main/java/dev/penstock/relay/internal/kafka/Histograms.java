@@ -4,7 +4,7 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.stream.LongStream;
 
-/** The buckets that the relay's timers share. */
+/** Gives all of the relay's timers the same histogram buckets. */
 final class Histograms {
   private static final Duration[] BUCKETS =
       LongStream.of(5, 10, 25, 50, 75, 100, 150, 250, 500, 1000, 2500, 5000, 10_000, 30_000)

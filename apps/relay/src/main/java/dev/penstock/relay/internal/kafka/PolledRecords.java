@@ -17,9 +17,10 @@ import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
- * What one poll of the channel topics brought.
+ * The decoded records of one poll of the channel topics.
  *
- * @param headers the header of each of {@code messages}
+ * @param headers the stamp header of each of {@code messages}, in the same order
+ * @param repeats the answers to publishes whose idempotency key had been used before
  */
 record PolledRecords(
     List<HistoryChange> changes,
@@ -31,7 +32,10 @@ record PolledRecords(
     this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
   }
 
-  /** Adds a record. One that the sequencer did not write has no place in a channel, and is left. */
+  /**
+   * Decodes and adds a record. Tombstones, and records that the sequencer did not write, are
+   * ignored.
+   */
   void add(ConsumerRecord<byte[], byte[]> record, int partition, ChannelTopic<?> topic) {
     if (record.value() == null) {
       ChannelRecords.REPEAT.in(record.headers()).ifPresent(repeats::add);
@@ -39,7 +43,8 @@ record PolledRecords(
     }
     Optional<ChannelStamp> stamp = ChannelRecords.STAMP.in(record.headers());
     if (stamp.isPresent()) {
-      add(record, partition, topic, stamp.get());
+      byte[] data = topic.read(record.topic(), record.value());
+      add(new String(record.key(), UTF_8), data, partition, stamp.get());
       return;
     }
     Optional<LaneHead> expiry = ChannelRecords.EXPIRED.in(record.headers());
@@ -52,12 +57,7 @@ record PolledRecords(
     }
   }
 
-  private void add(
-      ConsumerRecord<byte[], byte[]> record,
-      int partition,
-      ChannelTopic<?> topic,
-      ChannelStamp header) {
-    String key = new String(record.key(), UTF_8);
+  private void add(String key, byte[] data, int partition, ChannelStamp header) {
     Stamp stamp =
         new Stamp(
             ChannelRecords.channel(key),
@@ -66,7 +66,7 @@ record PolledRecords(
             partition,
             header.getPosition(),
             header.getPrevious());
-    Message message = new Message(stamp, topic.read(record.topic(), record.value()));
+    Message message = new Message(stamp, data);
     changes.add(new HistoryChange.Added(message, header.getOldest()));
     messages.add(message);
     headers.add(header);

@@ -1,7 +1,8 @@
 package dev.penstock.relay.internal.kafka;
 
 /**
- * The last message of a publish, once it is committed.
+ * The result of a committed publish. If several messages were published together, it describes the
+ * last.
  *
  * @param time epoch milliseconds
  * @param receivers how many times this relay delivered it

@@ -1,4 +1,4 @@
-/** A relay's traffic with Kafka: publishes out, the channel topics in. */
+/** Connects a relay to Kafka: it sends clients' publishes, and consumes the channel topics. */
 @NullMarked
 package dev.penstock.relay.internal.kafka;
 

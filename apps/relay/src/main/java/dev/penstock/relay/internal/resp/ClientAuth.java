@@ -8,7 +8,10 @@ import dev.penstock.relay.internal.channel.Glob;
 import dev.penstock.relay.internal.channel.RelayLimits;
 import dev.penstock.relay.internal.fanout.Subscriber;
 
-/** Who a Redis client is, and which channels it may use. Confined to its event loop. */
+/**
+ * Logs a Redis client in, keeps its name, and checks the channels that its commands use. Only the
+ * connection's event loop may use it.
+ */
 final class ClientAuth {
   private final Access access;
   private final Subscriber subscriber;

@@ -4,23 +4,23 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * A command that the relay knows.
+ * A Redis command that the relay supports.
  *
- * @param name in lower case; a subcommand's is like {@code client|id}
- * @param arity its number of words, the name included; if negative, the least number
+ * @param name its name in lower case. A subcommand is written like {@code client|id}.
+ * @param arity how many words it has, including its name. As in Redis, -N means at least N.
  */
 record Command(String name, int arity, Kind kind, BiConsumer<Session, Request> action) {
   private static final Set<String> WITHOUT_TOKEN = Set.of("auth", "hello", "quit", "reset");
   private static final Set<String> IN_SUBSCRIBED_MODE = Set.of("ping", "quit", "reset");
 
-  /** How a command is run. */
+  /** Decides when a command may run. */
   enum Kind {
     PLAIN,
-    /** Overlaps others of its kind. */
+    /** It may start while earlier publishes are still waiting for their commit. */
     PUBLISH,
-    /** Answers with pushes. */
+    /** It changes subscriptions, and is refused inside a transaction. */
     SUBSCRIPTION,
-    /** Runs at once, also after {@code MULTI}. */
+    /** It runs at once even after {@code MULTI}, when other commands are queued. */
     CONTROL
   }
 

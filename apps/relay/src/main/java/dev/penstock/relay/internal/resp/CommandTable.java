@@ -11,7 +11,7 @@ import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Set;
 
-/** The table of commands. */
+/** Lists the supported Redis commands, and finds the one that a request names. */
 final class CommandTable {
   private static final int LONGEST_QUOTE = 128;
   private static final Set<String> WITH_SUBCOMMANDS = Set.of("client", "command", "pubsub");
@@ -54,7 +54,7 @@ final class CommandTable {
 
   private CommandTable() {}
 
-  /** Returns the command that a request names, or refuses it in the words of Redis. */
+  /** Returns the request's command, or throws the same error that Redis would give. */
   static Command find(Request request) {
     String name = request.keyword(0);
     Command command = name.contains("|") ? null : BY_NAME.get(name);
@@ -75,7 +75,10 @@ final class CommandTable {
     return command;
   }
 
-  /** Answers {@code COMMAND}: a name, an arity, no flags and no key positions for each. */
+  /**
+   * Answers {@code COMMAND} with each command's name and arity. Flags and key positions are left
+   * empty.
+   */
   private static void describe(Session session) {
     List<Command> plain = BY_NAME.values().stream().filter(c -> !c.name().contains("|")).toList();
     Reply reply = session.reply().array(plain.size());

@@ -1,8 +1,11 @@
 package dev.penstock.relay.internal.resp;
 
-/** Handshakes, and the other commands about the connection itself. */
+/**
+ * The commands that concern the connection itself, such as {@code HELLO}, {@code AUTH} and {@code
+ * PING}.
+ */
 final class ConnectionCommands {
-  /** The release of Redis whose replies these follow. Clients choose their features by it. */
+  /** The relay reports this version of Redis, because clients choose their features by it. */
   private static final String REDIS_VERSION = "7.0.15";
 
   private ConnectionCommands() {}
@@ -45,7 +48,7 @@ final class ConnectionCommands {
     session.ok();
   }
 
-  /** The password is the token. A user name before it is ignored. */
+  /** Answers {@code AUTH}. The password is taken as a token, and a user name is ignored. */
   static void auth(Session session, Request request) {
     if (request.size() > 3) {
       throw RespError.syntax();

@@ -6,7 +6,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Commands as typed into a plain socket, with the quoting that Redis allows there. */
+/**
+ * Parses inline commands, which are lines typed into a plain socket, with Redis's quoting rules.
+ */
 final class InlineCommands {
   private static final Pattern HTTP =
       Pattern.compile("(?is)post\\s.*|host:.*|\\S+ \\S+ HTTP/\\d\\.\\d");
@@ -15,10 +17,11 @@ final class InlineCommands {
 
   private InlineCommands() {}
 
-  /** Returns the words of a line whose characters are its bytes. */
+  /** Splits a line into words. Each character of the line stands for one byte. */
   static List<byte[]> split(String line) {
     if (HTTP.matcher(line).matches()) {
-      // A web page can make a browser send commands here, as the body of a request.
+      // HTTP is refused because a web page could otherwise make a browser send Redis commands here,
+      // in the body of a request.
       throw RequestParser.protocolError("this port speaks the Redis protocol, not HTTP");
     }
     List<byte[]> words = new ArrayList<>();

@@ -3,7 +3,7 @@ package dev.penstock.relay.internal.resp;
 import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.channel.RelayLimits;
 
-/** A channel's history as a list, newest first. */
+/** The commands that read a channel's history as a Redis list, with the newest message first. */
 final class ListCommands {
   private ListCommands() {}
 
@@ -42,7 +42,10 @@ final class ListCommands {
         });
   }
 
-  /** Index 0 is the newest message and -1 the oldest. The result may lie outside what is held. */
+  /**
+   * Converts a list index to a seq. Index 0 is the newest message and -1 is the oldest. The result
+   * may lie outside the stored range.
+   */
   private static long seqAt(long index, SeqRange stored) {
     return index >= 0
         ? stored.last() - Math.min(index, RelayLimits.HISTORY)

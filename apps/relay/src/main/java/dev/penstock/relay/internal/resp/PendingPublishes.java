@@ -16,14 +16,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection's publishes that await their commit. Those that arrive together for one channel go
- * to Kafka as one record. Confined to its event loop.
+ * Tracks a connection's publishes until they are committed, and sends their replies in the order of
+ * the commands. Pipelined publishes to one channel go to Kafka as one record. Only the connection's
+ * event loop may use it.
  */
 final class PendingPublishes {
   private static final long UNCONFIRMED_BYTES = 8 << 20;
   private static final int REPLY_WEIGHT = 512;
 
-  /** Commands that will all get the same reply. */
+  /** Publishes that go to Kafka together, and that therefore all get the same reply. */
   private static final class Group {
     List<byte[]> messages = new ArrayList<>();
     int weight;
@@ -34,7 +35,7 @@ final class PendingPublishes {
   private final ConnectionWriter writer;
   private final Runnable onReady;
   private final Map<ChannelName, Group> unsent = new LinkedHashMap<>();
-  private final Deque<Group> unanswered = new ArrayDeque<>(1); // An entry for each command.
+  private final Deque<Group> unanswered = new ArrayDeque<>(1); // It has one entry per command.
   private long weight;
 
   PendingPublishes(Publisher publisher, ConnectionWriter writer, Runnable onReady) {
@@ -72,7 +73,7 @@ final class PendingPublishes {
     unanswered.add(group);
   }
 
-  /** Sends a reply that is already known, after those of the publishes before it. */
+  /** Sends a reply that is already known, but only after the replies to all earlier publishes. */
   void addReply(byte[] reply) {
     if (isEmpty()) {
       writer.queue(reply);

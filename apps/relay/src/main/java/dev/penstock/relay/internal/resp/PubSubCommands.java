@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Publishing, subscribing, and {@code PUBSUB}. */
+/** The commands that publish, subscribe and unsubscribe, and {@code PUBSUB}. */
 final class PubSubCommands {
   private PubSubCommands() {}
 

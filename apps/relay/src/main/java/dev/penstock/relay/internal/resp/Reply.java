@@ -8,7 +8,10 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.Iterator;
 
-/** Writes values in RESP2 or RESP3. A container is its header, followed by its elements. */
+/**
+ * Writes values in RESP2 or RESP3. To write an array, a map or a push, call its method with the
+ * size and then write the elements.
+ */
 final class Reply {
   private static final int LINE_END = '\r' << 8 | '\n';
 
@@ -28,7 +31,9 @@ final class Reply {
     return line('+', text);
   }
 
-  /** An error ends at a line break, so any that the text quotes become spaces. */
+  /**
+   * Writes an error. Line breaks in the text become spaces, because one would end the error early.
+   */
   Reply error(String text) {
     return line('-', text.replace('\r', ' ').replace('\n', ' '));
   }

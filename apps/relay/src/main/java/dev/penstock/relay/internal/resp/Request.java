@@ -10,13 +10,10 @@ import java.util.Optional;
 /**
  * One command as a client sent it.
  *
- * @param words the command's name, then its arguments
- * @param refusal why it cannot be run, if that was plain before it had all arrived
+ * @param words the command's name, followed by its arguments
+ * @param refusal the error to answer with, if the parser skipped the command for being too large
  */
 record Request(List<byte[]> words, Optional<RespError> refusal) {
-  Request(List<byte[]> words) {
-    this(words, Optional.empty());
-  }
 
   int size() {
     return words.size();
@@ -30,7 +27,7 @@ record Request(List<byte[]> words, Optional<RespError> refusal) {
     return new String(words.get(index), UTF_8);
   }
 
-  /** Returns a word whose case does not matter, in lower case. */
+  /** Returns a word in lower case, for names and options whose case does not matter. */
   String keyword(int index) {
     return Ascii.toLowerCase(text(index));
   }

@@ -10,17 +10,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads commands from a stream of bytes, one when asked.
+ * Parses Redis commands from a connection's bytes, one command for each call.
  *
- * <p>Netty's decoder is not used: it cannot refuse one command for its size and go on with the
- * next, and takes neither quotes nor a bare line feed in an inline command.
+ * <p>Netty's Redis decoder is not used. It cannot refuse one oversized command and go on with the
+ * next, and it accepts neither quotes nor a bare line feed in an inline command.
  */
 final class RequestParser {
   private static final int LONGEST_LINE = 64 << 10;
   private static final long LONGEST_IN_REDIS = 512 << 20;
   private static final int BYTES_PER_WORD = 16;
 
-  /** A command may be this many times as long as its longest word may. */
+  /** The size limit of a whole command is this multiple of the size limit of one word. */
   private static final int LONGEST_WORDS = 4;
 
   private List<byte[]> words = new ArrayList<>();
@@ -28,14 +28,16 @@ final class RequestParser {
   private long size;
   private boolean discarding;
 
-  // The word being read, and how much of it and its line end is still to come.
+  // These hold the word that is being read, and how many of its bytes, including the line end, have
+  // not arrived yet.
   private byte[] word = new byte[0];
   private long bytesLeft;
 
   /**
-   * Consumes what it can, and returns the next command once it is whole or known to be too large.
+   * Reads from the buffer, and returns the next command once it is complete or known to be too
+   * large. Returns null if more bytes are needed.
    *
-   * @throws Refusal if the stream makes no sense, and the connection must end
+   * @throws RespError if the bytes are not valid RESP, after which the connection must be closed
    */
   @Nullable Request next(ByteBuf in, int longestWord) {
     while (in.isReadable()) {
@@ -43,7 +45,7 @@ final class RequestParser {
         readWord(in);
         if (bytesLeft == 0 && --wordsLeft == 0 && !discarding) {
           word = new byte[0];
-          Request whole = new Request(words);
+          Request whole = new Request(words, Optional.empty());
           words = new ArrayList<>();
           return whole;
         }
@@ -64,7 +66,7 @@ final class RequestParser {
   private @Nullable Request beginCommand(String line) {
     if (!line.startsWith("*")) {
       List<byte[]> inline = InlineCommands.split(line);
-      return inline.isEmpty() ? null : new Request(inline);
+      return inline.isEmpty() ? null : new Request(inline, Optional.empty());
     }
     Long count = Longs.tryParse(line.substring(1));
     if (count == null || count > Integer.MAX_VALUE) {

@@ -18,10 +18,11 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * Feeds a client's commands to its {@link Session} as fast as that takes them, and stops reading
- * while they pile up. Confined to its event loop.
+ * The Netty handler of a Redis connection. It passes commands to the {@link Session} as fast as the
+ * session accepts them, and stops reading from the socket while too many are waiting. It runs on
+ * the connection's event loop.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // Nothing follows from how a close went.
+@SuppressWarnings("FutureReturnValueIgnored") // A close that fails needs no handling.
 final class RespConnection extends ChannelInboundHandlerAdapter {
   private static final Logger LOG = LoggerFactory.getLogger(RespConnection.class);
   private static final int READ_AHEAD = 256 << 10;
@@ -30,7 +31,7 @@ final class RespConnection extends ChannelInboundHandlerAdapter {
   private final long id;
   private final RequestParser parser = new RequestParser();
   private ByteBuf input = Unpooled.EMPTY_BUFFER;
-  private @Nullable Session session; // Null until the relay is open.
+  private @Nullable Session session; // It is null until the relay is open.
   private @Nullable Request next;
   private @Nullable RespError protocolError;
   private boolean inputEnded;

@@ -4,5 +4,5 @@ import dev.penstock.node.Access;
 import dev.penstock.relay.internal.fanout.Fanout;
 import dev.penstock.relay.internal.kafka.Publisher;
 
-/** What all Redis connections share. */
+/** The parts of the relay that every Redis connection uses. */
 record RespContext(Fanout fanout, Publisher publisher, Access access, String version) {}

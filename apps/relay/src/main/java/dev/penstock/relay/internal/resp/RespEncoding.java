@@ -9,7 +9,10 @@ import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Messages as Redis sends them: one for the channel, and then one for each pattern. */
+/**
+ * Encodes messages as Redis does: one copy if the subscriber named the channel, and then one for
+ * each of its patterns that match.
+ */
 record RespEncoding(int protocol, Match match) implements Encoding {
   @Override
   public int write(ChannelBatch batch, ByteBuf out) {

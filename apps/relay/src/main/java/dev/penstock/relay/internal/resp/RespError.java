@@ -2,7 +2,10 @@ package dev.penstock.relay.internal.resp;
 
 import dev.penstock.node.Problem;
 
-/** An error reply. Its message starts with the code, such as {@code ERR}. */
+/**
+ * A command throws this to answer with a Redis error. The message starts with the error code, such
+ * as {@code ERR}.
+ */
 final class RespError extends RuntimeException {
   RespError(String message) {
     super(message, null, false, false);

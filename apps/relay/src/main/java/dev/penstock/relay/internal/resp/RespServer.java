@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The port for Redis clients. */
+/** Accepts connections from Redis clients. */
 public final class RespServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RespServer.class);
 
@@ -32,9 +32,9 @@ public final class RespServer implements AutoCloseable {
   }
 
   /**
-   * Listens with one event loop a core, and returns the port.
+   * Starts listening, with one event loop for each core, and returns the port.
    *
-   * @throws java.util.concurrent.CompletionException if it cannot
+   * @throws java.util.concurrent.CompletionException if the port cannot be opened
    */
   public int listen(int port) {
     NetServerOptions options = new NetServerOptions().setTcpKeepAlive(true);
@@ -47,8 +47,8 @@ public final class RespServer implements AutoCloseable {
                     .createNetServer(options)
                     .connectHandler(this::accept)
                     .exceptionHandler(error -> LOG.debug("A connection failed", error))
-                    // To Vert.x, a negative port is a free one, shared by all that give that
-                    // number.
+                    // Given a negative number, Vert.x picks one free port for all servers that pass
+                    // that number. Given 0, it would pick a different port for each.
                     .listen(port == 0 ? -2 : port, node.bindAddress())
                     .onSuccess(listening -> bound.set(listening.actualPort()));
     int cores = Runtime.getRuntime().availableProcessors();

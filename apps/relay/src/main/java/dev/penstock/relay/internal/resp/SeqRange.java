@@ -7,9 +7,11 @@ import java.util.Iterator;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
-/** The messages of a channel with a {@code seq} from {@code first} to {@code last}; maybe none. */
+/** The seqs from {@code first} to {@code last} of one channel. The range may be empty. */
 record SeqRange(long first, long last) {
-  /** Returns what a view holds of a channel. */
+  /**
+   * Returns the range of a channel that the snapshot holds, which is empty for an unknown channel.
+   */
   static SeqRange stored(HistorySnapshot snapshot, ChannelName channel) {
     return snapshot
         .channel(channel)
@@ -25,12 +27,12 @@ record SeqRange(long first, long last) {
     return new SeqRange(Math.max(first, from), Math.min(last, to));
   }
 
-  /** Returns an array of the oldest {@code limit}, piece by piece. */
+  /** Returns the pieces of a RESP array that holds up to {@code limit} messages, oldest first. */
   Iterator<byte[]> oldestFirst(long limit, LongFunction<byte[]> element) {
     return array(Math.min(limit, count()), index -> element.apply(first + index));
   }
 
-  /** Returns an array of the newest {@code limit}, piece by piece. */
+  /** Returns the pieces of a RESP array that holds up to {@code limit} messages, newest first. */
   Iterator<byte[]> newestFirst(long limit, LongFunction<byte[]> element) {
     return array(Math.min(limit, count()), index -> element.apply(last - index));
   }

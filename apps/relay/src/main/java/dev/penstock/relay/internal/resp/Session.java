@@ -10,11 +10,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one client's commands, so that their replies come in order. Publishes overlap one another,
- * and so share commits; any other command waits for all before it. Confined to its event loop.
+ * Runs one Redis client's commands so that their replies come in order. Consecutive publishes run
+ * at the same time, which lets them share a Kafka commit. Any other command waits until all
+ * commands before it have finished. Only the connection's event loop may use it.
  */
 final class Session {
-  /** Room for a token, from a client that has shown none. */
+  /**
+   * A client that has not logged in may send only words of this size, which is enough for a token.
+   */
   private static final int ANONYMOUS_WORD_BYTES = 16 << 10;
 
   private final RespContext server;
@@ -28,7 +31,7 @@ final class Session {
   private boolean busy;
   private @Nullable SnapshotWait blocked;
 
-  /** Makes a session that runs {@code onReady} when it may take commands again. */
+  /** Makes a session that runs {@code onReady} whenever it may be able to accept commands again. */
   Session(RespContext server, long id, Subscriber subscriber, Runnable onReady) {
     this.server = server;
     this.id = id;
@@ -40,7 +43,10 @@ final class Session {
     subscriber.writer().onClose(this::unblock);
   }
 
-  /** Runs what it can of a transaction, and says whether it is ready for a new command. */
+  /**
+   * Runs the commands that {@code EXEC} has released, as far as it can. Returns whether the session
+   * is ready for a new command.
+   */
   boolean advance() {
     while (!busy && !subscriber.isBehind()) {
       Request queued = transaction.next();
@@ -55,7 +61,7 @@ final class Session {
     return false;
   }
 
-  /** Starts a command, or returns false if it has to wait for publishes. */
+  /** Starts a command, or returns false if the command must wait for earlier publishes. */
   boolean offer(Request request) {
     try {
       Command command = check(request);
@@ -117,12 +123,15 @@ final class Session {
     send(reply().status("OK"));
   }
 
-  /** Answers from the history; the function runs on a reader thread. */
+  /** Answers the current command from the history. The function runs on a reader thread. */
   void read(Function<HistorySnapshot, Iterator<byte[]>> pieces) {
     read(pieces, this::resume);
   }
 
-  /** As {@link #read(Function)}, but the command goes on until {@link #resume}. */
+  /**
+   * Reads the history and runs {@code then}. The command is not finished until {@link #resume} is
+   * called.
+   */
   void read(Function<HistorySnapshot, Iterator<byte[]>> pieces, Runnable then) {
     unblock();
     busy = true;
@@ -130,7 +139,7 @@ final class Session {
     subscriber.writer().stream(snapshot, () -> pieces.apply(snapshot), then);
   }
 
-  /** Holds the current command until the wait's outcome resumes it. */
+  /** Marks the current command as blocked on this wait, which must end by resuming the session. */
   void block(SnapshotWait wait) {
     blocked = wait;
     onReady.run();
@@ -142,7 +151,10 @@ final class Session {
     onReady.run();
   }
 
-  /** Says whether only the subscribe family may be used, as RESP2 has no other way to push. */
+  /**
+   * Says whether the client is limited to subscription commands. RESP2 has that limit because its
+   * clients cannot tell a pushed message from a reply.
+   */
   boolean isInSubscribedMode() {
     return protocol == 2 && subscriber.count() > 0;
   }

@@ -4,7 +4,10 @@ import dev.penstock.relay.internal.channel.ChannelName;
 import dev.penstock.relay.internal.history.HistorySnapshot;
 import java.util.function.LongFunction;
 
-/** A channel's history as a stream whose entries have one field, {@code data}. */
+/**
+ * The commands that read a channel's history as a Redis stream. Each entry has one field, {@code
+ * data}.
+ */
 final class StreamCommands {
 
   private StreamCommands() {}

@@ -5,10 +5,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A Redis stream id. A message's is its {@code seq} and then 0.
+ * A Redis stream id, which is two numbers with a hyphen between them. A message has the id {@code
+ * <seq>-0}.
  *
- * @param seq the first number, cut down so that one can be added to it
- * @param exact whether the second number is 0
+ * @param seq the first number, capped so that adding 1 cannot overflow
+ * @param exact whether the second number is 0, so that the id is a message's own and does not lie
+ *     just after it
  */
 record StreamId(long seq, boolean exact) {
   private static final Pattern SHAPE = Pattern.compile("([0-9]{1,20})(?:-([0-9]{1,20}))?");
@@ -35,7 +37,10 @@ record StreamId(long seq, boolean exact) {
     return id.exact ? id.seq - 1 : id.seq;
   }
 
-  /** Reads an id, which is {@code exactByDefault} if it has no second number. */
+  /**
+   * Reads an id. If the text has no second number, {@code exactByDefault} is used for {@code
+   * exact}.
+   */
   static StreamId parse(String text, boolean exactByDefault) {
     Matcher parts = SHAPE.matcher(text);
     try {
@@ -45,9 +50,9 @@ record StreamId(long seq, boolean exact) {
             parts.group(2) == null ? exactByDefault : Long.parseUnsignedLong(parts.group(2)) == 0);
       }
     } catch (NumberFormatException over64Bits) {
-      throw invalid();
+      // A number over 64 bits is refused like any other invalid id.
     }
-    throw invalid();
+    throw new RespError("ERR Invalid stream ID specified as stream command argument");
   }
 
   private static StreamId parseBound(String text, boolean exactByDefault) {
@@ -60,9 +65,5 @@ record StreamId(long seq, boolean exact) {
 
   private static boolean isExclusive(String bound) {
     return bound.length() > 1 && bound.startsWith("(");
-  }
-
-  private static RespError invalid() {
-    return new RespError("ERR Invalid stream ID specified as stream command argument");
   }
 }

@@ -5,8 +5,9 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The commands between {@code MULTI} and {@code EXEC}, which some clients put around every
- * pipeline. They run in order, but not as one: each publish succeeds or fails by itself.
+ * Queues the commands between {@code MULTI} and {@code EXEC}, because some clients put those around
+ * every pipeline. The commands run in order but not atomically: each publish succeeds or fails
+ * separately.
  */
 final class Transaction {
   private static final long MOST_BYTES = 16 << 20;
@@ -66,12 +67,15 @@ final class Transaction {
     queued.add(request);
   }
 
-  /** Notes that a command was refused, which fails a transaction that is being collected. */
+  /**
+   * Records that a command was refused. If that happens after {@code MULTI}, the {@code EXEC}
+   * fails.
+   */
   void markFailed() {
     failed = true;
   }
 
-  /** Returns the next command to run, after {@code EXEC}. */
+  /** Returns the next queued command once {@code EXEC} has been received, and otherwise null. */
   @Nullable Request next() {
     return collecting ? null : queued.peek();
   }

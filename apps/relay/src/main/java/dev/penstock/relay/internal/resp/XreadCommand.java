@@ -12,8 +12,9 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * One {@code XREAD}. It goes back and forth between the event loop and a reader thread, which are
- * never at it together.
+ * Runs one {@code XREAD}: it reads the history, and if that has nothing new, waits for a message
+ * and reads again. The event loop and a reader thread take turns with it, so its fields need no
+ * lock.
  */
 final class XreadCommand {
   private static final long NEWEST = -1;
@@ -44,7 +45,7 @@ final class XreadCommand {
     command.read();
   }
 
-  /** Returns where the names of the streams begin. */
+  /** Reads {@code COUNT} and {@code BLOCK}, and returns the index of the first stream name. */
   private int readOptions(Request request) {
     for (int at = 1; at + 1 < request.size(); at += 2) {
       switch (request.keyword(at)) {

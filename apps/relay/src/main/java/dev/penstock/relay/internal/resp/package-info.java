@@ -1,4 +1,4 @@
-/** The Redis protocol. */
+/** Serves channels to Redis clients, in the protocols RESP2 and RESP3. */
 @NullMarked
 package dev.penstock.relay.internal.resp;
 

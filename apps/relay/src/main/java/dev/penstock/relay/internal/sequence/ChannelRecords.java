@@ -12,18 +12,18 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serde;
 
 /**
- * The records on a channel topic. This is a stored format.
+ * Defines the keys and headers of the records on a channel topic. This is a stored format.
  *
  * <pre>
- * key                 value        header
- * channel:seq         the message  penstock.stamp
- * channel:seq         none                           it has left the last N
- * penstock.expired:0  a name       penstock.expired  that channel is gone
- * penstock.repeat:0   none         penstock.repeat   the answer to a repeated publish
+ * key                 value        header            meaning
+ * channel:seq         the message  penstock.stamp    a new message
+ * channel:seq         none         none              the message has been trimmed
+ * penstock.expired:0  a name       penstock.expired  that channel has expired
+ * penstock.repeat:0   none         penstock.repeat   an idempotency key was used again
  * </pre>
  *
- * <p>The notice of an expiry has a value so that compaction keeps the newest one, which may be all
- * that is left to tell how far the partition's positions have counted.
+ * <p>An expiry notice has a value so that compaction keeps the newest one. If every channel of a
+ * partition has expired, that notice is the only record of the partition's last position.
  */
 public final class ChannelRecords {
   public static final Header<ChannelStamp> STAMP = header("penstock.stamp", ChannelStamp.class);

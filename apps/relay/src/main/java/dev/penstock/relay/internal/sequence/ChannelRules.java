@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Which application a channel belongs to, and how many messages it keeps. Immutable. */
+/**
+ * Says which family a channel belongs to, and how many messages it keeps. Instances are immutable.
+ */
 public final class ChannelRules {
   private static final Glob PENSTOCK_CHANNELS = Glob.of("penstock.*");
 
@@ -20,7 +22,7 @@ public final class ChannelRules {
   public ChannelRules(List<ChannelFamily<?>> declared, List<HistoryRule> historyRules) {
     for (ChannelFamily<?> family : declared) {
       if (families.put(Glob.of(family.glob()), family) != null) {
-        throw new Failure("The channels " + family.glob() + " are declared twice. Rename one.");
+        throw new Failure("Two channel families have the glob " + family.glob() + ". Change one.");
       }
     }
     this.historyRules = List.copyOf(historyRules);
@@ -39,12 +41,15 @@ public final class ChannelRules {
     return Optional.empty();
   }
 
-  /** Says whether clients are kept from publishing to it. */
+  /**
+   * Says whether the channel belongs to Penstock or an application, so that clients may not publish
+   * to it.
+   */
   public boolean isReserved(ChannelName channel) {
     return PENSTOCK_CHANNELS.matches(channel) || family(channel).isPresent();
   }
 
-  /** Returns how many messages the sequencer keeps. */
+  /** Returns how many of the channel's messages the sequencer keeps. */
   int historySize(ChannelName channel) {
     return configuredSize(channel)
         .or(() -> family(channel).map(ChannelFamily::history))
@@ -52,8 +57,9 @@ public final class ChannelRules {
   }
 
   /**
-   * Returns how many messages a relay shows. A lowered {@code --history} thus holds at once, not
-   * from the channel's next message, and a relay that was given none shows all that is kept.
+   * Returns the most messages of the channel that this relay shows. The sequencer trims a channel
+   * only when its next message arrives, so this limit is what makes a lowered {@code --history}
+   * apply at once. A relay without that setting shows everything that is stored.
    */
   public int visibleSize(ChannelName channel) {
     return configuredSize(channel).orElse(RelayLimits.HISTORY);

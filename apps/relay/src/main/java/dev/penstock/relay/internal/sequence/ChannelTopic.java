@@ -5,16 +5,16 @@ import java.nio.ByteBuffer;
 import java.util.function.Function;
 
 /**
- * A channel topic, and the conversions on either side of it.
+ * A Kafka topic that carries channels, with the conversions to and from its records.
  *
- * @param name what follows the namespace and a dot
- * @param value turns one message of a publication into a record's value
- * @param data turns a record's value into what subscribers get
+ * @param name the topic's name without the namespace prefix
+ * @param value turns one published message into a record's value
+ * @param data turns a record's value into the bytes that subscribers receive
  */
 public record ChannelTopic<V>(
     String name, Topic<V> target, Function<ByteBuffer, V> value, Function<V, byte[]> data) {
 
-  /** Returns what subscribers get of a record on {@code kafkaTopic}. */
+  /** Turns the serialized value of a record into the bytes that subscribers receive. */
   public byte[] read(String kafkaTopic, byte[] recordValue) {
     return data.apply(target.serde().deserializer().deserialize(kafkaTopic, recordValue));
   }

@@ -20,11 +20,17 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
 
-/** The topics that carry channels: one that is shared, and one for each family that asks. */
+/**
+ * The Kafka topics that carry channels. A family can have a topic of its own, and all other
+ * channels share one.
+ */
 public final class ChannelTopics {
   private static final String SHARED = "channels";
 
-  /** Chooses the encoding of the topics, which other people's consumers read. */
+  /**
+   * Supplies the serdes of the topics. The node chooses them, because outside consumers read these
+   * topics.
+   */
   public interface SerdeFactory {
     <T extends SpecificRecord> Serde<T> of(Class<T> type);
   }
@@ -55,7 +61,7 @@ public final class ChannelTopics {
     }
   }
 
-  /** Returns the topics' names, less the namespace, in order. */
+  /** Returns the topics' names without the namespace prefix, in alphabetical order. */
   public List<String> names() {
     return List.copyOf(byName.keySet());
   }
@@ -64,7 +70,7 @@ public final class ChannelTopics {
     return Objects.requireNonNull(byName.get(name), name);
   }
 
-  /** Returns how long a record is safe from compaction. */
+  /** Returns how long Kafka keeps every record before compaction may remove it. */
   public Duration retention() {
     return retention;
   }
@@ -95,7 +101,8 @@ public final class ChannelTopics {
             TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, String.valueOf(retention.toMillis()),
             TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 << 20),
             TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(4 << 20));
-    // The sequencer's input is partitioned by channel, so its output is too.
+    // The sequencer's input is partitioned by channel, so keeping each record's partition number
+    // partitions the topic by channel too.
     Topic<V> target = Topic.managed(name, serdes.of(type), settings).routed(Route.samePartition());
     return new ChannelTopic<>(name, target, value, data);
   }

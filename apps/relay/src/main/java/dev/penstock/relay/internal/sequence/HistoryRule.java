@@ -5,7 +5,10 @@ import dev.penstock.relay.internal.channel.Glob;
 import dev.penstock.relay.internal.channel.RelayLimits;
 import java.util.Optional;
 
-/** One value of {@code --history}: how many messages some channels keep, or with no glob, all. */
+/**
+ * One value of {@code --history}. It sets the history size of the channels that match a glob, or of
+ * all channels if it has no glob.
+ */
 public record HistoryRule(Optional<Glob> channels, int messages) {
   /** Reads {@code N} or {@code GLOB=N}. */
   public static HistoryRule parse(String text) {

@@ -27,7 +27,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
-/** Numbers each channel's messages, and removes those that leave its last N. Keyed by channel. */
+/**
+ * The keyed pipe that numbers each channel's messages and writes them to the channel topics. It
+ * writes a tombstone for each message that falls out of the channel's history. Its key is the
+ * channel's name.
+ *
+ * <p>The stored names {@code lanes} and {@link LaneHead} refer to a partition of a channel topic.
+ *
+ * @param expiry how long a client's channel may go without a message before it is deleted
+ */
 public record Sequencer(ChannelRules rules, ChannelTopics topics, Duration expiry)
     implements KeyedPipe<Publication, Void> {
   private static final Store.OfValue<ChannelHead> CHANNEL_HEADS =
@@ -40,9 +48,7 @@ public record Sequencer(ChannelRules rules, ChannelTopics topics, Duration expir
   private static final String EXPIRE = "expire";
   private static final String FORGET = "forget:";
 
-  /**
-   * Returns the relay's pipeline, in which a client's channel ends when idle for {@code expiry}.
-   */
+  /** Returns the relay's pipeline, whose only pipe is the sequencer. */
   public static Pipeline pipeline(ChannelRules rules, ChannelTopics topics, Duration expiry) {
     List<PipeResource> uses =
         new ArrayList<>(List.of(CHANNEL_HEADS, PARTITION_HEADS, PAST_PUBLISHES));
@@ -62,7 +68,8 @@ public record Sequencer(ChannelRules rules, ChannelTopics topics, Duration expir
             .orElseThrow(
                 () ->
                     new IllegalStateException(
-                        "No application on this node has the channels " + publication.getFamily()));
+                        "No application on this node declares the channels "
+                            + publication.getFamily()));
     String key = publication.getIdempotencyKey();
     if (key == null) {
       append(publication, topic, context);
@@ -99,7 +106,8 @@ public record Sequencer(ChannelRules rules, ChannelTopics topics, Duration expir
       context.state(PAST_PUBLISHES).remove(timer.substring(FORGET.length()));
       return;
     }
-    // Messages leave the timer where it is, which spares each of them a write.
+    // A new message does not move the expiry timer, which saves a write for each message. So the
+    // timer may fire early, and is then set again.
     ChannelHead head = context.state(CHANNEL_HEADS).get().orElseThrow();
     Instant due = Instant.ofEpochMilli(head.getTime()).plus(expiry);
     if (due.isAfter(context.now())) {

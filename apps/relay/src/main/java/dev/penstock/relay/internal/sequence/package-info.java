@@ -1,4 +1,4 @@
-/** The pipe set that numbers each channel's messages and keeps the last N. */
+/** The pipe set that numbers each channel's messages and trims its history. */
 @NullMarked
 package dev.penstock.relay.internal.sequence;
 

@@ -3,7 +3,7 @@ paths:
     get:
       operationId: listChannels
       tags: [channels]
-      summary: The channels that hold messages and that the caller may read, by name
+      summary: The channels that the caller may read, in order of name
       parameters:
         - {name: pattern, in: query, description: Only names that match this glob., schema: {type: string}}
         - $ref: "#/components/parameters/After"
@@ -24,19 +24,19 @@ paths:
     get:
       operationId: getChannelHistory
       tags: [channels]
-      summary: A channel's last messages, oldest first; none for an unknown channel
+      summary: A channel's last messages, oldest first; an unknown channel has none
       parameters:
         - $ref: "#/components/parameters/ChannelName"
         - name: last
           in: query
-          description: How many. Without it, all that the channel keeps.
+          description: How many messages to return. By default, all that the channel keeps.
           schema: {type: integer, minimum: 0}
         - $ref: "#/components/parameters/Keywords"
         - $ref: "#/components/parameters/Only"
         - $ref: "#/components/parameters/Fields"
       responses:
         "200":
-          description: The messages, and the cursor from which /events or /ws goes on after them.
+          description: The messages, and a cursor with which /events or /ws continues after them.
           content:
             application/json:
               schema:
@@ -49,7 +49,7 @@ paths:
     post:
       operationId: publish
       tags: [channels]
-      summary: Publishes the body
+      summary: Publishes the request body as a message
       description: >-
         Answers once the message is committed and handed to this relay's subscribers. After a 503
         the message may still arrive; send it again with the same Idempotency-Key.
@@ -58,8 +58,8 @@ paths:
         - name: Idempotency-Key
           in: header
           description: >-
-            For a day, a repeat on this channel publishes nothing and gets the first one's seq. With
-            another body it gets a 422.
+            Makes a retry safe. If this key was used on this channel in the last day, nothing is
+            published and the answer has the first message's seq, or is a 422 if the body differs.
           schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: true
@@ -79,7 +79,7 @@ paths:
                   channel: {type: string}
                   seq: {type: integer}
                   time: {type: string, format: date-time}
-                  receivers: {type: integer, description: Deliveries on this relay; 0 for a repeat.}
+                  receivers: {type: integer, description: How many times this relay delivered it; 0 for a repeated key.}
         default: {$ref: "#/components/responses/Problem"}
   /events:
     get:
@@ -93,7 +93,7 @@ paths:
         - $ref: "#/components/parameters/Cursor"
         - name: Last-Event-ID
           in: header
-          description: A cursor. It wins over the cursor parameter.
+          description: A cursor to resume from. If it is given, the cursor parameter is ignored.
           schema: {type: string}
         - $ref: "#/components/parameters/Keywords"
         - $ref: "#/components/parameters/Only"
@@ -110,7 +110,7 @@ paths:
     get:
       operationId: followWebSocket
       tags: [channels]
-      summary: The same over WebSocket, with subscribe and unsubscribe frames
+      summary: History and then live messages over WebSocket, with subscribe and unsubscribe frames
       parameters:
         - $ref: "#/components/parameters/Channels"
         - $ref: "#/components/parameters/Patterns"
@@ -144,32 +144,32 @@ components:
     Channels:
       name: channel
       in: query
-      description: A channel to follow. Repeats.
+      description: A channel to follow. It may be given several times.
       schema: {type: array, items: {type: string}}
     Patterns:
       name: pattern
       in: query
-      description: A glob of channels to follow. Repeats.
+      description: A glob of channels to follow. It may be given several times.
       schema: {type: array, maxItems: 1000, items: {type: string}}
     Last:
       name: last
       in: query
-      description: Begins with the newest N of each channel, and of each pattern's matches together.
+      description: Begins with the newest N messages of each channel, and the newest N among all the channels that each pattern matches.
       schema: {type: integer, minimum: 0, default: 0}
     Cursor:
       name: cursor
       in: query
-      description: Resumes after this cursor, which any relay may have issued. It wins over last.
+      description: Resumes after this cursor, which any relay may have issued. If it is given, last is ignored.
       schema: {type: string}
     Keywords:
       name: q
       in: query
-      description: Only messages that have all these words, in any case. A last * stands for any ending.
+      description: Keeps only messages that contain all these words, ignoring case. A word that ends in * matches any ending.
       schema: {type: string}
     Only:
       name: only
       in: query
-      description: Drops data whose backfill is true or whose revision is over 1.
+      description: Leaves out old and edited items, which are those whose backfill is true or whose revision is over 1.
       schema: {type: string, enum: [new]}
     Fields:
       name: fields
@@ -182,15 +182,15 @@ components:
       required: [name, seq, count, time]
       properties:
         name: {type: string}
-        seq: {type: integer, description: That of its newest message.}
+        seq: {type: integer, description: The seq of its newest message.}
         count: {type: integer, description: How many messages it holds.}
-        time: {type: string, format: date-time, description: That of its newest message.}
+        time: {type: string, format: date-time, description: The time of its newest message.}
     Message:
       type: object
       required: [channel, seq, time, data]
       properties:
         channel: {type: string}
-        seq: {type: integer, description: Counts from 1 in each channel with no holes.}
+        seq: {type: integer, description: Counts from 1 in each channel and skips no number.}
         time: {type: string, format: date-time}
         data: {description: The published JSON. Other bytes are a string.}
         encoding: {type: string, enum: [text, base64], description: Present if the bytes were not JSON.}

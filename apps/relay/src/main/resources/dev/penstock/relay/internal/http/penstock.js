@@ -1,13 +1,13 @@
 /**
  * Follows a Penstock event stream, such as "/events?channel=news_all&last=20", and resumes it after
- * a lost connection, a silent one, or an HTTP error that may pass. Returns a function that stops it.
+ * a lost connection, a silent one, or a temporary HTTP error. Returns a function that stops it.
  *
- * onMessage({channel, seq, time, data}, cursor)
- * onGap({reason, channel, nextSeq})   messages were lost while away
- * onState(state, problem)             "open", "retrying", or "refused", which is final
- * token                               a string, or a function that is asked before each attempt
- * cursor                              where an earlier page left off
- * silence                             milliseconds without a heartbeat that end a connection
+ * onMessage({channel, seq, time, data}, cursor)   is called for each message
+ * onGap({reason, channel, nextSeq})   is called if messages were deleted before they could be read
+ * onState(state, problem)             is called with "open", "retrying", or finally "refused"
+ * token                               is a string, or a function that is called before each attempt
+ * cursor                              is a cursor to resume from, such as one saved by an earlier page
+ * silence                             is how many milliseconds without data make it reconnect
  */
 export function follow(url, { onMessage, onGap, onState, token, cursor, silence = 60_000 } = {}) {
   let stopped = false;

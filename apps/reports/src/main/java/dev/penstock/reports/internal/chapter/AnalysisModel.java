@@ -9,15 +9,23 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** Naive Bayes on one question: is this segment the management's analysis? Thread-safe. */
+/**
+ * Scores how much a segment of a report reads like the management's analysis, with naive Bayes. It
+ * is thread-safe.
+ */
 public final class AnalysisModel {
   private static final String ANALYSIS = "analysis";
   private static final String OTHER = "other";
 
-  /** Rarer pairs of characters are mostly one company's names. */
+  /**
+   * A pair of characters that occurs in fewer segments is left out, as it is usually part of one
+   * company's names.
+   */
   private static final int MIN_EXAMPLES = 5;
 
-  /** Text with little Chinese in it counts a little against. */
+  /**
+   * The score of a segment with little Chinese in it, which counts slightly against the chapter.
+   */
   private static final float UNFAMILIAR = -0.1f;
 
   private final Classifier classifier;
@@ -44,7 +52,7 @@ public final class AnalysisModel {
     return new AnalysisModel(trainer.train(MIN_EXAMPLES));
   }
 
-  /** Returns the evidence for the chapter if above zero, and against it if below. */
+  /** Returns a positive score if the segment reads like the chapter, and a negative one if not. */
   public float score(String segment) {
     Verdict verdict = classifier.classify("", chinese(segment));
     if (!verdict.familiar()) {
@@ -57,7 +65,7 @@ public final class AnalysisModel {
     return classifier;
   }
 
-  /** Drops figures and Latin names, and joins the words that a line break split. */
+  /** Keeps only the Chinese characters, and joins words that a line break has split. */
   private static String chinese(String segment) {
     StringBuilder kept = new StringBuilder(segment.length());
     boolean gap = false;

@@ -12,17 +12,21 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * Finds the analysis chapter. The classifier says roughly where it is. Where headings mark out a
- * section that holds enough of that evidence, they give its exact ends.
+ * Finds the chapter of management discussion and analysis. The scores of the segments show roughly
+ * where it is. If numbered headings enclose a section with enough of the positive scores, that
+ * section is the chapter. Otherwise the chapter is the run of segments with the highest total.
  */
 public final class ChapterFinder {
   private static final Pattern ANALYSIS =
       Pattern.compile("(?:公司)?(?:管理层|经营层|经营情况|经营管理层?)的?(?:讨论[与和及]分析|分析[与和及]讨论).{0,8}");
 
-  /** Until 2014 the analysis was the larger part of the directors' report. */
+  /**
+   * Until 2014 the analysis was the main part of the directors' report, so that heading is tried
+   * last.
+   */
   private static final Pattern DIRECTORS_REPORT = Pattern.compile("董事[会局](?:工作)?报告");
 
-  /** A run that sums to less is a few stray segments, not a chapter. */
+  /** A run of segments with a lower total is too weak to be taken for a chapter. */
   private static final double LEAST_RUN_SCORE = 20;
 
   private static final double LEAST_SHARE_OF_CHAPTER = 0.25;
@@ -52,12 +56,17 @@ public final class ChapterFinder {
         .map(range -> withoutLastHeader(text, range));
   }
 
-  /** As {@link #in}, with no help from headings, as for a report that numbers none. */
+  /**
+   * Finds the chapter as if the report had no numbered headings. The quality test measures this.
+   */
   public static Optional<TextRange> byScoresAlone(ReportText text, List<Float> scores) {
     return new ChapterFinder(List.of(), text.segments(), scores).find();
   }
 
-  /** The chapter's own tables read like the accounts, so evidence against it counts for half. */
+  /**
+   * Halves a negative score. The chapter's own tables read like the financial statements, and at
+   * full weight they would split it.
+   */
   private static float halveIfNegative(float score) {
     return score < 0 ? score / 2 : score;
   }
@@ -88,8 +97,9 @@ public final class ChapterFinder {
   }
 
   /**
-   * Lists nest in the same style, so any later heading with the next number may end a section. The
-   * first that takes in nearly all of the evidence does.
+   * Returns the section that begins at a heading. Nested lists use the same style of numbering, so
+   * several later headings may have the next number. The section ends at the first of them that
+   * gives nearly the best total score.
    */
   private Optional<TextRange> extentOf(int index) {
     Heading first = headings.get(index);
@@ -108,7 +118,9 @@ public final class ChapterFinder {
         .findFirst();
   }
 
-  /** A chapter does not reach a page on which only the running header precedes the next one. */
+  /**
+   * Leaves out the range's last page if only the page header comes before the next chapter there.
+   */
   private static TextRange withoutLastHeader(ReportText text, TextRange range) {
     TextRange lastPage = new TextRange(text.startOfPage(text.pageAt(range.end() - 1)), range.end());
     boolean onlyHeader =

@@ -8,12 +8,16 @@ import java.util.regex.Pattern;
 /**
  * A short line that begins with a number, such as {@code 第三节 管理层讨论与分析}.
  *
- * @param style the numbering with its number left out: {@code 第节}, {@code 、} or {@code 1.}
+ * @param offset where the line starts in the report's text
+ * @param style the form of the numbering without its number: {@code 第节}, {@code 、} or {@code 1.}
  */
 record Heading(int offset, String style, int number, String title) {
   private static final String DIGITS = "一二三四五六七八九";
 
-  /** A title is Chinese to its end, which leaves out the lines of a table of contents. */
+  /**
+   * A title must be Chinese up to the end of its line. That excludes a table of contents, whose
+   * lines end in page numbers.
+   */
   private static final Pattern LINE =
       Pattern.compile(
           "\\h{0,80}+(?:第\\h?(?<chapter>[一二三四五六七八九十]{1,3}|\\d{1,2})\\h?(?<unit>[节章]|部分)"

@@ -4,12 +4,12 @@ import dev.penstock.reports.internal.pdf.TextRange;
 import java.util.Arrays;
 import java.util.List;
 
-/** The segments' scores, added up over any part of a report. */
+/** Adds up the scores of the segments in any part of a report. */
 final class ScoreSums {
   /** The offsets at which segments meet, from 0 to the length of the text. */
   private final int[] boundaries;
 
-  /** The sum of the scores before each cut. */
+  /** For each boundary, the sum of the scores of the segments before it. */
   private final double[] sums;
 
   ScoreSums(List<TextRange> segments, List<Float> scores) {
@@ -21,12 +21,15 @@ final class ScoreSums {
     }
   }
 
-  /** A segment that is partly inside counts in proportion. */
+  /** Returns the total score of a range. A segment that is partly inside counts in proportion. */
   double in(TextRange range) {
     return before(range.end()) - before(range.start());
   }
 
-  /** Returns the run of segments with the highest sum, which is empty if none is above zero. */
+  /**
+   * Returns the consecutive segments with the highest total, or an empty range if no score is
+   * positive.
+   */
   TextRange bestRun() {
     TextRange best = new TextRange(0, 0);
     double highest = 0;

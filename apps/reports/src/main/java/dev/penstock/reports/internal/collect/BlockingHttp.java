@@ -16,7 +16,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Blocking HTTP. Unlike the JDK's newer client, this one can time out a body that has stalled. */
+/**
+ * Makes blocking HTTP requests. It uses {@link HttpURLConnection} because the JDK's newer client
+ * cannot time out a response body that has stalled.
+ */
 final class BlockingHttp {
   private static final int READ_TIMEOUT_MILLIS = 30_000;
   private static final int MAX_REDIRECTS = 5;
@@ -26,7 +29,7 @@ final class BlockingHttp {
 
   private BlockingHttp() {}
 
-  /** The server answered, but not with the file. */
+  /** The server answered with a status other than 200. */
   static final class StatusException extends IOException {
     private final int status;
     private final Duration retryAfter;
@@ -50,9 +53,10 @@ final class BlockingHttp {
   }
 
   /**
-   * Reads a URL as a browser shows it, with spaces and Chinese unescaped.
+   * Parses a URL. Spaces and Chinese characters may be unescaped, as a browser displays them.
    *
-   * @throws IllegalArgumentException unless it is http or https, with no password
+   * @throws IllegalArgumentException if it is not an http or https URL, or has a user name or
+   *     password
    */
   static URI address(String url) {
     URI address = escaped(url);
@@ -89,7 +93,7 @@ final class BlockingHttp {
     return body(request);
   }
 
-  /** Returns the cause of a failed request, in words. */
+  /** Describes why a request failed, for the user. */
   static String reason(Throwable failure) {
     return failure instanceof UnknownHostException
         ? "there is no host named " + failure.getMessage()

@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Looks up annual reports on cninfo, the exchanges' disclosure site. Not thread-safe. */
+/**
+ * Looks up annual reports on cninfo, the disclosure site of China's stock exchanges. It is not
+ * thread-safe.
+ */
 public final class Cninfo {
   public static final String SITE = "https://www.cninfo.com.cn";
   public static final String FILES = "https://static.cninfo.com.cn";
@@ -42,7 +45,10 @@ public final class Cninfo {
     this.files = SLASH.trimTrailingFrom(files);
   }
 
-  /** Returns the latest edition of a company's report for a year, or else why there is none. */
+  /**
+   * Finds the latest edition of a company's report for a year. The result has either its URL or the
+   * reason why there is none.
+   */
   public ReportFile find(String code, int year) {
     String name = "cninfo:" + code + "/" + year;
     try {
@@ -69,7 +75,7 @@ public final class Cninfo {
             + ("&stock=" + URLEncoder.encode(code + "," + orgId(code), UTF_8))
             + ("&seDate=" + published + "-01-01~" + published + "-12-31");
     List<JsonNode> announcements = new ArrayList<>();
-    // The reply's count of pages rounds down, so only hasMore can be trusted.
+    // The page count in cninfo's reply is rounded down, so the loop goes by hasMore.
     boolean more = true;
     for (int page = 1; more && page <= MAX_PAGES; page++) {
       String form = "pageNum=" + page + query;

@@ -21,7 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Brings a report's PDF into the folder, unless it is there already. */
+/** Downloads a report's PDF into the report folder, unless it is already there. */
 public record Download(ReportFolder folder) implements Call<ReportFile, ReportFile> {
   private static final String NO_HOST = "";
   private static final Throttle PER_HOST = new Throttle(2, Duration.ofMillis(500));
@@ -65,7 +65,10 @@ public record Download(ReportFolder folder) implements Call<ReportFile, ReportFi
     return Optional.of(new ReportFile(file.getName(), null, null, problem));
   }
 
-  /** A web page or half a file with status 200 fails the attempt, as an error status would. */
+  /**
+   * Saves the response. Some servers answer 200 with a web page or half a file, so the content is
+   * checked, and such an answer fails the attempt.
+   */
   private static void save(String url, Path draft) throws IOException {
     try (InputStream body = BlockingHttp.get(url);
         FileChannel file = FileChannel.open(draft, CREATE_NEW, WRITE)) {

@@ -8,11 +8,15 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A job never names a path, which another node could not read and a caller should not choose. */
+/**
+ * Copies local PDFs into the report folder before a job is submitted. A job never names a path,
+ * because another node could not read it, and because a remote caller must not choose which files a
+ * node opens.
+ */
 public final class LocalFiles {
   private LocalFiles() {}
 
-  /** Returns the file's place in the folder, or else why it has none. */
+  /** Copies a PDF. The result has either its SHA-256 or the reason why it could not be copied. */
   public static ReportFile copy(Path pdf, ReportFolder folder) {
     String name = pdf.toString();
     if (!Files.isReadable(pdf)) {
@@ -27,7 +31,7 @@ public final class LocalFiles {
     }
   }
 
-  /** Copying the file itself would also copy a read-only mode. */
+  /** Copies only the bytes, because copying the file would also copy a read-only mode. */
   private static void copyContent(Path pdf, Path draft) throws IOException {
     try (OutputStream out = Files.newOutputStream(draft)) {
       Files.copy(pdf, out);

@@ -13,7 +13,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
-/** Which reports to look up on cninfo. */
+/** The options that choose which reports to look up on cninfo. */
 final class CninfoOptions {
   private static final Pattern CODE = Pattern.compile("(?i)(\\d{6})(?:\\.(?:SZ|SH|BJ))?");
   private static final Pattern YEARS = Pattern.compile("(20\\d\\d)(?:-(20\\d\\d))?");
@@ -42,7 +42,7 @@ final class CninfoOptions {
 
   List<Wanted> wanted(CommandLine command) {
     if (codes.isEmpty() != years.isEmpty()) {
-      throw new ParameterException(command, "--cninfo and --year go together");
+      throw new ParameterException(command, "--cninfo and --year must be given together");
     }
     return codes.stream()
         .map(code -> code(code, command))

@@ -16,9 +16,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A row for each report, written so that a spreadsheet turns no text into anything else. */
+/**
+ * Prints a CSV row for each report. Cells are written so that a spreadsheet does not take text for
+ * a formula, a number or a date.
+ */
 record CsvFormat(ReportFolder folder) implements OutputFormat {
-  /** Without it, Excel reads the file in the system's own encoding. */
+  /** Without this mark, Excel reads the file in the system's encoding and not as UTF-8. */
   private static final char BYTE_ORDER_MARK = '\ufeff';
 
   private static final List<String> HEADER =
@@ -37,7 +40,7 @@ record CsvFormat(ReportFolder folder) implements OutputFormat {
           "analysisFile",
           "error");
 
-  /** What a spreadsheet would take for a formula, a number or a date. */
+  /** Matches text that a spreadsheet would take for a formula, a number or a date. */
   private static final Pattern NOT_TAKEN_AS_TEXT =
       Pattern.compile("\\s*[=+\\-@＝＋－＠].*|[\\d\\s.,:/%eE+-]+", Pattern.DOTALL);
 
@@ -78,7 +81,9 @@ record CsvFormat(ReportFolder folder) implements OutputFormat {
         .toList();
   }
 
-  /** The exchange's usual suffix keeps 000001 from becoming the number 1. */
+  /**
+   * Adds the exchange's suffix to a stock code, so that a spreadsheet does not turn 000001 into 1.
+   */
   private static String withExchange(@Nullable String code) {
     if (code == null) {
       return "";

@@ -23,7 +23,10 @@ import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
-/** Submits a job, or rejoins it, and shows its progress until it ends. */
+/**
+ * Submits a job, or rejoins one that an earlier command left running, and shows its progress until
+ * it ends.
+ */
 record JobRunner(Node node, PrintWriter err) {
   private static final int REDRAW_MILLIS = 250;
   private static final int BAR_COLUMNS = 72;
@@ -51,7 +54,10 @@ record JobRunner(Node node, PrintWriter err) {
     }
   }
 
-  /** A query that fails, as during a rebalance, only leaves the bar where it was. */
+  /**
+   * Updates the progress bar. If the query fails, as it can during a rebalance, the bar stays as it
+   * is.
+   */
   private CompletableFuture<?> showProgress(String id, ProgressBar bar) {
     return node.context()
         .pipes()

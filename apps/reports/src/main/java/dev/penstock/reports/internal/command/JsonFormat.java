@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A line of JSON for each company. */
+/** Prints a line of JSON for each company. */
 record JsonFormat(ReportFolder folder) implements OutputFormat {
   record Company(@Nullable String code, @Nullable String company, List<Report> reports) {}
 

@@ -7,12 +7,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where the command's own node keeps its data, and which Kafka it uses. */
+/**
+ * The options of the node that the command starts: where it keeps its data, and which Kafka it
+ * uses.
+ */
 final class LocalNodeOptions {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Local state, downloads and extracted text. Default: penstock-reports.")
+      description =
+          "The folder for state, downloads and extracted text. Default: penstock-reports.")
   private Path data = Path.of("penstock-reports");
 
   @Option(
@@ -57,7 +61,8 @@ final class LocalNodeOptions {
     settings.compute("report-folder", (name, unset) -> reportFolder);
     settings.compute("config", (name, unset) -> config);
     if (bootstrapServers == null && config == null) {
-      // Whatever a power cut takes from the broker, the same command works out again.
+      // The broker need not survive a power cut, because running the command again repeats any work
+      // that was lost.
       settings.put("fsync", "off");
       if (!Files.isDirectory(data.resolve("kafka"))) {
         settings.put("partitions", "1");

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 
-/** A way to print results. */
+/** Prints the results of a job. */
 interface OutputFormat {
   void print(List<CompanyReports> companies, PrintWriter out) throws IOException;
 }

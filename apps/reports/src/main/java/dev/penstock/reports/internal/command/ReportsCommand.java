@@ -28,12 +28,14 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code penstock reports}. */
+/**
+ * The command {@code penstock reports}, which starts a node, runs one job and prints its results.
+ */
 @Command(
     name = "reports",
     description = {
       "Finds the management's analysis, revenue and net profit in Chinese annual reports.",
-      "If it is stopped, the same command carries on. It exits with 1 if any report was unreadable."
+      "If it is stopped, run it again to continue. It exits with 1 if any report was unreadable."
     },
     sortOptions = false,
     footerHeading = "%nExamples:%n",
@@ -47,13 +49,15 @@ public final class ReportsCommand implements Subcommand, Callable<Integer> {
   @Parameters(paramLabel = "PATH_OR_URL", description = "PDF files, folders of them, or URLs.")
   private List<String> arguments = List.of();
 
-  @Option(names = "--json", description = "Print a line of JSON per company, with the text.")
+  @Option(
+      names = "--json",
+      description = "Print a line of JSON per company, with the chapter's text.")
   private boolean json;
 
   @Option(names = "--csv", description = "Print CSV for a spreadsheet.")
   private boolean csv;
 
-  @Option(names = "--refresh", description = "Download again what was downloaded before.")
+  @Option(names = "--refresh", description = "Download URLs again instead of using saved copies.")
   private boolean refresh;
 
   @Mixin private CninfoOptions cninfo;
@@ -95,7 +99,7 @@ public final class ReportsCommand implements Subcommand, Callable<Integer> {
     if (reports > ReportPipeline.MAX_REPORTS) {
       throw new ParameterException(
           command,
-          "These are %d reports, and one run takes at most %d"
+          "The arguments name %d reports, but one run takes at most %d"
               .formatted(reports, ReportPipeline.MAX_REPORTS));
     }
   }

@@ -12,14 +12,15 @@ import java.time.Instant;
 import java.util.UUID;
 
 /**
- * A job's idempotency key, kept on disk until the job ends. A command that was killed rejoins its
- * job, while one that finished starts afresh and so tries its failed downloads again.
+ * A job's idempotency key, which is kept in a file until the job ends. If the command is killed and
+ * run again, it finds the key and rejoins its job. If it finished, the next run gets a new key and
+ * so retries the downloads that failed.
  */
 record SavedJobKey(Path file, String key) {
   static SavedJobKey open(Path folder, ReportJob job) throws IOException {
     String digest = Hashing.sha256().hashString(job.toString(), UTF_8).toString();
     Path file = Files.createDirectories(folder).resolve(digest);
-    // A job that is near its deadline would end with reports missing.
+    // An old key is replaced, because its job could reach the deadline with reports missing.
     Instant oldest = Instant.now().minus(ReportPipeline.DEADLINE.dividedBy(2));
     if (!Files.exists(file) || Files.getLastModifiedTime(file).toInstant().isBefore(oldest)) {
       Files.writeString(file, UUID.randomUUID().toString());

@@ -15,12 +15,18 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The files and URLs that the command line names, each once, with folders opened. */
+/**
+ * The files and URLs that the command line names, without duplicates. A folder is replaced by the
+ * PDFs in it.
+ */
 record Sources(List<Path> files, List<String> urls) {
   private static final Pattern URL = Pattern.compile("(?i)[a-z][a-z0-9+.-]+://");
   private static final Pattern URL_WITH_USER = Pattern.compile("[^/]+://[^/?#]*@");
 
-  /** Names that start with a dot are other programs' notes, such as macOS's {@code ._a.pdf}. */
+  /**
+   * Names that start with a dot are skipped, because they are metadata such as macOS's {@code
+   * ._a.pdf}.
+   */
   private static final Pattern PDF_NAME = Pattern.compile("(?is)[^.].*\\.pdf");
 
   static Sources of(List<String> arguments) {
@@ -59,7 +65,10 @@ record Sources(List<Path> files, List<String> urls) {
     }
   }
 
-  /** The data folder is often inside the one being read, and holds a copy of every report. */
+  /**
+   * Says whether a file is a PDF to read. The report folder's own copies are skipped, because that
+   * folder often lies inside the one being read.
+   */
   private static boolean isReport(Path file) {
     return PDF_NAME.matcher(String.valueOf(file.getFileName())).matches()
         && Files.isRegularFile(file)

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A row for each report, for a person to read. */
+/** Prints a table for a person to read, with a row for each report. */
 final class TableFormat implements OutputFormat {
   private static final String NONE = "-";
   private static final List<String> HEADER =
@@ -49,7 +49,7 @@ final class TableFormat implements OutputFormat {
         report.getFile().getName() + (report.getFile().getProblem() == null ? "" : " (failed)"));
   }
 
-  /** Aligns a number with the right of its column's heading. */
+  /** Formats a number, aligned with the right edge of its column's heading. */
   private static String number(String format, @Nullable String decimal, int column) {
     String text =
         decimal == null ? NONE : String.format(Locale.ROOT, format, new BigDecimal(decimal));

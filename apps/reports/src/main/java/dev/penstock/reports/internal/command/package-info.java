@@ -1,4 +1,6 @@
-/** The reports command: its inputs, its job and its output. */
+/**
+ * The command {@code penstock reports}: its options, the job that it runs, and its output formats.
+ */
 @NullMarked
 package dev.penstock.reports.internal.command;
 

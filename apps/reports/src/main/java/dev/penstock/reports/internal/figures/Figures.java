@@ -13,15 +13,19 @@ import java.util.stream.Stream;
 /**
  * A year's revenue and net profit attributable to shareholders, in yuan.
  *
- * <p>They come from the table of key figures that opens a report, or else from the consolidated
- * income statement. A figure needs a known row, a column for the year and a stated unit.
+ * <p>They are read from the table of key figures at the front of a report, or else from the
+ * consolidated income statement. A figure is accepted only if its row has a known label, the table
+ * has a column for the year, and the unit is stated.
  */
 public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProfit) {
 
   private static final int TABLE_CHARS = 4000;
   private static final int MAX_TABLES = 30;
 
-  /** Hundreds of millions are for highlights, which round what the tables give in full. */
+  /**
+   * The largest accepted unit is ten million yuan. Larger units appear in highlights, whose figures
+   * are rounded.
+   */
   private static final int COARSEST_UNIT = 7;
 
   private static final Pattern KEY_FIGURES =
@@ -48,7 +52,7 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
 
   public static Figures of(ReportText text, int year) {
     String front = ReportIdentity.plain(text.frontPages());
-    // With no minority shareholders, all of the net profit is the shareholders'.
+    // If there are no minority shareholders, the plain net profit is the shareholders' net profit.
     boolean whollyOwned = !text.whole().contains("少数股东");
     Figures key = inTables(front, KEY_FIGURES, year, whollyOwned);
     if (key.revenue.isPresent() && key.netProfit.isPresent()) {
@@ -78,7 +82,10 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
         .findFirst();
   }
 
-  /** A unit can stand on the line above a table's title. */
+  /**
+   * Returns a table's text. It starts one line above the title, because the unit can be stated
+   * there.
+   */
   private static String tableAt(String text, MatchResult title) {
     int start = text.lastIndexOf('\n', title.start() - 2) + 1;
     int limit = Math.min(text.length(), title.end() + TABLE_CHARS);
@@ -94,8 +101,8 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
   }
 
   /**
-   * Matches a row up to its amounts: its number, the label, a footnote's mark, what stands in
-   * brackets (group 1), and a reference to the notes.
+   * Returns a pattern for the part of a row before its amounts: an item number, the label, a
+   * footnote mark, any text in brackets (group 1), and a reference to the notes.
    */
   private static Pattern row(String label) {
     return Pattern.compile(
@@ -106,7 +113,7 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
             + "(?:\\s{0,2}(?:附?注释?|[一二三四五六七八九十]{1,2}[、.]?) ?\\(?[\\d一二三四五六七八九十]{1,3}\\)?(?=\\s))?");
   }
 
-  /** Matches any of the words, however a narrow cell has wrapped it. */
+  /** Returns a pattern for any of the words, allowing for line breaks inside a narrow cell. */
   private static String wrapping(String... words) {
     return Stream.of(words)
         .map(word -> word.replaceAll("\\p{IsHan}", "$0\\\\s{0,2}"))
@@ -131,7 +138,10 @@ public record Figures(Optional<BigDecimal> revenue, Optional<BigDecimal> netProf
                       .map(cells.get(column)::movePointRight));
     }
 
-    /** A statement has a column of notes, whose small whole numbers are not amounts. */
+    /**
+     * Drops the first cell if it is the number of a note, which an income statement prints before
+     * the amounts.
+     */
     private List<BigDecimal> withoutNote(List<BigDecimal> cells) {
       boolean note =
           text.contains("附注")

@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Whose report this is, and for which year.
+ * The company and the year that a report is about.
  *
  * @param code the six-digit stock code
- * @param company the short name that the exchange lists, or else the full one
+ * @param company the short name under which the company is listed, or else its full name
  */
 public record ReportIdentity(
     Optional<String> code, Optional<String> company, Optional<Integer> year) {
@@ -30,7 +30,9 @@ public record ReportIdentity(
           "(?m)(?<!变更前)(?:股票|证券|公司|A ?股)简称(?: ?: ?| |\\n)(?!股票|证券代|变更|[(指])"
               + "([*\\p{L}][\\p{L}\\d *-]{1,15}?) ?(?:$|[、,;(/]|(?:A ?股)?(?:股票|证券|公司)代)");
 
-  /** Shanghai's table of listings: {@code A股 上海证券交易所 贵州茅台 600519}. */
+  /**
+   * Matches a row of the listing table in Shanghai reports, such as {@code A股 上海证券交易所 贵州茅台 600519}.
+   */
   private static final Pattern LISTING =
       Pattern.compile(
           "证券交易所\\s{0,2}(?:[科创主]\\S{0,2}板)?\\s{1,2}([*\\p{L}][\\p{L} ]{1,11}?) (\\d{6})(?!\\d)");
@@ -52,14 +54,20 @@ public record ReportIdentity(
         year(SPACE.removeFrom(front)));
   }
 
-  /** Folds full-width forms, ends each page with a line break, and leaves no runs of spaces. */
+  /**
+   * Normalises text for matching. Full-width characters become ordinary ones, each page ends with a
+   * line break, and runs of spaces become one space.
+   */
   static String plain(String text) {
     return CharMatcher.anyOf(" \t\r")
         .collapseFrom(Normalizer.normalize(text, Normalizer.Form.NFKC), ' ')
         .replace(ReportText.PAGE_END, '\n');
   }
 
-  /** The year that the cover and the running headers name most often. An interim has none. */
+  /**
+   * Returns the year that the cover and the page headers name most often. An interim report gives
+   * nothing, because it does not cover a year.
+   */
   private static Optional<Integer> year(String front) {
     if (INTERIM.matcher(front).region(0, Math.min(front.length(), COVER_CHARS)).find()) {
       return Optional.empty();

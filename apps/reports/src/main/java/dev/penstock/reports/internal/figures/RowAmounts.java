@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the amounts of a table row, joining those that a narrow cell wrapped over lines. */
+/**
+ * Reads the amounts in a table row. An amount that a narrow cell has wrapped over several lines is
+ * joined again.
+ */
 final class RowAmounts {
   private static final int MAX_CELLS = 8;
   private static final int MAX_CHARS = 400;
 
-  /** A cell is not so narrow that less than this fills a line of it. */
+  /** No cell is narrower than this, so a shorter number at the end of a line was not wrapped. */
   private static final int LEAST_WRAPPED_CHARS = 5;
 
   private static final Pattern PIECE = Pattern.compile("\\G(\\s*)([-−–(\\d,.)]+)(?=\\s|\\z)");
@@ -22,7 +25,10 @@ final class RowAmounts {
 
   private RowAmounts() {}
 
-  /** Returns the amounts that follow {@code offset}, up to the first thing that is not one. */
+  /**
+   * Returns the amounts that follow {@code offset}, stopping at the first text that is not an
+   * amount.
+   */
   static List<BigDecimal> after(String text, int offset) {
     List<String> cells = new ArrayList<>();
     Matcher piece = PIECE.matcher(text).region(offset, Math.min(text.length(), offset + MAX_CHARS));

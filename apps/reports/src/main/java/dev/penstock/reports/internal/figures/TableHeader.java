@@ -8,9 +8,11 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the text above a table row says of its unit and its columns. */
+/** Reads a table's unit and the years of its columns from the text above one of its rows. */
 final class TableHeader {
-  /** Years that head columns stand this close together. */
+  /**
+   * Two years count as headings of neighbouring columns only if they are at most this far apart.
+   */
   private static final int COLUMN_GAP_CHARS = 40;
 
   private static final Map<String, Integer> ZEROS =
@@ -33,7 +35,10 @@ final class TableHeader {
     this.above = NOT_A_COLUMN.matcher(above).replaceAll("");
   }
 
-  /** Returns the power of ten of the last unit in a text, unless that is a foreign currency. */
+  /**
+   * Returns the last unit that the text states, as a power of ten of yuan. Returns nothing if no
+   * unit is stated, or if it is a foreign currency.
+   */
   static Optional<Integer> unitIn(String text) {
     MatchResult last = null;
     for (Matcher unit = UNIT.matcher(text); unit.find(); ) {
@@ -53,7 +58,10 @@ final class TableHeader {
     return unitIn(above);
   }
 
-  /** Returns the column, from 0, that holds the whole of a year. */
+  /**
+   * Returns the index of the column for a whole year, counting from 0. A table of quarters has
+   * none.
+   */
   Optional<Integer> columnOf(int year) {
     List<Integer> columns = List.of();
     List<Integer> run = new ArrayList<>();
@@ -78,7 +86,11 @@ final class TableHeader {
     return position(columns, year);
   }
 
-  /** A sentence just above the head can add years of its own to the front of the list. */
+  /**
+   * Finds the year's column among the years of the header, which may fall or rise. A sentence just
+   * above the header can put other years at the front of the list, so the direction is judged from
+   * its end.
+   */
   private static Optional<Integer> position(List<Integer> years, int year) {
     int last = years.size() - 1;
     if (years.get(last) < year) {

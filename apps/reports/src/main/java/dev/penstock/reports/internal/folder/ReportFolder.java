@@ -18,8 +18,9 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
- * PDFs by their SHA-256, and what was made from them. A file appears whole or not at all, so any
- * number of processes can share the folder and be killed at any time.
+ * The folder that holds PDFs and the text made from them, each named by the PDF's SHA-256. A file
+ * is written as a draft and then moved into place atomically, so any number of processes can share
+ * the folder and be killed at any time.
  */
 public record ReportFolder(Path root) {
   private static final Pattern SHA_256 = Pattern.compile("[0-9a-f]{64}");
@@ -34,7 +35,7 @@ public record ReportFolder(Path root) {
     void writeTo(Path file) throws IOException;
   }
 
-  /** Says whether a PDF is some report folder's own copy. */
+  /** Says whether a PDF is a copy that some report folder keeps. */
   public static boolean holds(Path pdf) {
     String name = MoreFiles.getNameWithoutExtension(pdf);
     return SHA_256.matcher(name).matches() && pdf.endsWith(Path.of("pdf", name + ".pdf"));
@@ -68,7 +69,7 @@ public record ReportFolder(Path root) {
     }
   }
 
-  /** Writes the file that {@link #text} or {@link #analysis} names. */
+  /** Writes text to a path that {@link #text} or {@link #analysis} returned. */
   public void write(Path target, String text) throws IOException {
     Path draft = draft();
     try {
@@ -78,7 +79,10 @@ public record ReportFolder(Path root) {
     }
   }
 
-  /** Returns the SHA-256 of what a URL gave before, if that is still here. */
+  /**
+   * Returns the SHA-256 of the PDF that was downloaded from a URL before, if the folder still has
+   * it.
+   */
   public Optional<String> downloaded(String url) throws IOException {
     Path downloadRecord = downloadRecord(url);
     return Files.exists(downloadRecord)
@@ -94,7 +98,7 @@ public record ReportFolder(Path root) {
     Files.deleteIfExists(downloadRecord(url));
   }
 
-  /** Deletes what killed processes left half written more than a day ago. */
+  /** Deletes the drafts that killed processes left behind more than a day ago. */
   public void sweep() throws IOException {
     Instant dayAgo = Instant.now().minus(Duration.ofDays(1));
     for (Path draft : MoreFiles.listFiles(drafts())) {

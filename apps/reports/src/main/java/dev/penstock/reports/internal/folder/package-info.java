@@ -1,4 +1,4 @@
-/** The content-addressed folder that holds what is too big for Kafka. */
+/** Stores PDFs and their text on disk, because they are too large for Kafka records. */
 @NullMarked
 package dev.penstock.reports.internal.folder;
 

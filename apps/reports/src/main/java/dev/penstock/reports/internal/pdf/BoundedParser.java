@@ -16,13 +16,18 @@ import org.apache.pdfbox.io.RandomAccessRead;
 import org.apache.pdfbox.pdfparser.PDFParser;
 
 /**
- * Refuses a stream that unpacks to an absurd size. PDFBox unpacks most streams on the heap, so one
- * small file could otherwise stop the node, and stop it again each time the job resumed.
+ * A PDF parser that refuses any stream which decompresses to more than 64 MB. PDFBox decompresses
+ * most streams on the heap, so one small file could otherwise crash the node, and crash it again
+ * each time the job resumed.
+ *
+ * <p>PDFBox has no setting for this limit, so this class overrides a protected method of its parser
+ * and runs its filters directly. It is the only code here that depends on how PDFBox parses, so
+ * check it when PDFBox is upgraded.
  */
 final class BoundedParser extends PDFParser {
   private static final int MAX_UNPACKED_BYTES = 64_000_000;
 
-  /** Deflate packs no tighter than this, so a short stream needs no trial. */
+  /** Deflate never compresses by more than this ratio, so a short stream need not be tried. */
   private static final int DEFLATE_RATIO = 1032;
 
   BoundedParser(RandomAccessRead source) throws IOException {
@@ -36,7 +41,7 @@ final class BoundedParser extends PDFParser {
     boolean isShort =
         filters.equals(List.of(COSName.FLATE_DECODE))
             && stream.getLength() < MAX_UNPACKED_BYTES / DEFLATE_RATIO;
-    // Reading text never unpacks an image.
+    // Images need no check, because extracting text never decompresses them.
     if (!isShort && !COSName.IMAGE.equals(stream.getCOSName(COSName.SUBTYPE))) {
       tryUnpacking(stream, filters);
     }
@@ -61,11 +66,14 @@ final class BoundedParser extends PDFParser {
         packed = new ByteArrayInputStream(unpacked.toByteArray());
       }
     } catch (IOException damagedOrStillEncrypted) {
-      // PDFBox deals with it when it reads the stream.
+      // The stream is damaged or encrypted. PDFBox handles both cases when it reads the stream.
     }
   }
 
-  /** PDFBox would log a checked exception, and carry on without the stream. */
+  /**
+   * Throws an unchecked exception, because PDFBox would only log a checked one and go on without
+   * the stream.
+   */
   private static void refuse() {
     throw new UncheckedIOException(
         new UnreadablePdfException("it is over the limit of 64 MB for one unpacked stream"));

@@ -5,8 +5,9 @@ import java.util.Map;
 import org.apache.pdfbox.text.TextPosition;
 
 /**
- * Notices a character that is drawn again in nearly the same place, which is how Chinese fonts are
- * made bold. PDFBox's own check keeps sorted trees, and takes a sixth of its time.
+ * Detects a character that is drawn a second time in nearly the same place, which is how Chinese
+ * PDFs make text bold. PDFBox has such a check, but it keeps sorted trees and takes a sixth of the
+ * extraction time.
  */
 final class OverprintDetector {
   private static final float CELL_POINTS = 8;
@@ -15,7 +16,7 @@ final class OverprintDetector {
 
   private record Cell(String character, int column, int row) {}
 
-  /** Says whether a character repeats one on this page, and otherwise remembers it. */
+  /** Says whether the character repeats an earlier one on this page. If not, it is remembered. */
   boolean repeats(TextPosition next) {
     String character = next.getUnicode();
     float x = next.getX();

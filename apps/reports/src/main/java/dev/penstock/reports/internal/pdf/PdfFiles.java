@@ -7,7 +7,7 @@ import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** What can be told of a PDF without parsing it. */
+/** Checks a PDF file's size and completeness without parsing it. */
 public final class PdfFiles {
   public static final long MAX_BYTES = 200_000_000;
   public static final String TOO_BIG = "it is over the limit of 200 MB";
@@ -17,7 +17,10 @@ public final class PdfFiles {
 
   private PdfFiles() {}
 
-  /** Refuses what is not a whole PDF. PDFBox would read half of one and say nothing. */
+  /**
+   * Throws unless the file is a complete PDF. PDFBox would read a truncated file without reporting
+   * it.
+   */
   public static void checkWhole(Path file) throws IOException {
     ByteSource bytes = MoreFiles.asByteSource(file);
     long size = bytes.size();

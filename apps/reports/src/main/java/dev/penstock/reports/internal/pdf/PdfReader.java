@@ -18,13 +18,19 @@ import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
 import org.apache.pdfbox.text.PDFTextStripper;
 import org.apache.pdfbox.text.TextPosition;
 
-/** Extracts one PDF's text, in the order it was drawn, which keeps each table cell together. */
+/**
+ * Extracts the text of one PDF. It keeps the order in which the text was drawn, because that keeps
+ * the lines of each table cell together.
+ */
 public final class PdfReader extends PDFTextStripper {
   private static final int MAX_PAGES = 5_000;
   private static final int MAX_CHARS = 10_000_000;
   private static final int MAX_PAGE_CHARS = 200_000;
 
-  /** A scan has no more on a page than a stamped number, though its cover may be typed. */
+  /**
+   * A page with no more characters than this counts as scanned, as a scan may have a stamped page
+   * number.
+   */
   private static final int SCANNED_PAGE_CHARS = 10;
 
   private static final double LEAST_SHARE_OF_TYPED_PAGES = 0.2;
@@ -43,7 +49,7 @@ public final class PdfReader extends PDFTextStripper {
   }
 
   /**
-   * Reads a PDF. One that only restricts printing or editing is read like any other.
+   * Reads a PDF. A PDF that only restricts printing or editing is read like any other.
    *
    * @throws UnreadablePdfException if it is scanned, encrypted, damaged or over a limit
    */
@@ -61,7 +67,7 @@ public final class PdfReader extends PDFTextStripper {
           ? refusal
           : new UnreadablePdfException("it is damaged: " + e.getMessage(), e);
     } catch (StackOverflowError e) {
-      throw new UnreadablePdfException("it is damaged: its objects nest without end", e);
+      throw new UnreadablePdfException("it is damaged: its objects are nested too deeply", e);
     }
   }
 
@@ -76,9 +82,10 @@ public final class PdfReader extends PDFTextStripper {
     writeText(document, pageText);
     endPagesUpTo(pages);
     if (typedPages < LEAST_SHARE_OF_TYPED_PAGES * pages) {
-      throw new UnreadablePdfException("it has no text, so is probably scanned; run OCR on it");
+      throw new UnreadablePdfException("it has no text, so it is probably scanned; run OCR on it");
     }
-    // Encoding replaces half a surrogate pair, so that offsets hold for the stored text too.
+    // UTF-8 cannot hold half a surrogate pair. The round trip replaces any such half now, so that
+    // offsets into this text are also right for the stored copy.
     return new ReportText(new String(text.toString().getBytes(UTF_8), UTF_8));
   }
 
@@ -103,7 +110,7 @@ public final class PdfReader extends PDFTextStripper {
       throw new UnreadablePdfException(
           "it is over the limit of 10 million characters, or of 200,000 on a page");
     }
-    // PDFBox passes over a page with no content.
+    // PDFBox skips pages that have no content, so their page ends are added here.
     endPagesUpTo(getCurrentPageNo() - 1);
     String written = pageText.toString().replace(ReportText.PAGE_END, ' ');
     text.append(written);

@@ -12,7 +12,7 @@ public final class ReportText {
   private static final int FRONT_PAGES = 30;
   private static final int SEGMENT_BYTES = 3000;
 
-  /** How much longer a segment may grow to reach the end of its line. */
+  /** A segment may grow by this many bytes so that it ends at the end of a line. */
   private static final int SLACK_BYTES = 500;
 
   private final String text;
@@ -35,7 +35,7 @@ public final class ReportText {
     return pageEnds.length;
   }
 
-  /** Returns the page, from 1, that a character is on. */
+  /** Returns the number of the page that a character is on. The first page is 1. */
   public int pageAt(int offset) {
     int found = Arrays.binarySearch(pageEnds, offset);
     return found >= 0 ? found + 1 : -found;
@@ -50,7 +50,9 @@ public final class ReportText {
     return pages() <= FRONT_PAGES ? text : text.substring(0, startOfPage(FRONT_PAGES + 1));
   }
 
-  /** Cuts all of the text into runs of whole lines, each about 3,000 bytes of UTF-8. */
+  /**
+   * Splits the whole text into segments of about 3,000 bytes of UTF-8, at line ends where possible.
+   */
   public List<TextRange> segments() {
     List<TextRange> segments = new ArrayList<>();
     int start = 0;

@@ -2,7 +2,10 @@ package dev.penstock.reports.internal.pdf;
 
 import java.io.IOException;
 
-/** A file gives no text. The message says why, and is fit to follow the file's name. */
+/**
+ * No text can be read from a file. The message gives the reason, worded to follow the file's name
+ * and a colon.
+ */
 public final class UnreadablePdfException extends IOException {
   UnreadablePdfException(String reason) {
     super(reason);

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class Companies {
   private Companies() {}
 
-  /** Companies come in order of code. A report that names no company stands alone, after them. */
+  /**
+   * Returns the companies in order of stock code. A report that names no company forms a group of
+   * its own, and groups without a code come last.
+   */
   static ReportResults of(List<ReportFindings> reports) {
     Map<String, List<ReportFindings>> groups = new LinkedHashMap<>();
     for (ReportFindings report : reports) {
@@ -61,7 +64,10 @@ final class Companies {
         .build();
   }
 
-  /** It is measured against the size of the earlier figure, so a loss that shrinks is a rise. */
+  /**
+   * Returns the change in percent. It divides by the absolute value of the earlier figure, so that
+   * a loss which shrinks counts as a rise.
+   */
   private static @Nullable String change(@Nullable String before, @Nullable String after) {
     if (before == null || after == null || new BigDecimal(before).signum() == 0) {
       return null;

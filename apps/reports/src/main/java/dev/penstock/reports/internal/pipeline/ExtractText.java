@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Puts a PDF's text in the folder, and says where its segments are. */
+/** Extracts a PDF's text into the report folder, and returns where each of its segments ends. */
 record ExtractText(ReportFolder folder) implements Call<ReportFile, ExtractedReport> {
   @Override
   public ExtractedReport call(ReportFile file, CallContext context) throws IOException {
@@ -49,7 +49,10 @@ record ExtractText(ReportFolder folder) implements Call<ReportFile, ExtractedRep
                 new ReportSegment(report.getFile(), i == 0 ? 0 : ends.get(i - 1), ends.get(i), 0f));
   }
 
-  /** One empty segment carries the problem to the merge. */
+  /**
+   * Gives a failed report one empty segment, so that the report and its problem still reach the
+   * merge.
+   */
   private static ExtractedReport unread(ReportFile file) {
     return new ExtractedReport(file, List.of(0));
   }

@@ -7,7 +7,10 @@ import dev.penstock.schemas.reports.ReportFile;
 import java.nio.file.NoSuchFileException;
 import java.util.concurrent.TimeoutException;
 
-/** A report that fails keeps its place in the job, so that the result can name it. */
+/**
+ * Marks a report with the reason why it failed. The report then goes on through the pipeline, so
+ * that the job's result can name it.
+ */
 final class FailedReports {
   private static final int MAX_CHARS = 200;
 

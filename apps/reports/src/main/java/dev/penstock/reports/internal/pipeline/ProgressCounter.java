@@ -9,9 +9,12 @@ import dev.penstock.schemas.reports.ReportProgress;
 import dev.penstock.serdes.AvroSerdes;
 import java.time.Duration;
 
-/** Counts each job's finished reports where any node can query them, and passes them on. */
+/**
+ * Counts each job's finished reports in a store that any node can query, and passes the reports on
+ * unchanged.
+ */
 public final class ProgressCounter implements KeyedPipe<ReportFindings, ReportFindings> {
-  /** By job id. */
+  /** The store of counts, whose key is the job's id. */
   public static final Store.OfValue<ReportProgress> STORE =
       Store.ofValue("progress", AvroSerdes.of(ReportProgress.class));
 

@@ -18,11 +18,14 @@ import dev.penstock.serdes.AvroSerdes;
 import java.time.Duration;
 import java.util.stream.Stream;
 
-/** The sets {@code collect}, {@code segment} and {@code classify}. */
+/**
+ * Builds the pipeline {@code reports}. Its set {@code collect} downloads PDFs, {@code segment}
+ * extracts their text, and {@code classify} scores the text and puts the results together.
+ */
 public final class ReportPipeline {
   public static final String NAME = "reports";
 
-  /** A job and its result are one Kafka record each. */
+  /** The number is limited because a job, and also its result, must fit in one Kafka record. */
   public static final int MAX_REPORTS = 1000;
 
   public static final Duration DEADLINE = Duration.ofDays(1);

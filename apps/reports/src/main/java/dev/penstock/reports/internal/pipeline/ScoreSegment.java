@@ -36,7 +36,7 @@ record ScoreSegment(ReportFolder folder, AnalysisModel model)
     return Optional.of(new ReportSegment(FailedReports.of(segment.getFile(), cause), 0, 0, 0f));
   }
 
-  /** Joins a report's segments. A problem with one is a problem with the report. */
+  /** Joins a report's scored segments. If any segment failed, the whole report gets its problem. */
   static ScoredReport together(List<ReportSegment> segments) {
     ReportFile file =
         segments.stream()

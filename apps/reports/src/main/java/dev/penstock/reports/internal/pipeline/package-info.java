@@ -1,4 +1,4 @@
-/** The three pipe sets, and the work of each pipe. */
+/** The report pipeline, and the work that each of its pipes does. */
 @NullMarked
 package dev.penstock.reports.internal.pipeline;
 
