@@ -37,7 +37,7 @@ final class RegistryClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   /** After a failure, calls fail at once for this long, so that they do not each wait. */
-  private static final Duration REST = Duration.ofSeconds(1);
+  private static final Duration FAIL_FAST_FOR = Duration.ofSeconds(1);
 
   private static final class Unavailable extends RetriableException {
     Unavailable(String message) {
@@ -63,7 +63,10 @@ final class RegistryClient {
             .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
   }
 
-  /** Looks before it registers, so that a login which may only read is enough. */
+  /**
+   * Returns a schema's id. It looks the schema up before it registers it, so that a login which may
+   * only read is enough for a schema that is already there.
+   */
   int idOf(String subject, Schema schema) {
     String path = "/subjects/" + URLEncoder.encode(subject, UTF_8);
     HttpRequest.BodyPublisher body =
@@ -95,7 +98,7 @@ final class RegistryClient {
 
   private Reply send(HttpRequest.Builder request) {
     Outage last = outage;
-    if (last != null && System.nanoTime() - last.nanoTime < REST.toNanos()) {
+    if (last != null && System.nanoTime() - last.nanoTime < FAIL_FAST_FOR.toNanos()) {
       throw new Unavailable(last.message);
     }
     // A request's own timeout would end at the headers, and not cover a body that stalls.

@@ -15,7 +15,10 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serializer;
 
-/** Writes a generated class with its own schema, and reads it with any known one. Thread-safe. */
+/**
+ * Writes a generated class with its own schema, and reads records that were written with any known
+ * schema. Thread-safe.
+ */
 final class SingleObjectSerde<T extends SpecificRecord> implements Serde<T> {
   private final Schema schema;
   private final BinaryMessageEncoder<T> encoder;

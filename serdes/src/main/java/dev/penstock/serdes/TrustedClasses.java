@@ -8,8 +8,8 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
 
 /**
- * Avro loads a class that a schema names only if told to trust it. Asking for a serde vouches for
- * the types of that class's own schema, and for no others.
+ * Tells Avro which classes it may load. Avro loads a class that a schema names only if that class
+ * is trusted. When a serde is made for a class, the types in its schema are trusted, and no others.
  */
 final class TrustedClasses {
   private static final Set<String> NAMES = ConcurrentHashMap.newKeySet();

@@ -25,7 +25,9 @@ import org.apache.kafka.common.serialization.Serde;
  * safe: a fingerprint is a hash of its schema, so it means the same in every namespace.
  */
 public final class WriterSchemas {
-  /** Lies beside Penstock's generated classes, and has each of their released schemas on a line. */
+  /**
+   * This file is in the package of Penstock's generated classes. Each line is a released schema.
+   */
   private static final String RELEASED_FILE = "released-schemas.jsonl";
 
   private static final Map<Long, Schema> RELEASED = new ConcurrentHashMap<>();

@@ -13,7 +13,10 @@ import java.util.Optional;
 public interface Call<V, R> {
   R call(V value, CallContext context) throws Exception;
 
-  /** Gives a result for a call that has failed for good. Without one it becomes a dead letter. */
+  /**
+   * Returns a fallback result for a call that will not be tried again. If there is none, the record
+   * becomes a dead letter.
+   */
   default Optional<R> recover(V value, Throwable cause) {
     return Optional.empty();
   }

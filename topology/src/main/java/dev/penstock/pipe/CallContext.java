@@ -11,8 +11,8 @@ public interface CallContext extends RecordInfo {
   int attempt();
 
   /**
-   * Holds back further calls with this call's throttle key, from when this call ends. The pause is
-   * stored. Unlike {@link RetryAfterException}, it lets this call give a result.
+   * Pauses further calls that have this call's throttle key. The pause begins when this call ends,
+   * and it survives a crash. Unlike {@link RetryAfterException}, it lets this call return a result.
    */
   void pauseThrottleKey(Duration pause);
 }

@@ -28,25 +28,31 @@ public final class CallPolicy<V> {
     return new CallPolicy<>(new CallRules<>(true, positive("timeout", timeout)));
   }
 
-  /** Results appear as calls finish. */
+  /** Calls run in any order, and each result is passed on as soon as its call finishes. */
   public static <V> CallPolicy<V> unordered(Duration timeout) {
     return new CallPolicy<>(new CallRules<>(false, positive("timeout", timeout)));
   }
 
-  /** Calls at once on one instance. Default: 64 for {@code io}, the cores for {@code compute}. */
+  /**
+   * Sets how many calls run at once on one instance. The default is 64 for {@code io}, and the
+   * number of cores for {@code compute}.
+   */
   public CallPolicy<V> concurrency(int calls) {
     return with(copy -> copy.concurrency = (int) positive("concurrency", calls));
   }
 
-  /** Starts per second over all instances; each partition has an equal share. Default: no limit. */
+  /**
+   * Sets how many calls may start in a second, over all instances. Each partition has an equal
+   * share. By default there is no limit.
+   */
   public CallPolicy<V> ratePerSecond(double calls) {
     return with(copy -> copy.rate = positive("rate", calls));
   }
 
   /**
-   * Sets the attempts before a call fails for good. The default is 10 for {@code io}, and 1 for
-   * {@code compute}. With this set, attempts also count while the callee is down, unless you add
-   * {@link #pauseOnOutage}.
+   * Sets how often a call is tried before it is given up. The default is 10 for {@code io}, and 1
+   * for {@code compute}. With this set, attempts also count while the callee is down, unless you
+   * add {@link #pauseOnOutage}.
    */
   public CallPolicy<V> attempts(int attempts) {
     return with(copy -> copy.attempts = (int) positive("attempts", attempts));
@@ -67,7 +73,10 @@ public final class CallPolicy<V> {
     return with(copy -> copy.longestOutage = positive("longest outage", longest));
   }
 
-  /** The wait before a retry doubles from first to longest, with jitter. Default: 200 ms to 1 m. */
+  /**
+   * Sets the wait before a retry. It starts at {@code first} and doubles up to {@code longest},
+   * with jitter. By default it goes from 200 ms to one minute.
+   */
   public CallPolicy<V> backoff(Duration first, Duration longest) {
     return with(
         copy -> {
@@ -86,8 +95,8 @@ public final class CallPolicy<V> {
   }
 
   /**
-   * A partition's input is paused while this much is pending, and resumed at half of it; the
-   * backlog then stays in Kafka. Default: 10,000 records or 16 MiB.
+   * Limits the records that wait in this pipe. At the limit, the partition's input is paused until
+   * half of them have gone, so the backlog stays in Kafka. The default is 10,000 records or 16 MiB.
    */
   public CallPolicy<V> maxPending(int records, long bytes) {
     positive("pending limit", (double) Math.min(records, bytes));
@@ -99,8 +108,9 @@ public final class CallPolicy<V> {
   }
 
   /**
-   * Never pauses the input, so that one crowded throttle key holds up no other. Only for a queue
-   * that something else bounds: each pending record takes about 200 bytes of heap.
+   * Turns off the limit of {@link #maxPending}, so that one crowded throttle key cannot pause the
+   * input of the others. Use this only if something else bounds the number of waiting records,
+   * because each takes about 200 bytes of heap.
    */
   public CallPolicy<V> ungated() {
     return maxPending(Integer.MAX_VALUE, Long.MAX_VALUE)

@@ -7,8 +7,8 @@ import java.time.Instant;
  * A step that failed, and all that is needed to run it again.
  *
  * @param pipe the pipe that failed
- * @param payload as JSON, the value that began the step, or its bytes if they cannot be decoded
- * @param cause one line
+ * @param payload the value that began the step, as JSON, or its bytes if they cannot be decoded
+ * @param cause the failure, on one line
  * @param trace the stack trace, shortened
  */
 public record DeadLetter(

@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** The exception log of this host's pipelines, over all instances. Fails as {@link PipeSpace}. */
+/**
+ * The dead letters of this host's pipelines, on all instances. Its futures fail in the same cases
+ * as those of {@link PipeSpace}.
+ */
 public interface DeadLetters {
   /**
    * Lists up to {@code limit} letters (1,000 at most), oldest first.
@@ -19,11 +22,12 @@ public interface DeadLetters {
    * Runs the steps again and removes their letters, each exactly once however often it is asked. A
    * step that fails again gets a new letter.
    *
-   * @return how many letters were selected, once the order is durable
+   * @return how many letters were selected; the future completes once the request is safely in
+   *     Kafka
    */
   CompletableFuture<Long> replay(Selection selection);
 
-  /** Removes letters without running them. Returns as {@link #replay}. */
+  /** Removes letters without running them. The result is the same as that of {@link #replay}. */
   CompletableFuture<Long> discard(Selection selection);
 
   /**

@@ -4,8 +4,9 @@ import dev.penstock.pipe.internal.graph.Names;
 import org.apache.kafka.common.serialization.Serde;
 
 /**
- * A link into the pipe set of the same name. It is a topic that is purged once consumed, and never
- * by age. Any set may send to it, its own included, and so may another pipeline.
+ * A topic that carries records into the pipe set of the same name. Its records are deleted once
+ * they are consumed, and never by age. Any set may send to it, including the set that reads it and
+ * the sets of other pipelines.
  */
 public final class Exchange<V> implements Target<V> {
   private final String pipeline;

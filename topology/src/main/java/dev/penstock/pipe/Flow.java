@@ -54,23 +54,32 @@ public final class Flow<V> {
     return mapWithInfo(name, (value, info) -> function.apply(value));
   }
 
-  /** As {@link #map}, given also the key, the headers and how the last merge closed. */
+  /**
+   * Works like {@link #map}, but the function also gets the record's key, its headers and the
+   * outcome of the last merge.
+   */
   public <R> Flow<R> mapWithInfo(
       String name, BiFunction<? super V, RecordInfo, ? extends R> function) {
     return then(name, new StatelessDefinition.MapValue<V>(function), null);
   }
 
-  /** Replaces each value with a few, all in one step. For many, or to merge them, use a split. */
+  /**
+   * Replaces each value with a few others, all in one step. If there are many, or if they are to be
+   * merged again, use {@link #split}.
+   */
   public <R> Flow<R> flatMap(String name, Function<? super V, ? extends List<? extends R>> each) {
     return then(name, new StatelessDefinition.FlatMap<V>(each), null);
   }
 
-  /** Keeps the values that pass. A part that is dropped still reports to its merge. */
+  /**
+   * Keeps the values that pass a test. If a part of a split is dropped, its merge is told not to
+   * wait for it.
+   */
   public Flow<V> filter(String name, Predicate<? super V> keep) {
     return then(name, new StatelessDefinition.Filter<V>(keep), serde);
   }
 
-  /** Sends each value one of two ways, which may meet again at an exchange. */
+  /** Sends each value into one of two flows. To join them again, send both to one exchange. */
   public Branches<V> branch(String name, Predicate<? super V> test) {
     PipeNode fork = graph.add(last, name, new StatelessDefinition.Branch<V>(test));
     return new Branches<>(
@@ -107,7 +116,7 @@ public final class Flow<V> {
     return groupBy(name, Serdes.String(), key, valueSerde);
   }
 
-  /** As {@link #groupBy(String, Function, Serde)}, for a key that is not text. */
+  /** Works like {@link #groupBy(String, Function, Serde)}, for a key that is not text. */
   public <K> Flow<V> groupBy(
       String name, Serde<K> keySerde, Function<? super V, K> key, Serde<V> valueSerde) {
     PipeNode rekeyed = graph.addUnnamed(last, "key-for-" + name, rekey(name, keySerde, key));
@@ -141,7 +150,7 @@ public final class Flow<V> {
     return this;
   }
 
-  /** As {@link #formerly(String)}, for a store that has been renamed. */
+  /** Works like {@link #formerly(String)}, for a store that has been renamed. */
   public Flow<V> formerly(Store<?> store, String firstName) {
     graph.storeUnder(store, firstName);
     return this;
@@ -166,12 +175,12 @@ public final class Flow<V> {
     return then(name, CallDefinition.io(stored(name), policy.rules(), call), null);
   }
 
-  /** As {@link #io}, for a client that returns a future and so needs no thread. */
+  /** Works like {@link #io}, for a client that returns a future and so needs no thread. */
   public <R> Flow<R> ioAsync(String name, CallPolicy<V> policy, AsyncCall<V, R> call) {
     return then(name, CallDefinition.async(stored(name), policy.rules(), call), null);
   }
 
-  /** As {@link #io}, for CPU work: it runs on a pool that is sized to the cores. */
+  /** Works like {@link #io}, for CPU work: it runs on a pool that is sized to the cores. */
   public <R> Flow<R> compute(String name, CallPolicy<V> policy, Call<V, R> call) {
     return then(name, CallDefinition.compute(stored(name), policy.rules(), call), null);
   }

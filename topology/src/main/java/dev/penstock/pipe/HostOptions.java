@@ -19,28 +19,34 @@ public final class HostOptions {
   }
 
   /**
-   * Begins with Kafka client and Streams settings, which reach every client. Only {@code
-   * bootstrap.servers} is needed. One that would break a guarantee is ignored, with a warning.
+   * Creates options from Kafka client and Streams settings, which are passed to every client. Only
+   * {@code bootstrap.servers} is needed. A setting that would break a guarantee is ignored, with a
+   * warning.
    */
   public static HostOptions of(Map<?, ?> kafka) {
     return new HostOptions(new HostSettings(kafka));
   }
 
-  /** The prefix of every topic, group and transactional id. Default: {@code penstock}. */
+  /**
+   * Sets the prefix of every topic, group and transactional id. The default is {@code penstock}.
+   */
   public HostOptions namespace(String namespace) {
     settings.namespace = Names.checkNamespace(namespace);
     return this;
   }
 
-  /** Where local state is kept. Default: Streams' {@code state.dir}. It can be rebuilt. */
+  /**
+   * Sets the folder for local state, which can always be rebuilt from Kafka. The default is
+   * Streams' {@code state.dir}.
+   */
   public HostOptions stateFolder(Path folder) {
     settings.kafka.put(StreamsConfig.STATE_DIR_CONFIG, folder.toString());
     return this;
   }
 
   /**
-   * A name that is this instance's alone and survives restarts, so that it gets its partitions back
-   * at once after a crash. Default: a new one at each start.
+   * Gives this instance a name that no other has and that stays the same across restarts, so that
+   * it gets its partitions back at once after a crash. By default it gets a new name at each start.
    */
   public HostOptions instanceId(String id) {
     settings.instanceId = id;
@@ -54,33 +60,42 @@ public final class HostOptions {
     return this;
   }
 
-  /** Partitions of each topic. Default: what the namespace already has, or 4. Fixed once made. */
+  /**
+   * Sets the number of partitions of each topic, which cannot change once the namespace exists. The
+   * default is what the namespace already has, or 4.
+   */
   public HostOptions partitions(int partitions) {
     settings.partitions = partitions;
     return this;
   }
 
-  /** Copies of each new topic. Default: 3, or the number of brokers if that is less. */
+  /**
+   * Sets the replication factor of each new topic. The default is 3, or the number of brokers if
+   * that is less.
+   */
   public HostOptions replication(int replication) {
     settings.replication = replication;
     return this;
   }
 
-  /** Runs only these sets, each named {@code <set>} or {@code <pipeline>.<set>}. Default: all. */
+  /**
+   * Runs only these sets, each named {@code <set>} or {@code <pipeline>.<set>}. By default, all
+   * sets run.
+   */
   public HostOptions onlySets(Collection<String> sets) {
     settings.onlySets = Set.copyOf(sets);
     return this;
   }
 
-  /** Where the {@code penstock.*} meters are registered. Default: nowhere. */
+  /** Sets where the {@code penstock.*} meters are registered. By default they are not published. */
   public HostOptions meterRegistry(MeterRegistry registry) {
     settings.meters = registry;
     return this;
   }
 
   /**
-   * A fact that every instance of the namespace must agree on, such as an encoding. The first
-   * instance stores it, and one that disagrees refuses to start.
+   * Declares a fact that every instance of the namespace must agree on, such as an encoding. The
+   * first instance stores it, and one that disagrees refuses to start.
    */
   public HostOptions agreeOn(String fact, String value) {
     settings.facts.put(fact, value);

@@ -7,11 +7,11 @@ import java.util.Optional;
  *
  * @param result absent while it runs, if it failed, or if a filter dropped it
  * @param error why it failed
- * @param missing the parts that its last merge lacked
+ * @param missing how many parts its last merge did not get
  */
 public record Job<R>(
     String id, Status status, Optional<R> result, Optional<String> error, long missing) {
-  /** A failed job can still end well, if its dead letter is replayed. */
+  /** Where a job stands. A failed job can still succeed, if its dead letter is replayed. */
   public enum Status {
     RUNNING,
     DONE,

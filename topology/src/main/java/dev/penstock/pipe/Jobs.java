@@ -6,12 +6,15 @@ import java.util.concurrent.CompletableFuture;
 /** Submits work to a pipeline's inlet, from any instance, and finds the results. */
 public interface Jobs<I, R> {
   /**
-   * Submits a job, and gives its id once it is durable. Fails as {@link PipeHost#send} does, also
-   * for JSON that is not the inlet's type.
+   * Submits a job, and returns its id once the job is safely in Kafka. The future fails in the same
+   * cases as that of {@link PipeHost#send}, and also if JSON input does not fit the inlet's type.
    */
   CompletableFuture<String> submit(I input);
 
-  /** As {@link #submit(Object)}, but a key that is still remembered gives the first job again. */
+  /**
+   * Works like {@link #submit(Object)}. If a job with this key is still remembered, its id is
+   * returned and no second job runs.
+   */
   CompletableFuture<String> submit(I input, String idempotencyKey);
 
   /** Gives a job as it stands, or nothing if it is unknown or has expired. */

@@ -38,7 +38,10 @@ public final class Merge<V, R> {
     return new Combining<>(new MergeRules.Fold<>(Names.needSerde("merge", serde), initial, add));
   }
 
-  /** Stores each value as it arrives. The list is in the split's order, or else in arrival's. */
+  /**
+   * Collects the values in a list. Parts of a split are in the order of the split, and other
+   * records are in the order of their arrival.
+   */
   public static <V> Combining<V, List<V>> collecting() {
     return new Combining<>(new MergeRules.Collect<>());
   }
@@ -63,7 +66,7 @@ public final class Merge<V, R> {
       this.combiner = combiner;
     }
 
-    /** Emits when every part of the split has reported: as a value, filtered out, or failed. */
+    /** Emits when every part of the split has arrived, has been filtered out or has failed. */
     public Closing<V, R> whenComplete() {
       return new Closing<>(combiner, new MergeRules.Complete<>());
     }
@@ -103,8 +106,8 @@ public final class Merge<V, R> {
     }
 
     /**
-     * Emits what there is, marked partial, this long after the first part. The deadline waits while
-     * the set is behind on its input.
+     * Sets the deadline, which counts from the first part. When it passes, the result so far is
+     * emitted and marked partial. The deadline waits while the set is behind on its input.
      */
     public Merge<V, R> orAfter(Duration deadline) {
       if (deadline.toMillis() < 1) {

@@ -4,9 +4,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Some of the answers to a query.
+ * One page of the results of a query.
  *
  * @param next what to pass as {@code after} for more; absent on the last page
- * @param stale whether a standby answered for an owner that could not
+ * @param stale whether a standby answered because the partition's owner could not, so that the
+ *     newest changes may be missing
  */
 public record Page<T>(List<T> items, Optional<String> next, boolean stale) {}

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Pipelines running in this process, and the way to their jobs, state and dead letters on all
+ * Runs pipelines in this process, and gives access to their jobs, state and dead letters on all
  * instances. Thread-safe. It installs no shutdown hook: close it yourself.
  *
  * <p>Every future that it gives completes on a thread that does nothing else, so what you chain to
@@ -86,7 +86,10 @@ public interface PipeHost extends AutoCloseable {
    */
   <I, R> Jobs<I, R> jobs(String pipeline, Class<I> inputType, Class<R> resultType);
 
-  /** As {@link #jobs}, in JSON. Big integers and decimals are strings in a result. */
+  /**
+   * Works like {@link #jobs}, with inputs and results in JSON. Big integers and decimals are
+   * strings in a result.
+   */
   Jobs<JsonNode, JsonNode> jsonJobs(String pipeline);
 
   PipeSpace space();

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 /**
  * All stores, readable from any instance. Only committed data is seen. A future fails with {@link
  * UnavailableException} while neither a partition's owner nor a standby can answer, and with {@link
- * IllegalArgumentException} for an unknown store or a cursor that is not one.
+ * IllegalArgumentException} if the store is unknown or {@code after} is not a valid cursor.
  */
 public interface PipeSpace {
   /** Returns the stores of this host's pipelines, the library's own included. */
@@ -23,10 +23,10 @@ public interface PipeSpace {
   CompletableFuture<Page<Entry<JsonNode>>> scan(
       String store, String keyPrefix, String after, int limit);
 
-  /** As {@link #scan}, for one key: its value, or the entries of its map. */
+  /** Works like {@link #scan}, but reads only one key's value, or the entries of its map. */
   CompletableFuture<Page<Entry<JsonNode>>> get(String store, String key, String after, int limit);
 
-  /** As {@link #scan}, typed and with nothing redacted. */
+  /** Works like {@link #scan}, but returns typed values with nothing redacted. */
   <T> CompletableFuture<Page<Entry<T>>> scan(
       String pipeline, Store<T> store, String keyPrefix, String after, int limit);
 
@@ -38,8 +38,8 @@ public interface PipeSpace {
    *
    * @param name {@code <pipeline>.<store>}
    * @param kind {@code value} or {@code map}; the library's own are {@code pending}, {@code
-   *     throttles}, {@code splits}, {@code merges}, {@code parts}, {@code timers}, {@code jobs} and
-   *     {@code dead-letters}
+   *     throttles}, {@code splits}, {@code failed-inputs}, {@code merges}, {@code parts}, {@code
+   *     timers}, {@code jobs} and {@code dead-letters}
    */
   record StoreInfo(String name, String pipeline, String set, String kind) {}
 

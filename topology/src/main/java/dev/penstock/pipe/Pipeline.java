@@ -24,7 +24,7 @@ import org.apache.kafka.common.serialization.Serde;
  * }</pre>
  *
  * <p>Names are lower-case letters, digits and hyphens, unique within the pipeline. Topics and
- * stored state go by them, so a pipe that is renamed needs {@link Flow#formerly(String)}.
+ * stores are named after them, so a pipe that is renamed needs {@link Flow#formerly(String)}.
  */
 public final class Pipeline {
 
@@ -44,6 +44,7 @@ public final class Pipeline {
    *
    * @hidden
    */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc allows @hidden on a method.
   public static List<Graph> graphsOf(List<Pipeline> pipelines) {
     Set<String> names = new HashSet<>();
     for (Pipeline pipeline : pipelines) {
@@ -68,7 +69,9 @@ public final class Pipeline {
     return inlet(name, type, serde, Duration.ofDays(1));
   }
 
-  /** As {@link #inlet(String, Class, Serde)}; a result is kept for {@code retention}. */
+  /**
+   * Works like {@link #inlet(String, Class, Serde)}, but keeps each result for {@code retention}.
+   */
   public <V> Flow<V> inlet(String name, Class<V> type, Serde<V> serde, Duration retention) {
     Names.needSerde(name, serde);
     return new Flow<>(graph, graph.begin(name, new Input.Inlet(type, serde, retention)), serde);
@@ -82,12 +85,15 @@ public final class Pipeline {
     return new Flow<>(graph, graph.begin(name, new Input.FromTopic(topic)), topic.serde());
   }
 
-  /** Begins the set behind an exchange that this pipeline's own pipes send to. */
+  /** Begins the set that reads an exchange to which this pipeline's own pipes send. */
   public <V> Flow<V> read(Exchange<V> exchange) {
     return begin(new Input.FromExchange(exchange, false), exchange);
   }
 
-  /** As {@link #read}, for an exchange that other pipelines or {@link PipeHost#send} feed. */
+  /**
+   * Works like {@link #read}, for an exchange that other pipelines or {@link PipeHost#send} write
+   * to.
+   */
   public <V> Flow<V> readShared(Exchange<V> exchange) {
     return begin(new Input.FromExchange(exchange, true), exchange);
   }

@@ -3,7 +3,7 @@ package dev.penstock.pipe;
 import java.time.Instant;
 import java.util.Optional;
 
-/** What travels with a value. */
+/** The key, timestamp, headers and job of the record that a pipe is working on. */
 public interface RecordInfo {
   /** Returns the key as UTF-8 text, empty if there is none. */
   String key();

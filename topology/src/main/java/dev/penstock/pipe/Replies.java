@@ -60,7 +60,10 @@ public final class Replies<K, R> {
     return reply;
   }
 
-  /** As {@link #expect(Object)}, and in case the delivery is missed, also reads at an interval. */
+  /**
+   * Works like {@link #expect(Object)}, but also calls {@code read} at an interval, in case the
+   * delivery is missed.
+   */
   public CompletableFuture<R> expect(
       K id, Supplier<CompletableFuture<Optional<R>>> read, Duration interval) {
     CompletableFuture<R> reply = expect(id);

@@ -3,8 +3,8 @@ package dev.penstock.pipe;
 import java.time.Duration;
 
 /**
- * Thrown by a call that was told to come back later. It costs no attempt, and pauses the call's
- * throttle key; in a pipe without throttle keys it pauses the partition.
+ * Thrown by a call that was told to come back later. It does not count as an attempt. It pauses the
+ * call's throttle key; in a pipe without throttle keys it pauses the partition.
  */
 public final class RetryAfterException extends RuntimeException {
   private final Duration delay;

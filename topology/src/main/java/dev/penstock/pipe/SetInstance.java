@@ -7,9 +7,9 @@ import java.util.Optional;
 /**
  * One instance's latest heartbeat for one set.
  *
- * @param address where peers reach it; empty if they cannot
+ * @param address where other instances reach it; empty if they cannot
  * @param state the Streams state in lower case, such as {@code running} or {@code rebalancing}
- * @param partitions those that it works on
+ * @param partitions the partitions that the instance owns
  * @param backlog records that wait for it, in Kafka and in its pipes
  */
 public record SetInstance(
@@ -27,7 +27,7 @@ public record SetInstance(
    * One pipe on that instance.
    *
    * @param records how many have entered it since the instance started
-   * @param rate records a second since the heartbeat before
+   * @param rate records per second since the previous heartbeat
    * @param pending calls, splits or merges that it holds
    * @param waiting why it is not making some of its calls, such as an outage of the callee
    */

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A map in a store, sorted by the UTF-8 of its keys. Valid only during the call that got it. */
+/**
+ * A map in a store, sorted by the UTF-8 bytes of its keys. It is valid only during the call that
+ * obtained it.
+ */
 public interface StateMap<T> {
   Optional<T> get(String key);
 
@@ -18,8 +21,8 @@ public interface StateMap<T> {
   }
 
   /**
-   * As {@link #scan}, but from the key {@code first} on. A map used as a queue should be read from
-   * a cursor, because a scan has to step over recently removed entries.
+   * Works like {@link #scan}, but starts at the key {@code first}. A map used as a queue should be
+   * read from a cursor, because a scan has to step over recently removed entries.
    */
   List<Map.Entry<String, T>> scanFrom(String prefix, String first, int limit);
 }

@@ -5,8 +5,8 @@ import java.time.Duration;
 /**
  * Limits for the calls that share a throttle key within a partition.
  *
- * @param concurrency calls at once
- * @param delay least time between their starts
+ * @param concurrency how many of these calls may run at once
+ * @param delay the least time between the starts of two of them
  */
 public record Throttle(int concurrency, Duration delay) {
   public Throttle {

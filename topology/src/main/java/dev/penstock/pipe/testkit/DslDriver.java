@@ -40,7 +40,10 @@ final class DslDriver {
   private final SetContext context;
   private long now;
 
-  /** The record on its way into the driver. Its value is an object, so it passes by this field. */
+  /**
+   * The record that is being piped into the driver. Its value is an object and not bytes, so the
+   * serde takes it from this field.
+   */
   private @Nullable OutgoingRecord entering;
 
   DslDriver(SetContext context, Function<OutgoingRecord, CompletableFuture<Void>> sender) {
@@ -92,7 +95,10 @@ final class DslDriver {
                     record.topic(), null, record.time(), record.key(), value, record.headers())));
   }
 
-  /** Returns what the code has written since last asked. It has read its own share already. */
+  /**
+   * Returns what the DSL code has written since the last call. The driver has already fed it those
+   * of the records that it reads itself.
+   */
   List<OutgoingRecord> drain() {
     driver.advanceWallClockTime(Duration.ofMillis(context.now() - now));
     now = context.now();

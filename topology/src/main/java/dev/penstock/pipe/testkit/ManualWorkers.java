@@ -9,7 +9,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Workers that run only when told to, by a clock that moves only when told to. */
+/** Workers for tests. They run tasks only when asked, and their clock moves only when asked. */
 final class ManualWorkers implements Workers {
   private record Alarm(long at, long order, Runnable action) {}
 

@@ -52,8 +52,8 @@ import org.slf4j.LoggerFactory;
  * }</pre>
  *
  * <p>Blocking calls run on the test's thread too, so they never time out. To test a slow call, use
- * {@code ioAsync} with a future that the test completes, and then {@link #settle}. There is no
- * gate.
+ * {@code ioAsync} with a future that the test completes, and then {@link #settle}. The input is
+ * never paused, whatever {@code maxPending} says.
  */
 public final class PipelineTester implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineTester.class);
@@ -62,7 +62,7 @@ public final class PipelineTester implements AutoCloseable {
   private final ManualWorkers workers;
   private final Map<String, JobTracker> trackers = new HashMap<>();
   private final StoreQueries space;
-  private final DeadLetterQueries letters;
+  private final DeadLetterQueries deadLetterQueries;
 
   private PipelineTester(int partitions, List<Graph> graphs) {
     String namespace = TestCluster.NAMESPACE;
@@ -87,7 +87,7 @@ public final class PipelineTester implements AutoCloseable {
     List<PipeSet> sets = Graph.setsOf(graphs);
     this.space =
         new StoreQueries(new StoreCatalog(namespace, sets), cluster::answer, set -> partitions);
-    this.letters =
+    this.deadLetterQueries =
         new DeadLetterQueries(
             sets,
             namespace,
@@ -191,15 +191,16 @@ public final class PipelineTester implements AutoCloseable {
 
   /** Returns the dead letters that are waiting, oldest first. */
   public List<DeadLetter> deadLetters() {
-    return all(after -> letters.list(DeadLetters.Selection.all(), after, 1000));
+    return all(after -> deadLetterQueries.list(DeadLetters.Selection.all(), after, 1000));
   }
 
   /** Replays dead letters, and returns how many. */
   public long replay(DeadLetters.Selection selection) {
-    // The clock stands still, so a letter that fails again would look old enough to be selected.
+    // Commits are held while the letters are selected. The clock stands still here, so the new
+    // letter of a step that fails again would otherwise be selected too.
     boolean committing = cluster.committing;
     holdCommits();
-    long count = letters.replay(selection).join();
+    long count = deadLetterQueries.replay(selection).join();
     cluster.committing = committing;
     settle();
     return count;
@@ -207,7 +208,7 @@ public final class PipelineTester implements AutoCloseable {
 
   /** Discards dead letters, and returns how many. */
   public long discard(DeadLetters.Selection selection) {
-    return letters.discard(selection).join();
+    return deadLetterQueries.discard(selection).join();
   }
 
   public Instant now() {
@@ -245,16 +246,16 @@ public final class PipelineTester implements AutoCloseable {
   }
 
   /**
-   * Acts as a crash: every set loses all but its committed store. Calls in flight are made again,
-   * and input whose commit was held back is processed again. From then on, work is committed at
-   * once.
+   * Simulates a crash, in which every set loses everything but its committed store. Calls in flight
+   * are made again, and input whose commit was held back is processed again. From then on, work is
+   * committed at once.
    */
   public void restart() {
     cluster.crash();
     commit();
   }
 
-  /** Takes in the futures that have completed, and runs all that follows from them. */
+  /** Processes the results of the futures that have completed, and everything that they cause. */
   public void settle() {
     cluster.settle();
   }

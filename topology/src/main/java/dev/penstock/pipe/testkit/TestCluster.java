@@ -146,7 +146,7 @@ final class TestCluster {
   }
 
   /** Gives a record to each set that reads its topic, and returns whether any does. */
-  private boolean deliver(OutgoingRecord record, @Nullable DslDriver hasReadIt) {
+  private boolean deliver(OutgoingRecord record, @Nullable DslDriver alreadyReadBy) {
     int partition = record.partition();
     if (partition == OutgoingRecord.BY_KEY) {
       partition =
@@ -162,7 +162,7 @@ final class TestCluster {
         read = true;
       }
       DslDriver dsl = set.dsl();
-      if (dsl != null && !dsl.equals(hasReadIt) && dsl.reads(record.topic())) {
+      if (dsl != null && !dsl.equals(alreadyReadBy) && dsl.reads(record.topic())) {
         dsl.deliver(record);
         read = true;
       }

@@ -1,6 +1,6 @@
 /**
- * Runs pipelines in a unit test, with no broker. It needs {@code kafka-streams-test-utils} on the
- * test class path.
+ * Runs pipelines in a unit test, with no broker. Testing {@code viaStream} also needs {@code
+ * kafka-streams-test-utils} on the test class path.
  */
 @NullMarked
 package dev.penstock.pipe.testkit;

@@ -18,7 +18,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One try at a call. The stream thread makes it, a worker runs it, and it ends exactly once. */
+/**
+ * One try at a call. The stream thread creates it, a worker thread runs it, and it ends exactly
+ * once.
+ */
 public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
   private static final long INTERRUPT_GRACE_MILLIS = 1000;
   private static final Duration SERDE_OUTAGE_PAUSE = Duration.ofSeconds(1);
@@ -52,7 +55,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     this.envelope = Envelope.of(input);
     this.number = queued.failedAttempts + 1;
     this.probe = queued.probe;
-    this.pausesKnown = queued.throttle.pausesHandled;
+    this.pausesKnown = queued.throttleQueue.pausesHandled;
     setup.endedAttempts().waitingForSlot.incrementAndGet();
   }
 
@@ -68,7 +71,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     return requireNonNull(outcome);
   }
 
-  /** Returns how long the call asked its throttle key to rest, or 0. */
+  /** Returns how long the call asked to pause its throttle key, or 0 if it did not ask. */
   public synchronized long pauseMillis() {
     return pauseMillis;
   }
@@ -105,13 +108,13 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     return probe;
   }
 
-  void admitted() {
+  void gotSlot() {
     setup.endedAttempts().waitingForSlot.decrementAndGet();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback is where the failure is handled.
   void run() {
-    queued.throttle.lastStart = setup.callee().workers.now();
+    queued.throttleQueue.lastStart = setup.callee().workers.now();
     if (!begin()) {
       end(new Outcome.Again());
       setup.callee().limiter.release();
@@ -126,18 +129,21 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
         (result, failure) -> {
           cancelAlarm.run();
           setup.callee().limiter.record(System.nanoTime() - started);
-          end(judge(result, failure));
-          leaveSlot();
+          end(outcomeOf(result, failure));
+          releaseSlot();
         });
     if (stopped) {
       call.cancel(true);
     }
   }
 
-  /** An attempt that waited for a slot must not start if its key was paused meanwhile. */
+  /**
+   * Returns whether the call may still start. While the attempt waited for a slot, it may have been
+   * cancelled, its throttle key may have been paused, or the callee may have gone down.
+   */
   private synchronized boolean begin() {
     if (outcome != null
-        || queued.throttle.pausesAsked.get() != pausesKnown
+        || queued.throttleQueue.pausesAsked.get() != pausesKnown
         || (!probe
             && setup.callee().outages.isDown(queued.throttleKey(), setup.callee().workers.now()))) {
       return false;
@@ -175,7 +181,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     return true;
   }
 
-  private Outcome judge(@Nullable R result, @Nullable Throwable failure) {
+  private Outcome outcomeOf(@Nullable R result, @Nullable Throwable failure) {
     if (failure == null) {
       return result == null
           ? new Outcome.Failure(new NoRetryException("The call returned null"))
@@ -196,7 +202,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     }
     outcome = how;
     if (pauseMillis > 0) {
-      queued.throttle.pausesAsked.incrementAndGet();
+      queued.throttleQueue.pausesAsked.incrementAndGet();
     }
     setup.endedAttempts().add(this);
   }
@@ -214,7 +220,8 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
       }
       running = future;
       if (thread != null) {
-        // The key is held before the outcome is queued, so its next call cannot slip in between.
+        // The order key is blocked before the outcome is queued. Otherwise the key's next call
+        // could start while this thread is still in the callee.
         setup.callee().stuckCalls.interrupted(this);
         thread.interrupt();
         setup.callee().workers.after(INTERRUPT_GRACE_MILLIS, this::abandonThread);
@@ -240,7 +247,7 @@ public final class Attempt<V, R> implements CallContext, EnvelopeInfo {
     setup.callee().limiter.release();
   }
 
-  private void leaveSlot() {
+  private void releaseSlot() {
     boolean left;
     synchronized (this) {
       left = abandoned;

@@ -16,9 +16,12 @@ import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which pending call of a partition starts next: in order for each order key, within the
- * limits of each throttle key, with those keys served in turn, and within the rate. Time is passed
- * in. Stream thread only.
+ * Decides which pending call of a partition starts next. Time is passed in. Stream thread only.
+ *
+ * <p>A call has two keys. Its <i>order key</i> is the record's key if the policy is ordered, and
+ * calls that share it run one after another. Its <i>throttle key</i> comes from {@code
+ * throttledBy}, and calls that share it share that key's limits. Throttle keys take turns, so that
+ * a crowded one cannot starve the others. The policy's rate applies to all calls together.
  */
 public final class CallQueue {
   public static final Throttle UNLIMITED = new Throttle(Integer.MAX_VALUE, Duration.ZERO);
@@ -26,24 +29,25 @@ public final class CallQueue {
   /** The stream thread may be this late without lowering the rate. */
   private static final long RATE_SLACK_MILLIS = 20;
 
-  /** How soon a throttle key in an outage sees that another partition has had a success. */
+  /** In an outage, a throttle key checks this often whether another partition has had a success. */
   private static final long OUTAGE_RECHECK_MILLIS = 500;
 
   /** A record that has not been tried waits no longer than this to be the next probe. */
   private static final long UNTRIED_PROBE_MILLIS = 5000;
 
-  /** How soon a key sees that its stuck call has returned. */
+  /** A call that waits behind a stuck call checks this often whether that call has returned. */
   private static final long STUCK_RECHECK_MILLIS = 50;
 
-  private record Rest(long until, ThrottleQueue throttle) {}
+  private record DelayedTurn(long until, ThrottleQueue throttleQueue) {}
 
   private final CallRules<?> rules;
   private final Callee callee;
   private final double millisBetweenStarts;
   private final Map<Bytes, QueuedCall> lastOfKey = new HashMap<>();
-  private final Map<String, ThrottleQueue> throttles = new HashMap<>();
+  private final Map<String, ThrottleQueue> throttleQueues = new HashMap<>();
   private final Queue<ThrottleQueue> turns = new ArrayDeque<>();
-  private final Queue<Rest> resting = new PriorityQueue<>(Comparator.comparingLong(Rest::until));
+  private final Queue<DelayedTurn> delayedTurns =
+      new PriorityQueue<>(Comparator.comparingLong(DelayedTurn::until));
   private final Queue<QueuedCall> backingOff =
       new PriorityQueue<>(
           Comparator.<QueuedCall>comparingLong(queued -> queued.notBefore)
@@ -70,10 +74,10 @@ public final class CallQueue {
 
   public void add(
       long sequence, int storedBytes, @Nullable Bytes orderKey, PendingCall call, Throttle limits) {
-    ThrottleQueue throttle = throttle(call.getThrottleKey());
-    throttle.limits = limits;
-    throttle.members++;
-    QueuedCall queued = new QueuedCall(sequence, storedBytes, orderKey, throttle);
+    ThrottleQueue throttleQueue = queueOf(call.getThrottleKey());
+    throttleQueue.limits = limits;
+    throttleQueue.pendingCalls++;
+    QueuedCall queued = new QueuedCall(sequence, storedBytes, orderKey, throttleQueue);
     queued.failedAttempts = call.getFailedAttempts();
     queued.notBefore = call.getNotBefore();
     size++;
@@ -86,33 +90,39 @@ public final class CallQueue {
     }
   }
 
-  /** After a restore: the last owner may have started a call for any key a moment ago. */
+  /**
+   * Treats every throttle key as if it had just started a call. This is needed after a restore,
+   * because the partition's last owner may have done so a moment ago.
+   */
   public void assumeStartedAt(long now) {
-    throttles.values().forEach(throttle -> throttle.lastStart = now);
+    throttleQueues.values().forEach(throttleQueue -> throttleQueue.lastStart = now);
   }
 
-  /** Holds back a throttle key, for which the caller has stored the pause. */
+  /** Pauses a throttle key. The caller must have stored the pause, so that it survives a crash. */
   public void pause(String throttleKey, long until) {
-    ThrottleQueue throttle = throttle(throttleKey);
-    throttle.notBefore = Math.max(throttle.notBefore, until);
-    throttle.pauseStored = true;
-    schedule(throttle);
+    ThrottleQueue throttleQueue = queueOf(throttleKey);
+    throttleQueue.notBefore = Math.max(throttleQueue.notBefore, until);
+    throttleQueue.pauseStored = true;
+    schedule(throttleQueue);
   }
 
   public long pausedUntil(QueuedCall queued) {
-    return queued.throttle.notBefore;
+    return queued.throttleQueue.notBefore;
   }
 
   /** Notes that the pause which an attempt asked for has been applied. */
   public void pauseHandled(QueuedCall queued) {
-    queued.throttle.pausesHandled++;
+    queued.throttleQueue.pausesHandled++;
   }
 
-  /** Returns the throttle keys whose stored pauses are of no more use, once each. */
+  /**
+   * Returns the throttle keys whose stored pauses have ended and can be deleted. Each is returned
+   * once.
+   */
   public List<String> takeEndedPauses() {
     List<String> ended =
         endedPauses.stream()
-            .filter(key -> !throttles.containsKey(key) || !throttles.get(key).pauseStored)
+            .filter(key -> !throttleQueues.containsKey(key) || !throttleQueues.get(key).pauseStored)
             .toList();
     endedPauses.clear();
     return ended;
@@ -126,11 +136,11 @@ public final class CallQueue {
   public @Nullable QueuedCall next(long now) {
     while (!backingOff.isEmpty() && backingOff.element().notBefore <= now) {
       QueuedCall queued = backingOff.remove();
-      queued.throttle.ready.addFirst(queued);
-      schedule(queued.throttle);
+      queued.throttleQueue.ready.addFirst(queued);
+      schedule(queued.throttleQueue);
     }
-    while (!resting.isEmpty() && resting.element().until() <= now) {
-      turns.add(resting.remove().throttle());
+    while (!delayedTurns.isEmpty() && delayedTurns.element().until() <= now) {
+      turns.add(delayedTurns.remove().throttleQueue());
     }
     while (nextStart < now + 1 && !turns.isEmpty()) {
       QueuedCall queued = takeTurn(turns.remove(), now);
@@ -142,13 +152,13 @@ public final class CallQueue {
     return null;
   }
 
-  /** Returns when {@link #next} may have something new to say. */
+  /** Returns the earliest time at which {@link #next} may have a call to start. */
   public long wakeAt() {
     long wake = turns.isEmpty() ? Long.MAX_VALUE : (long) nextStart;
     if (!backingOff.isEmpty()) {
       wake = Math.min(wake, backingOff.element().notBefore);
     }
-    return resting.isEmpty() ? wake : Math.min(wake, resting.element().until());
+    return delayedTurns.isEmpty() ? wake : Math.min(wake, delayedTurns.element().until());
   }
 
   /** Puts a running call back, to start again no sooner than {@code notBefore}. */
@@ -157,63 +167,67 @@ public final class CallQueue {
     queued.notBefore = notBefore;
     stopped(queued);
     backingOff.add(queued);
-    schedule(queued.throttle);
+    schedule(queued.throttleQueue);
   }
 
-  /** Puts back a running call that failed in an outage. It waits behind the others, at no cost. */
+  /**
+   * Puts back a running call that failed in an outage. It waits behind the other calls, and its
+   * attempt is not counted.
+   */
   public void holdForOutage(QueuedCall queued, long now) {
     if (queued.probe) {
-      queued.throttle.lastProbeEnded = now;
+      queued.throttleQueue.lastProbeEnded = now;
     }
     stopped(queued);
-    queued.throttle.ready.addLast(queued);
-    schedule(queued.throttle);
+    queued.throttleQueue.ready.addLast(queued);
+    schedule(queued.throttleQueue);
   }
 
-  /** Removes a running call, and lets the next of its order key through. */
+  /** Removes a running call, and lets the next call with its order key start. */
   public void finish(QueuedCall queued) {
     size--;
     bytes -= queued.bytes;
     stopped(queued);
     queued.setUnreachable(false);
-    queued.throttle.startable--;
-    queued.throttle.members--;
+    queued.throttleQueue.startable--;
+    queued.throttleQueue.pendingCalls--;
     if (queued.follower != null) {
       offer(queued.follower);
     } else if (queued.orderKey != null) {
       lastOfKey.remove(queued.orderKey);
     }
-    schedule(queued.throttle);
+    schedule(queued.throttleQueue);
   }
 
-  private @Nullable QueuedCall takeTurn(ThrottleQueue throttle, long now) {
-    boolean down = !throttle.ready.isEmpty() && callee.outages.isDown(throttle.key, now);
+  private @Nullable QueuedCall takeTurn(ThrottleQueue throttleQueue, long now) {
+    boolean down = !throttleQueue.ready.isEmpty() && callee.outages.isDown(throttleQueue.key, now);
     long free =
         Math.max(
-            throttle.freeAt(now),
-            down ? Math.min(nextProbeAt(throttle, now), now + OUTAGE_RECHECK_MILLIS) : 0);
+            throttleQueue.freeAt(now),
+            down ? Math.min(nextProbeAt(throttleQueue, now), now + OUTAGE_RECHECK_MILLIS) : 0);
     if (free > now) {
-      resting.add(new Rest(free, throttle));
+      delayedTurns.add(new DelayedTurn(free, throttleQueue));
       return null;
     }
-    throttle.scheduled = false;
-    if (throttle.pauseStored) {
-      throttle.pauseStored = false;
-      endedPauses.add(throttle.key);
+    throttleQueue.scheduled = false;
+    if (throttleQueue.pauseStored) {
+      throttleQueue.pauseStored = false;
+      endedPauses.add(throttleQueue.key);
     }
-    if (throttle.members == 0) {
-      throttles.remove(throttle.key);
+    if (throttleQueue.pendingCalls == 0) {
+      throttleQueues.remove(throttleQueue.key);
     }
-    if (throttle.ready.isEmpty() || throttle.running >= throttle.limits.concurrency()) {
+    if (throttleQueue.ready.isEmpty()
+        || throttleQueue.running >= throttleQueue.limits.concurrency()) {
       return null;
     }
-    QueuedCall untried = down ? throttle.newestUntried() : null;
+    QueuedCall untried = down ? throttleQueue.newestUntried() : null;
     QueuedCall queued =
-        untried != null && throttle.ready.removeLastOccurrence(untried)
+        untried != null && throttleQueue.ready.removeLastOccurrence(untried)
             ? untried
-            : throttle.ready.removeFirst();
-    if (!throttle.ready.isEmpty()) {
-      schedule(throttle);
+            : throttleQueue.ready.removeFirst();
+    if (!throttleQueue.ready.isEmpty()) {
+      schedule(throttleQueue);
     }
     if (callee.stuckCalls.holds(queued)) {
       queued.notBefore = now + STUCK_RECHECK_MILLIS;
@@ -221,43 +235,46 @@ public final class CallQueue {
       return null;
     }
     queued.probe = down;
-    throttle.probing |= down;
-    throttle.probesMade = down ? throttle.probesMade + 1 : 0;
-    throttle.running++;
-    throttle.lastStart = ThrottleQueue.STARTING;
+    throttleQueue.probing |= down;
+    throttleQueue.probesMade = down ? throttleQueue.probesMade + 1 : 0;
+    throttleQueue.running++;
+    throttleQueue.lastStart = ThrottleQueue.STARTING;
     return queued;
   }
 
-  private long nextProbeAt(ThrottleQueue throttle, long now) {
-    long wait = throttle.probesMade == 0 ? 0 : rules.backoffMillis(throttle.probesMade, 0);
+  private long nextProbeAt(ThrottleQueue throttleQueue, long now) {
+    long wait =
+        throttleQueue.probesMade == 0 ? 0 : rules.backoffMillis(throttleQueue.probesMade, 0);
     long longestForUntried = Math.max(UNTRIED_PROBE_MILLIS, rules.firstBackoff.toMillis());
-    return (throttle.probing ? now : throttle.lastProbeEnded)
-        + (wait > longestForUntried && throttle.newestUntried() != null ? longestForUntried : wait);
+    return (throttleQueue.probing ? now : throttleQueue.lastProbeEnded)
+        + (wait > longestForUntried && throttleQueue.newestUntried() != null
+            ? longestForUntried
+            : wait);
   }
 
   private static void stopped(QueuedCall queued) {
-    queued.throttle.running--;
-    queued.throttle.probing &= !queued.probe;
+    queued.throttleQueue.running--;
+    queued.throttleQueue.probing &= !queued.probe;
   }
 
-  private ThrottleQueue throttle(String key) {
-    return throttles.computeIfAbsent(key, unused -> new ThrottleQueue(key, UNLIMITED));
+  private ThrottleQueue queueOf(String key) {
+    return throttleQueues.computeIfAbsent(key, unused -> new ThrottleQueue(key, UNLIMITED));
   }
 
   private void offer(QueuedCall queued) {
-    queued.throttle.startable++;
+    queued.throttleQueue.startable++;
     if (queued.notBefore > 0) {
       backingOff.add(queued);
     } else {
-      queued.throttle.ready.addLast(queued);
-      schedule(queued.throttle);
+      queued.throttleQueue.ready.addLast(queued);
+      schedule(queued.throttleQueue);
     }
   }
 
-  private void schedule(ThrottleQueue throttle) {
-    if (!throttle.scheduled) {
-      throttle.scheduled = true;
-      turns.add(throttle);
+  private void schedule(ThrottleQueue throttleQueue) {
+    if (!throttleQueue.scheduled) {
+      throttleQueue.scheduled = true;
+      turns.add(throttleQueue);
     }
   }
 }

@@ -6,7 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What the partitions of one call pipe share on an instance. Thread-safe. */
+/**
+ * The service or function that a call pipe calls, as one instance sees it. All the pipe's
+ * partitions on that instance share its concurrency limit and what is known of outages and stuck
+ * calls. Thread-safe.
+ */
 public final class Callee {
   private static final double[] CALL_MILLIS = {
     1, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 120_000

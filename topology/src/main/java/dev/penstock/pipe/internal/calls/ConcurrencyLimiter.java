@@ -8,9 +8,14 @@ import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
-/** Caps the calls of one pipe on this instance, over all its partitions. Thread-safe. */
+/**
+ * Limits how many calls of one pipe run at once on this instance, over all its partitions. A
+ * running call holds one <i>slot</i>, and attempts wait here for a free one. Thread-safe.
+ */
 public final class ConcurrencyLimiter {
-  /** How much work a partition may queue here, so that calls go on while its thread commits. */
+  /**
+   * A partition may queue this much work here, so that calls go on while its stream thread commits.
+   */
   private static final double LOOKAHEAD_MILLIS = 100;
 
   private static final int MOST_QUEUED = 512;
@@ -24,7 +29,7 @@ public final class ConcurrencyLimiter {
   private int taken;
   private int abandoned;
 
-  /** A moving average; 0 before the first call. */
+  /** The moving average of a call's duration. It is 0 before the first call. */
   private volatile double callMillis;
 
   public ConcurrencyLimiter(int limit, Executor executor, Timer durations) {
@@ -92,7 +97,7 @@ public final class ConcurrencyLimiter {
   }
 
   private void start(Attempt<?, ?> attempt) {
-    attempt.admitted();
+    attempt.gotSlot();
     try {
       executor.execute(attempt::run);
     } catch (RejectedExecutionException hostClosed) {

@@ -5,7 +5,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Where workers leave the ended attempts of one pipe's partition. Thread-safe. */
+/**
+ * The queue through which worker threads hand ended attempts back to the stream thread. Each
+ * partition of a call pipe has one. Thread-safe.
+ */
 public final class EndedAttempts {
   private final Queue<Attempt<?, ?>> ended = new ConcurrentLinkedQueue<>();
   final AtomicInteger waitingForSlot = new AtomicInteger();

@@ -62,10 +62,10 @@ public final class OutageDetector {
   private final CallRules<?> rules;
   private final long longestOutage;
 
-  /** In order of use. Guarded by this. */
+  /** The streak of each throttle key, the least recently used first. Guarded by this. */
   private final Map<String, Streak> streaks = new LinkedHashMap<>(16, 0.75f, true);
 
-  /** Lets a pipe whose calls all succeed go without the lock. */
+  /** Whether there is any streak. While all calls succeed, this saves taking the lock. */
   private volatile boolean anyStreak;
 
   OutageDetector(String pipe, CallRules<?> rules) {
@@ -104,10 +104,10 @@ public final class OutageDetector {
    * Notes a failed attempt, and returns whether it is put down to an outage. Stream thread only.
    */
   public boolean failed(Attempt<?, ?> attempt, Throwable cause, long now) {
-    return longestOutage > 0 && judge(attempt, cause, now);
+    return longestOutage > 0 && recordFailure(attempt, cause, now);
   }
 
-  /** Says what is paused and why. An outage that no call has met for a while is left out. */
+  /** Says what is paused and why. An outage is left out if no call has failed in it for a while. */
   synchronized List<String> describe(long now) {
     long recent = now - 2 * (rules.longestBackoff.toMillis() + rules.timeout.toMillis());
     return streaks.entrySet().stream()
@@ -116,7 +116,7 @@ public final class OutageDetector {
         .toList();
   }
 
-  private synchronized boolean judge(Attempt<?, ?> attempt, Throwable cause, long now) {
+  private synchronized boolean recordFailure(Attempt<?, ?> attempt, Throwable cause, long now) {
     QueuedCall call = attempt.queued();
     Streak streak = streakOf(call.throttleKey());
     boolean wasDown = isDown(streak, streak.lastFailure);
@@ -132,12 +132,13 @@ public final class OutageDetector {
       streak.records.add(attempt.idempotencyKey());
     }
     call.setUnreachable(isConnectFailure(cause));
-    // One failure to connect says little, so it takes a second unless no attempt is left for that.
+    // One failure to connect proves little, so the record must fail twice. The exception is a
+    // record that has no attempt left for a second try.
     boolean repeated =
         before == null ? attempt.attempt() >= rules.attempts : !before.endedBySuccess;
     if (streak.downSince == NEVER
         && (streak.records.size() == RECORDS_FOR_AN_OUTAGE
-            || (repeated && call.throttle.allUnreachable()))) {
+            || (repeated && call.throttleQueue.allUnreachable()))) {
       streak.downSince = now;
     }
 

@@ -14,6 +14,6 @@ public sealed interface Outcome {
     }
   }
 
-  /** The call is to be made again, at no cost in attempts. */
+  /** The call is to be made again, and this attempt is not counted. */
   record Again() implements Outcome {}
 }

@@ -3,18 +3,28 @@ package dev.penstock.pipe.internal.calls;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** What the heap knows of one pending call; its input is in the store. Stream thread only. */
+/**
+ * The part of a pending call that is kept in memory. Its input stays in the store. Stream thread
+ * only.
+ */
 public final class QueuedCall {
   final long sequence;
   final int bytes;
   final @Nullable Bytes orderKey;
-  final ThrottleQueue throttle;
+  final ThrottleQueue throttleQueue;
   int failedAttempts;
   long notBefore;
 
-  /** The run of failures in which it last failed, or null if it has not failed here. */
+  /**
+   * The streak of failures that its last failure belongs to, or null if it has not failed on this
+   * instance.
+   */
   OutageDetector.@Nullable Streak streak;
 
+  /**
+   * Whether it has failed while other calls succeeded, which suggests a bad record and not an
+   * outage.
+   */
   boolean failsAmongSuccesses;
 
   /** Whether it is running to find out if a callee that is down has come back. */
@@ -25,11 +35,11 @@ public final class QueuedCall {
   /** The call with the same order key that waits for this one. */
   @Nullable QueuedCall follower;
 
-  QueuedCall(long sequence, int bytes, @Nullable Bytes orderKey, ThrottleQueue throttle) {
+  QueuedCall(long sequence, int bytes, @Nullable Bytes orderKey, ThrottleQueue throttleQueue) {
     this.sequence = sequence;
     this.bytes = bytes;
     this.orderKey = orderKey;
-    this.throttle = throttle;
+    this.throttleQueue = throttleQueue;
   }
 
   public long sequence() {
@@ -37,12 +47,12 @@ public final class QueuedCall {
   }
 
   public String throttleKey() {
-    return throttle.key;
+    return throttleQueue.key;
   }
 
   /** Notes whether its last attempt failed to connect. */
   void setUnreachable(boolean failedToConnect) {
-    throttle.unreachable += (failedToConnect ? 1 : 0) - (unreachable ? 1 : 0);
+    throttleQueue.unreachable += (failedToConnect ? 1 : 0) - (unreachable ? 1 : 0);
     unreachable = failedToConnect;
   }
 }

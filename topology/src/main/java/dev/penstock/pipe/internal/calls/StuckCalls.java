@@ -21,7 +21,10 @@ final class StuckCalls {
   /** How many interrupted calls each order key has. */
   private final Map<Bytes, Integer> orderKeys = new ConcurrentHashMap<>();
 
-  /** Those that have had time to react to the interrupt, and have not. */
+  /**
+   * The attempts that have had time to react to their interrupt and have not, each with a message
+   * for the user.
+   */
   private final Map<Attempt<?, ?>, String> overdue = new ConcurrentHashMap<>();
 
   StuckCalls(String pipe) {

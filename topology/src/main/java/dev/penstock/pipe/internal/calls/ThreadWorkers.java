@@ -13,7 +13,10 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Real threads, shared by all the pipes of a host. Each pipe's slots bound its use of them. */
+/**
+ * The real threads, which all the pipes of a host share. Each pipe's {@link ConcurrencyLimiter}
+ * bounds how many of them it uses.
+ */
 public final class ThreadWorkers implements Workers, AutoCloseable {
   private final ExecutorService blocking = forBlockingTasks("io");
   private final ExecutorService cpu = growing("compute");

@@ -7,7 +7,10 @@ import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of one throttle key in one partition. Stream thread only, but where it says. */
+/**
+ * The calls of one throttle key in one partition. Stream thread only, except for the two fields
+ * that worker threads write.
+ */
 final class ThrottleQueue {
   static final long STARTING = -1;
 
@@ -15,13 +18,16 @@ final class ThrottleQueue {
   final Deque<QueuedCall> ready = new ArrayDeque<>(1);
   Throttle limits;
 
-  /** All its pending calls: ready, running, backing off or behind another of their order key. */
-  int members;
+  /**
+   * How many calls are ready, running, backing off, or waiting behind another call of their order
+   * key.
+   */
+  int pendingCalls;
 
-  /** Those that are not behind another call of their order key. */
+  /** How many of the pending calls are not waiting behind another call of their order key. */
   int startable;
 
-  /** Those of the startable calls whose last attempt failed to connect. */
+  /** How many of the startable calls failed to connect in their last attempt. */
   int unreachable;
 
   boolean probing;
@@ -32,15 +38,21 @@ final class ThrottleQueue {
   long notBefore;
   boolean pauseStored;
 
-  /** Whether it is waiting for its turn, or resting. */
+  /** Whether this queue is waiting for its turn in the {@link CallQueue}, now or after a delay. */
   boolean scheduled;
 
-  /** Raised by workers. While it is ahead of {@link #pausesHandled}, no call starts. */
+  /**
+   * How many pauses calls have asked for. Worker threads raise it. While it is ahead of {@link
+   * #pausesHandled}, the stream thread has yet to apply a pause, so no call starts.
+   */
   final AtomicInteger pausesAsked = new AtomicInteger();
 
   int pausesHandled;
 
-  /** Set by the worker, since a call can start a while after it was handed over. */
+  /**
+   * When the last call started. The worker thread sets it, because a call can start a while after
+   * it was handed over. Until then it is {@link #STARTING}.
+   */
   volatile long lastStart;
 
   ThrottleQueue(String key, Throttle limits) {

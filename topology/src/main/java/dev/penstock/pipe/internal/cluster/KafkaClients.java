@@ -25,7 +25,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The plain Kafka clients of a host, all made from the user's settings. Thread-safe. */
 public final class KafkaClients implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   private final Map<String, Object> settings;
   private final String clientId;
@@ -38,7 +38,7 @@ public final class KafkaClients implements AutoCloseable {
     this.settings = settings;
     this.clientId = clientId;
     Map<String, Object> own = settings("admin");
-    own.putIfAbsent("default.api.timeout.ms", (int) PATIENCE.toMillis());
+    own.putIfAbsent("default.api.timeout.ms", (int) TIMEOUT.toMillis());
     own.putIfAbsent("request.timeout.ms", 10_000);
     try {
       this.admin = Admin.create(own);
@@ -91,9 +91,10 @@ public final class KafkaClients implements AutoCloseable {
   }
 
   /**
-   * Waits for Kafka while starting.
+   * Waits for an answer from Kafka during the start, and turns a failure into a message for the
+   * user.
    *
-   * @param doing completes "Cannot ..."
+   * @param doing the words that follow "Cannot" in that message
    */
   public <T> T get(String doing, Future<T> answer) {
     try {
@@ -106,7 +107,10 @@ public final class KafkaClients implements AutoCloseable {
     }
   }
 
-  /** Reads partitions from the given offsets, or their starts, for as long as the visitor says. */
+  /**
+   * Reads partitions from the given offsets, or else from their beginnings. It stops at their
+   * present ends, or when the visitor returns false.
+   */
   public void read(
       Collection<TopicPartition> partitions,
       Map<TopicPartition, Long> from,
@@ -121,19 +125,19 @@ public final class KafkaClients implements AutoCloseable {
     }
   }
 
-  /** Reads on from a consumer's positions to the present ends, for as long as the visitor says. */
+  /** Reads from a consumer's positions to the present ends, or until the visitor returns false. */
   public void readToEnd(
       Consumer<byte[], byte[]> reader, Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
     try {
-      Map<TopicPartition, Long> ends = reader.endOffsets(reader.assignment(), PATIENCE);
-      long giveUp = System.currentTimeMillis() + PATIENCE.toMillis();
+      Map<TopicPartition, Long> ends = reader.endOffsets(reader.assignment(), TIMEOUT);
+      long giveUp = System.currentTimeMillis() + TIMEOUT.toMillis();
       while (ends.entrySet().stream()
           .anyMatch(end -> reader.position(end.getKey()) < end.getValue())) {
         if (System.currentTimeMillis() > giveUp) {
           throw new TimeoutException();
         }
         for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(50))) {
-          giveUp = System.currentTimeMillis() + PATIENCE.toMillis();
+          giveUp = System.currentTimeMillis() + TIMEOUT.toMillis();
           if (!visitor.test(record)) {
             return;
           }

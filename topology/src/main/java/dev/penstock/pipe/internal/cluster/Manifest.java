@@ -32,11 +32,11 @@ import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the instances of a namespace have written down, as text on a compacted topic. Thread-safe.
- * This is a stored format:
+ * The settings, deployed sets and Avro schemas of a namespace, which its instances keep as text on
+ * a compacted topic. Thread-safe. This is a stored format:
  *
  * <pre>
- * key                        value                     which record stands
+ * key                        value                     which record counts
  * fact/&lt;name&gt;/&lt;unique&gt;       the fact                  the first; for the format, the highest
  * deployed/&lt;pipeline&gt;.&lt;set&gt;  a DeployedSet, in JSON    the last
  * schema/&lt;fingerprint&gt;       an Avro schema            any
@@ -55,10 +55,13 @@ public final class Manifest implements WriterSchemas.Storage, AutoCloseable {
   private static final Serde<DeployedSet> SET_JSON = JsonSerdes.of(DeployedSet.class);
 
   /**
-   * Format 1 believes the first format that it reads, so a later record cannot stop it. But before
-   * it changes anything, it describes the input topic of each set that it no longer has. No topic
-   * can be named after this set, so Kafka refuses, and format 1 exits with these words in its
-   * error.
+   * The name of a made-up set, which stops a release of format 1 from starting in an upgraded
+   * namespace.
+   *
+   * <p>That release uses the first format record that it reads, so a later one cannot stop it. But
+   * before it changes anything, it asks Kafka about the input topic of each recorded set that it
+   * does not have. This name is not legal in a topic, so Kafka refuses, and the release exits with
+   * these words in its error.
    */
   private static final String STOP_FORMAT_1 =
       "(this namespace was upgraded to format 2: run a newer version of Penstock)";
@@ -91,7 +94,10 @@ public final class Manifest implements WriterSchemas.Storage, AutoCloseable {
     return Optional.ofNullable(facts.get(name));
   }
 
-  /** Writes the facts that are not there yet. Another instance may win, so read them back. */
+  /**
+   * Writes the facts that are not there yet. Another instance may write its own first, so the
+   * caller must read back which ones count.
+   */
   synchronized void propose(Map<String, String> proposed) {
     Map<String, @Nullable String> missing = new HashMap<>();
     proposed.forEach(
@@ -119,7 +125,10 @@ public final class Manifest implements WriterSchemas.Storage, AutoCloseable {
     return sets;
   }
 
-  /** Records these sets as all that their pipelines have, and upgrades a namespace of format 1. */
+  /**
+   * Records these sets, and removes any other set of their pipelines. It also upgrades a namespace
+   * of format 1.
+   */
   synchronized void recordSets(Map<String, DeployedSet> current) {
     Map<String, @Nullable String> changes = new LinkedHashMap<>();
     Set<String> pipelines =

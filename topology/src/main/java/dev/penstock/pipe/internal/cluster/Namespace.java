@@ -26,7 +26,7 @@ import org.apache.kafka.common.Uuid;
 /**
  * A namespace that is ready for these pipelines.
  *
- * @param topics all that they read or write
+ * @param topics the limits of every topic that the pipelines read or write
  */
 public record Namespace(String name, UUID epoch, int partitions, Map<String, TopicLimits> topics) {
 
@@ -59,7 +59,7 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     Manifest manifest = new Manifest(clients, writer, name);
     closers.push(manifest::close);
     manifest.catchUp();
-    int partitions = agree(manifest, settings, premadePartitions(topics, name, graphs));
+    int partitions = agreeOnFacts(manifest, settings, premadePartitions(topics, name, graphs));
 
     DeploymentCheck check = new DeploymentCheck(clients, topics, manifest, name);
     if (manifest.format() == 1) {
@@ -67,7 +67,7 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     }
     Map<String, DeployedSet> deployment = check.approve(graphs);
 
-    Map<String, TopicLimits> existing = topics.facts();
+    Map<String, TopicLimits> existing = topics.limits();
     topics.ensure(
         TopicPlan.of(
                 name, partitions, graphs, topic -> requireNonNull(existing.get(topic)).partitions())
@@ -78,15 +78,15 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     WriterSchemas.attach(manifest);
     Uuid id = topics.id(Names.manifest(name));
     UUID epoch = new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits());
-    return new Namespace(name, epoch, partitions, topics.facts());
+    return new Namespace(name, epoch, partitions, topics.limits());
   }
 
   public TopicLimits topic(String topic) {
-    TopicLimits facts = topics.get(topic);
-    if (facts == null) {
+    TopicLimits limits = topics.get(topic);
+    if (limits == null) {
       throw new IllegalArgumentException("No pipeline of this host reads or writes " + topic);
     }
-    return facts;
+    return limits;
   }
 
   /** Returns the partition count of the sets' input topics, if any are there already. */
@@ -102,8 +102,12 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
         .findAny();
   }
 
-  /** Returns the namespace's partition count. */
-  private static int agree(Manifest manifest, HostSettings settings, Optional<Integer> premade) {
+  /**
+   * Checks the format and the facts that all instances must agree on, stores those that are new,
+   * and returns the namespace's partition count.
+   */
+  private static int agreeOnFacts(
+      Manifest manifest, HostSettings settings, Optional<Integer> premade) {
     if (manifest.format() > Manifest.FORMAT) {
       throw new PipelineException(
           "The namespace '%s' is in format %s, and this version reads format %s. Run a newer version"

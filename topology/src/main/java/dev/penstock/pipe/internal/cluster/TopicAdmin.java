@@ -40,7 +40,7 @@ public final class TopicAdmin {
 
   private final KafkaClients clients;
   private final short replication;
-  private final Map<String, TopicLimits> facts = new HashMap<>();
+  private final Map<String, TopicLimits> limits = new HashMap<>();
   private final Map<String, Uuid> ids = new HashMap<>();
 
   TopicAdmin(KafkaClients clients, @Nullable Integer replication) {
@@ -52,8 +52,8 @@ public final class TopicAdmin {
             Objects.requireNonNullElse(replication, Math.min(SAFE_REPLICATION, brokers)).intValue();
   }
 
-  Map<String, TopicLimits> facts() {
-    return Map.copyOf(facts);
+  Map<String, TopicLimits> limits() {
+    return Map.copyOf(limits);
   }
 
   Uuid id(String topic) {
@@ -82,7 +82,7 @@ public final class TopicAdmin {
         .toList();
   }
 
-  /** Learns what the user's own topics accept. */
+  /** Reads the limits of the user's own topics, which must exist. */
   void inspect(Collection<String> names) {
     Map<String, TopicDescription> found = describe(names);
     for (String name : names) {
@@ -94,7 +94,7 @@ public final class TopicAdmin {
       }
     }
     Map<String, Map<String, String>> settings = settingsOf(names);
-    found.forEach((name, topic) -> learn(topic, settings.getOrDefault(name, Map.of())));
+    found.forEach((name, topic) -> noteLimits(topic, settings.getOrDefault(name, Map.of())));
   }
 
   void ensure(List<KafkaPlan.PlannedTopic> planned) {
@@ -115,7 +115,7 @@ public final class TopicAdmin {
     for (KafkaPlan.PlannedTopic topic : planned) {
       TopicDescription description = requireNonNull(all.get(topic.name()));
       checkPartitions(topic, description);
-      learn(description, settings.getOrDefault(topic.name(), topic.settings()));
+      noteLimits(description, settings.getOrDefault(topic.name(), topic.settings()));
     }
   }
 
@@ -139,7 +139,10 @@ public final class TopicAdmin {
             (name, made) -> orAbsent("create topic " + name, made, TopicExistsException.class));
   }
 
-  /** A broker hears of a new topic a moment after the controller has made it. */
+  /**
+   * Waits until all the topics are listed. A broker learns of a new topic a moment after the
+   * controller has created it.
+   */
   private Map<String, TopicDescription> awaitAll(List<String> names) {
     long giveUp = System.currentTimeMillis() + APPEARS_WITHIN_MILLIS;
     while (System.currentTimeMillis() < giveUp) {
@@ -152,7 +155,10 @@ public final class TopicAdmin {
     throw new PipelineException("Kafka does not list the topics that it has just created");
   }
 
-  /** Leaves out the topics whose settings this client may not read. */
+  /**
+   * Returns the settings of each topic, leaving out the topics whose settings this client may not
+   * read.
+   */
   private Map<String, Map<String, String>> settingsOf(Collection<String> names) {
     Map<String, Map<String, String>> all = new HashMap<>();
     clients
@@ -178,9 +184,9 @@ public final class TopicAdmin {
         .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
   }
 
-  private void learn(TopicDescription topic, Map<String, String> settings) {
+  private void noteLimits(TopicDescription topic, Map<String, String> settings) {
     int limit = Integer.parseInt(settings.getOrDefault("max.message.bytes", "1048588"));
-    facts.put(
+    limits.put(
         topic.name(),
         new TopicLimits(
             topic.partitions().size(),

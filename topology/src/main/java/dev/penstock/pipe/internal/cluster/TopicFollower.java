@@ -28,34 +28,35 @@ public final class TopicFollower implements AutoCloseable {
    *
    * @param lookBack how many records before the end of each partition to begin
    */
-  public record Feed(
+  public record FollowedTopic(
       String topic,
       int partitions,
       long lookBack,
       java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> listener) {}
 
   private final Consumer<byte[], byte[]> consumer;
-  private final Map<String, Feed> feeds = new HashMap<>();
+  private final Map<String, FollowedTopic> topics = new HashMap<>();
   private final Thread thread = ThreadWorkers.daemons("follower").newThread(this::follow);
 
-  public TopicFollower(KafkaClients clients, List<Feed> followed) {
+  public TopicFollower(KafkaClients clients, List<FollowedTopic> toFollow) {
     this.consumer = clients.newReader();
-    followed.forEach(feed -> feeds.put(feed.topic(), feed));
+    toFollow.forEach(followed -> topics.put(followed.topic(), followed));
   }
 
   /** Returns once its starting points are fixed, so that nothing written later is missed. */
   public void start() {
     List<TopicPartition> partitions = new ArrayList<>();
-    for (Feed feed : feeds.values()) {
-      IntStream.range(0, feed.partitions())
-          .forEach(partition -> partitions.add(new TopicPartition(feed.topic(), partition)));
+    for (FollowedTopic followed : topics.values()) {
+      IntStream.range(0, followed.partitions())
+          .forEach(partition -> partitions.add(new TopicPartition(followed.topic(), partition)));
     }
     consumer.assign(partitions);
     consumer
         .endOffsets(partitions)
         .forEach(
             (partition, end) ->
-                consumer.seek(partition, Math.max(0, end - feed(partition.topic()).lookBack())));
+                consumer.seek(
+                    partition, Math.max(0, end - followed(partition.topic()).lookBack())));
     thread.start();
   }
 
@@ -73,19 +74,19 @@ public final class TopicFollower implements AutoCloseable {
       try {
         consumer
             .poll(Duration.ofSeconds(10))
-            .forEach(record -> feed(record.topic()).listener().accept(record));
+            .forEach(record -> followed(record.topic()).listener().accept(record));
       } catch (WakeupException closed) {
         closeConsumer();
         return;
       } catch (RuntimeException e) {
-        LOG.warn("Cannot follow {}: {}", feeds.keySet(), Failures.oneLine(e));
+        LOG.warn("Cannot follow {}: {}", topics.keySet(), Failures.oneLine(e));
         LockSupport.parkNanos(Duration.ofSeconds(5).toNanos());
       }
     }
   }
 
-  private Feed feed(String topic) {
-    return requireNonNull(feeds.get(topic));
+  private FollowedTopic followed(String topic) {
+    return requireNonNull(topics.get(topic));
   }
 
   private void closeConsumer() {

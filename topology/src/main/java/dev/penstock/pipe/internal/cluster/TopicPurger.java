@@ -16,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes from exchanges and control topics what their sets have consumed. */
+/** Deletes the records of exchanges and control topics once their sets have consumed them. */
 public final class TopicPurger {
   private static final Logger LOG = LoggerFactory.getLogger(TopicPurger.class);
 

@@ -22,7 +22,7 @@ public final class UserSettings {
           "enable.transactional.statestores", "true",
           "default.interactive.query.isolation.level", "READ_COMMITTED");
 
-  /** A dead letter can be this large. */
+  /** The size of request that producers must allow, because a dead letter can be this large. */
   public static final int LARGEST_REQUEST = 4 << 20;
 
   /** These make a write from outside the pipes succeed or fail within 12 seconds. */

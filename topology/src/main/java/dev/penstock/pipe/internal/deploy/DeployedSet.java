@@ -10,7 +10,8 @@ import java.util.SortedSet;
  *
  * @param input the topic that the set reads; empty if it last ran in format 1
  * @param inputSchemas fingerprints of the Avro schemas that unread input may have been written with
- * @param stores the same for the user's values in each store, by the store's stored name
+ * @param stores for each store, by its stored name, the fingerprints of the schemas that the user's
+ *     values in it may have been written with
  */
 public record DeployedSet(
     String input, SortedSet<Long> inputSchemas, SortedMap<String, SortedSet<Long>> stores) {

@@ -31,14 +31,17 @@ public final class DeploymentCheck {
     this.namespace = namespace;
   }
 
-  /** Instances of format 1 cannot learn new schemas, so none may run beside this one. */
+  /**
+   * Refuses to start while an instance of format 1 runs, because that instance could not read the
+   * schemas that this version writes.
+   */
   public void requireFormat1Stopped() {
-    findLive(beat -> beat.getFormat() == 1)
+    findLive(heartbeat -> heartbeat.getFormat() == 1)
         .ifPresent(
-            beat -> {
+            heartbeat -> {
               throw new PipelineException(
                   "The instance '%s' still runs format 1 in the namespace '%s', and cannot read what this version writes. Stop every instance of that version first; nothing was changed"
-                      .formatted(beat.getInstance(), namespace));
+                      .formatted(heartbeat.getInstance(), namespace));
             });
   }
 

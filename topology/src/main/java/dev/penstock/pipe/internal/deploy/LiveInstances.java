@@ -26,7 +26,10 @@ final class LiveInstances {
   private static final Logger LOG = LoggerFactory.getLogger(LiveInstances.class);
   private static final Duration PAUSE = Duration.ofMillis(100);
 
-  /** Longer than the time between two heartbeats, so that a clock that is behind hides nobody. */
+  /**
+   * The watch is always longer than the time between two heartbeats, so that an instance whose
+   * clock is behind is still seen.
+   */
   private static final long SHORTEST_WATCH_MILLIS = HeartbeatSender.IDLE_MILLIS + 1000;
 
   private LiveInstances() {}
@@ -40,7 +43,7 @@ final class LiveInstances {
     try (Consumer<byte[], byte[]> reader = clients.newReader()) {
       reader.assign(registry);
       OptionalLong last =
-          readOn(clients, reader, test).stream().mapToLong(Heartbeat::getTime).max();
+          readNewHeartbeats(clients, reader, test).stream().mapToLong(Heartbeat::getTime).max();
       if (last.isEmpty()) {
         return Optional.empty();
       }
@@ -53,14 +56,14 @@ final class LiveInstances {
       Optional<Heartbeat> live = Optional.empty();
       while (live.isEmpty() && System.currentTimeMillis() < until) {
         LockSupport.parkNanos(PAUSE.toNanos());
-        live = readOn(clients, reader, test).stream().findAny();
+        live = readNewHeartbeats(clients, reader, test).stream().findAny();
       }
       return live;
     }
   }
 
   /** Returns the last of each instance's unread heartbeats for a set, if it passes the test. */
-  private static List<Heartbeat> readOn(
+  private static List<Heartbeat> readNewHeartbeats(
       KafkaClients clients, Consumer<byte[], byte[]> reader, Predicate<Heartbeat> test) {
     Map<Bytes, byte @Nullable []> latest = new HashMap<>();
     clients.readToEnd(

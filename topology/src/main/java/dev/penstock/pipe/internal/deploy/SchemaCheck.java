@@ -51,7 +51,7 @@ final class SchemaCheck {
     return Optional.of(Long.reverseBytes(value.getLong(value.position() + Short.BYTES)));
   }
 
-  /** Returns those of the earlier fingerprints that can be read, and the serde's own. */
+  /** Returns the fingerprint of the serde's own schema, and those earlier ones that it can read. */
   SortedSet<Long> readable(Set<Long> earlier) {
     SortedSet<Long> readable = new TreeSet<>(earlier);
     readable.removeIf(fingerprint -> problem(fingerprint).isPresent());

@@ -31,8 +31,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Checks one set against its last deployment. The manifest says whether anything could be lost, and
- * only then are the set's topics read to see whether it would be.
+ * Checks one set against its last deployment. The manifest shows whether a store or a schema has
+ * changed in a risky way. Only then are the set's topics read, to see whether any data is affected.
  */
 final class SetChange {
   private static final Logger LOG = LoggerFactory.getLogger(SetChange.class);
@@ -57,7 +57,10 @@ final class SetChange {
     this.before = before;
   }
 
-  /** Checks a set that the pipeline no longer has. One of the added sets may be it, renamed. */
+  /**
+   * Checks a set that the pipeline no longer has. It may have been renamed to one of the added
+   * sets.
+   */
   void checkRemoval(List<PipeSet> added) {
     Map<TopicPartition, Long> offsets = committedOffsets();
     for (PipeSet set : added) {
@@ -90,7 +93,7 @@ final class SetChange {
   DeployedSet checkUpdate(PipeSet set) {
     SortedMap<String, SortedSet<Long>> schemas = new TreeMap<>();
     for (PipeStore store : set.stores(check.namespace)) {
-      String name = store.prefixed().name();
+      String name = store.prefixedStore().name();
       stores.put(name, store);
       Set<Long> earlier = before.stores().getOrDefault(name, new TreeSet<>());
       Optional<SchemaCheck> avro = SchemaCheck.of(store.serde(), check.manifest);
@@ -111,21 +114,25 @@ final class SetChange {
     return new DeployedSet(set.inputTopic(check.namespace), checkInputSchemas(set), schemas);
   }
 
-  /** An instance that still runs the earlier version could add to a store after it was checked. */
+  /**
+   * Refuses to start while another instance still writes to a store that is at risk, because it
+   * could add to that store after the check.
+   */
   private void requireNoLiveUser() {
     Predicate<String> atRisk = store -> isLeftBehind(store) || doubtfulStores.containsKey(store);
     check
         .findLive(
-            beat ->
-                Registry.setId(beat).equals(graph.name() + "." + storedName)
-                    && beat.getStores().stream().anyMatch(atRisk))
+            heartbeat ->
+                Registry.setId(heartbeat).equals(graph.name() + "." + storedName)
+                    && heartbeat.getStores().stream().anyMatch(atRisk))
         .ifPresent(
-            beat -> {
-              String store = beat.getStores().stream().filter(atRisk).findFirst().orElseThrow();
+            heartbeat -> {
+              String store =
+                  heartbeat.getStores().stream().filter(atRisk).findFirst().orElseThrow();
               if (isLeftBehind(store)) {
                 throw refusal(
                     "no longer has %s, but the instance '%s' still runs it and could add to it. If it was renamed, add %s. Otherwise stop the instances of the earlier version first",
-                    describe(store), beat.getInstance(), formerly(store));
+                    describe(store), heartbeat.getInstance(), formerly(store));
               }
               String problem =
                   requireNonNull(before.stores().get(store)).stream()
@@ -136,7 +143,7 @@ final class SetChange {
                       .orElseThrow();
               throw refusal(
                   "cannot read what the instance '%s' writes to %s: %s",
-                  beat.getInstance(), describe(store), problem);
+                  heartbeat.getInstance(), describe(store), problem);
             });
   }
 

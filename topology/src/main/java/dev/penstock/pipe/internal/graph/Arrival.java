@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param unmerged how they reached the innermost split that is not merged yet, if there is one
  * @param partsTogether whether all the parts of their outermost split are in one partition
  * @param rekeyed whether their key may differ from the one with which they entered the pipeline
- * @param keysSpreadBy the pipe or route since which one key's records can be in several partitions,
- *     or null if they are together
+ * @param keysSpreadBy the pipe or route that can spread the records of one key over several
+ *     partitions, or null if they are in one
  */
 public record Arrival(
     boolean inJob,

@@ -7,7 +7,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The contents of a {@link CallPolicy}. A policy changes only a fresh copy, before sharing it. */
+/**
+ * The settings of a {@link CallPolicy}. A policy changes them only in a new copy, before any other
+ * thread can see it.
+ */
 public final class CallRules<V> {
   /** How to find a value's throttle key, and that key's limits. */
   public record Throttling<V>(Function<? super V, String> key, Function<String, Throttle> limits) {}

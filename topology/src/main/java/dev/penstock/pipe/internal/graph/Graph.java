@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The sets and stages of one pipeline. Built by one thread, and read by many once sealed. */
+/**
+ * The sets and pipes of one pipeline. One thread builds it, and any thread may read it once it is
+ * sealed.
+ */
 public final class Graph {
 
   private final String name;
@@ -70,7 +73,7 @@ public final class Graph {
     return abandoned.contains(formerName);
   }
 
-  /** Returns the pipes that can give wrong results on more than one partition, as sentences. */
+  /** Returns a warning for each pipe that can give wrong results on more than one partition. */
   public List<String> warnings() {
     return warnings;
   }
@@ -102,11 +105,14 @@ public final class Graph {
     return source;
   }
 
-  public PipeNode add(PipeNode after, String stageName, PipeDefinition definition) {
-    return link(after, new PipeNode(Names.check("pipe", stageName), after.set(), definition));
+  public PipeNode add(PipeNode after, String pipeName, PipeDefinition definition) {
+    return link(after, new PipeNode(Names.check("pipe", pipeName), after.set(), definition));
   }
 
-  /** Adds a stage that holds no state, and is known by the one before it. */
+  /**
+   * Adds a pipe that the user has not named. It holds no state, and takes its name from the pipe
+   * before it.
+   */
   public PipeNode addUnnamed(PipeNode after, String role, PipeDefinition definition) {
     return link(after, new PipeNode(after.name() + ":" + role, after.set(), definition));
   }
@@ -166,7 +172,10 @@ public final class Graph {
     return new PipelineException("In pipeline '%s', '%s' %s".formatted(name, pipe, problem));
   }
 
-  /** Returns the stages that a record's job and splits travel to from {@code stage}. */
+  /**
+   * Returns the pipes that a record's lineage travels to from {@code node}, also across an
+   * exchange.
+   */
   List<PipeNode> successors(PipeNode node) {
     return node.definition() instanceof SendDefinition<?> send
         ? readerOf(send.target()).map(PipeSet::source).stream().toList()
@@ -193,6 +202,10 @@ public final class Graph {
     return node;
   }
 
+  /**
+   * Finds, for each pipe, the nearest merge or outlet after it. Reports take the shortest way
+   * there.
+   */
   private void measureDistances() {
     for (PipeNode node : nodes()) {
       if (node.definition().awaitsReports()) {

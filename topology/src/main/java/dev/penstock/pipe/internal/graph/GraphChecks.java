@@ -12,7 +12,10 @@ import java.util.Set;
 
 /** Finds the mistakes that only show once a pipeline is whole. */
 final class GraphChecks {
-  /** Bounds the walk through a cycle that holds a split. */
+  /**
+   * The walk stops at this depth of splits, because it would never end in a cycle that holds a
+   * split.
+   */
   private static final int DEEPEST_SPLIT = 8;
 
   private final Graph graph;
@@ -25,7 +28,9 @@ final class GraphChecks {
     this.graph = graph;
   }
 
-  /** Throws for a mistake, and returns a warning for each pipe that may be one. */
+  /**
+   * Throws if the pipeline has a mistake, and returns a warning for each pipe that may be wrong.
+   */
   List<String> run() {
     if (graph.sets().isEmpty()) {
       throw new PipelineException(
@@ -121,9 +126,7 @@ final class GraphChecks {
       return;
     }
     for (PipeNode next :
-        node.definition() instanceof SendDefinition
-            ? graph.successors(node)
-            : node.waysOfReports()) {
+        node.definition() instanceof SendDefinition ? graph.successors(node) : node.reportPaths()) {
       if (next == start) {
         throw graph.mistake(
             start.name(), "is in a cycle that leads to two merges: let it lead to one");

@@ -12,7 +12,7 @@ public sealed interface Input {
   /** Returns the kind of the pipe that reads this input. */
   String kind();
 
-  /** Jobs. */
+  /** The jobs that are submitted to the pipeline. */
   record Inlet(Class<?> type, Serde<?> serde, Duration retention) implements Input {
     @Override
     public String kind() {
@@ -33,7 +33,7 @@ public sealed interface Input {
     }
   }
 
-  /** An exchange; a shared one may be fed from outside the pipeline alone. */
+  /** An exchange. If it is shared, it needs no sender within the pipeline. */
   record FromExchange(Exchange<?> exchange, boolean shared) implements Input {
     @Override
     public Serde<?> serde() {

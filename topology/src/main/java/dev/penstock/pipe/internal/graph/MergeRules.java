@@ -10,9 +10,9 @@ import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The contents of a merge.
+ * The settings of a merge.
  *
- * @param deadline from the first part, or from the end of a window
+ * @param deadline counts from the first part, or from the end of a window
  */
 public record MergeRules<V, R>(
     Combiner<V, R> combiner, Condition<V, R> condition, Duration deadline, boolean startsOver) {

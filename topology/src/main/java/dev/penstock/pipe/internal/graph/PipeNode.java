@@ -21,10 +21,10 @@ public final class PipeNode {
   private final PipeDefinition definition;
   private final List<PipeNode> next = new ArrayList<>();
 
-  /** Stages from here to the nearest merge or outlet. */
+  /** How many pipes lie between this one and the nearest merge or outlet. */
   int distanceToReport = NEVER;
 
-  /** That merge or outlet. */
+  /** The nearest merge or outlet after this pipe, if there is one. */
   @Nullable PipeNode reportsTo;
 
   String storedName;
@@ -70,18 +70,21 @@ public final class PipeNode {
     return set.graph().mistake(name, problem);
   }
 
-  /** Returns the stages of the same set that take this one's output. */
+  /** Returns the pipes of the same set that take this one's output. */
   public List<PipeNode> next() {
     return next;
   }
 
-  /** Returns whether a merge or an outlet waits for what enters this stage. */
+  /** Returns whether a merge or an outlet waits for what enters this pipe. */
   public boolean awaited() {
     return distanceToReport != NEVER;
   }
 
-  /** Returns, for each merge or outlet that waits behind this stage, the shortest way to it. */
-  public Collection<PipeNode> waysOfReports() {
+  /**
+   * Returns the next pipes that a report is passed to. For each merge or outlet further on, that is
+   * the one on the shortest path to it.
+   */
+  public Collection<PipeNode> reportPaths() {
     Map<PipeNode, PipeNode> ways = new LinkedHashMap<>();
     next.stream()
         .filter(PipeNode::awaited)
@@ -90,14 +93,16 @@ public final class PipeNode {
     return ways.values();
   }
 
-  /** Returns how many of the next stages lead to the same merge or outlet as this one of them. */
-  public int waysToSameReport(PipeNode follower) {
+  /**
+   * Returns how many of the next pipes lead to the same merge or outlet as {@code follower} does.
+   */
+  public int pathsToSameMerge(PipeNode follower) {
     return follower.awaited()
         ? (int) next.stream().filter(node -> node.reportsTo == follower.reportsTo).count()
         : 1;
   }
 
-  /** Returns whether the user named this stage, so that it shows in descriptions and metrics. */
+  /** Returns whether the user named this pipe, so that it shows in descriptions and metrics. */
   public boolean named() {
     return name.indexOf(':') < 0;
   }

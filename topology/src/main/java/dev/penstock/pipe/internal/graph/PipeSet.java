@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.serialization.Serde;
 
-/** The stages that run as one Streams topology. */
+/** The pipes that run as one Streams topology. */
 public final class PipeSet {
   private final Graph graph;
   private final String name;
@@ -39,7 +39,7 @@ public final class PipeSet {
     return input;
   }
 
-  /** Returns the stages, each after the one that it follows. */
+  /** Returns the pipes, each after the one that it follows. */
   public List<PipeNode> nodes() {
     return nodes;
   }
@@ -74,7 +74,7 @@ public final class PipeSet {
     return stores.values();
   }
 
-  /** Returns the stretches of the user's Streams DSL code that run in this set. */
+  /** Returns the pieces of the user's Streams DSL code that run in this set. */
   public List<StreamDefinition<?, ?>> streams() {
     return nodes.stream()
         .map(PipeNode::definition)
@@ -94,9 +94,9 @@ public final class PipeSet {
   }
 
   /**
-   * Returns the topic of job notices and dead-letter orders. An exchange carries those itself. A
-   * user's topic is not ours to write, and an inlet's notices must arrive while its input is
-   * paused.
+   * Returns the topic that carries this set's control records. A set that reads an exchange uses
+   * that exchange. Other sets need a separate topic, because the library must not write to a user's
+   * topic, and because an inlet must get its job notices while its input is paused.
    */
   public String controlTopic(String namespace) {
     return input instanceof Input.FromExchange

@@ -1,4 +1,4 @@
-/** A pipeline as data: its sets and stages, and the checks that it must pass. */
+/** A pipeline as data: its sets and pipes, and the checks that it must pass. */
 @NullMarked
 package dev.penstock.pipe.internal.graph;
 

@@ -61,9 +61,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Pipelines on a cluster. It owns the clients and threads, and joins the parts together. */
+/**
+ * Runs pipelines on a Kafka cluster. It creates the clients, threads and sets, and closes them in
+ * reverse order.
+ */
 public final class KafkaHost implements PipeHost {
-  /** Enough to hold the last heartbeat of every set on a good many instances. */
+  /**
+   * This many records of the registry topic are read at the start. That is enough to hold the last
+   * heartbeat of every set on many instances.
+   */
   private static final int HEARTBEATS_READ_AT_START = 2000;
 
   private static final Logger LOG = LoggerFactory.getLogger(KafkaHost.class);
@@ -77,7 +83,7 @@ public final class KafkaHost implements PipeHost {
   private final Map<String, JobTracker> trackers = new HashMap<>();
   private final List<HeartbeatSender> heartbeatSenders = new CopyOnWriteArrayList<>();
   private final Router router;
-  private final QueryRouter owners;
+  private final QueryRouter queryRouter;
   private final StoreQueries space;
   private final DeadLetterQueries deadLetters;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
@@ -96,7 +102,7 @@ public final class KafkaHost implements PipeHost {
     ExecutorService queries =
         Executors.newFixedThreadPool(QUERY_THREADS, ThreadWorkers.daemons("queries"));
     closers.push(queries::shutdown);
-    this.owners = new QueryRouter(runners, registry, instance, settings.peers, queries);
+    this.queryRouter = new QueryRouter(runners, registry, instance, settings.peers, queries);
     Map<String, LoadBalancer> balancers = new HashMap<>();
     for (Graph graph : graphs) {
       for (PipeSet set : graph.sets()) {
@@ -112,7 +118,7 @@ public final class KafkaHost implements PipeHost {
                       namespace.name(),
                       namespace.partitions(),
                       sender::send,
-                      owners,
+                      queryRouter,
                       System::currentTimeMillis))
           .ifPresent(tracker -> trackers.put(graph.name(), tracker));
     }
@@ -129,12 +135,12 @@ public final class KafkaHost implements PipeHost {
             });
     List<PipeSet> sets = Graph.setsOf(graphs);
     this.space =
-        new StoreQueries(new StoreCatalog(namespace.name(), sets), owners, router::partitions);
+        new StoreQueries(new StoreCatalog(namespace.name(), sets), queryRouter, router::partitions);
     this.deadLetters =
         new DeadLetterQueries(
             sets,
             namespace.name(),
-            owners,
+            queryRouter,
             router::partitions,
             (set, partition, order) ->
                 sender.send(
@@ -233,7 +239,7 @@ public final class KafkaHost implements PipeHost {
   @Override
   public byte[] answer(byte[] query) {
     try {
-      return Codec.REPLY.write(owners.answer(Codec.QUERY.read(query)));
+      return Codec.REPLY.write(queryRouter.answer(Codec.QUERY.read(query)));
     } catch (SerializationException | IndexOutOfBoundsException e) {
       throw new IllegalArgumentException("This is not a query from another instance", e);
     }
@@ -278,9 +284,9 @@ public final class KafkaHost implements PipeHost {
   }
 
   private void follow(KafkaClients clients, List<Graph> graphs) {
-    List<TopicFollower.Feed> feeds = new ArrayList<>();
-    feeds.add(
-        new TopicFollower.Feed(
+    List<TopicFollower.FollowedTopic> topics = new ArrayList<>();
+    topics.add(
+        new TopicFollower.FollowedTopic(
             Names.registry(namespace.name()),
             1,
             HEARTBEATS_READ_AT_START,
@@ -288,18 +294,18 @@ public final class KafkaHost implements PipeHost {
     for (PipeSet inlet : graphs.stream().flatMap(graph -> graph.inlet().stream()).toList()) {
       JobTracker tracker = tracker(inlet.pipeline());
       closers.push(tracker::close);
-      feeds.add(
-          new TopicFollower.Feed(
+      topics.add(
+          new TopicFollower.FollowedTopic(
               inlet.controlTopic(namespace.name()),
               partitions(),
               0,
               record -> {
                 if (ControlRecords.JOB.equals(ControlRecords.subject(record.headers()))) {
-                  tracker.hear(new String(record.key(), UTF_8), Codec.JOB.read(record.value()));
+                  tracker.onNotice(new String(record.key(), UTF_8), Codec.JOB.read(record.value()));
                 }
               }));
     }
-    TopicFollower follower = new TopicFollower(clients, feeds);
+    TopicFollower follower = new TopicFollower(clients, topics);
     closers.push(follower::close);
     follower.start();
   }
@@ -333,7 +339,7 @@ public final class KafkaHost implements PipeHost {
       HeartbeatSender heartbeats =
           new HeartbeatSender(runner, instance, settings.address, registry, sender);
       heartbeatSenders.add(heartbeats);
-      running.add(runner.ready().thenRun(() -> heartbeats.beat(System.currentTimeMillis())));
+      running.add(runner.ready().thenRun(() -> heartbeats.sendIfDue(System.currentTimeMillis())));
       runner
           .failure()
           .whenCompleteAsync(
@@ -343,7 +349,7 @@ public final class KafkaHost implements PipeHost {
               },
               Callbacks.EXECUTOR);
       runner.start();
-      periodicTasks.serve(runner, heartbeats);
+      periodicTasks.schedule(runner, heartbeats);
     }
 
     CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))

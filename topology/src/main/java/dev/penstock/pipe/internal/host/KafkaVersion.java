@@ -32,7 +32,7 @@ public final class KafkaVersion {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    // A jar that was repackaged without its version file is given the benefit of the doubt.
+    // A jar that was repackaged without its version file is assumed to be new enough.
     String found = properties.getProperty("version", NEEDED).strip();
     if (Arrays.compare(release(found), release(NEEDED)) < 0) {
       throw new PipelineException(

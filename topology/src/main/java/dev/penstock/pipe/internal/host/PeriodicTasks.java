@@ -16,13 +16,16 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a host does by the clock: heartbeats and purging. */
+/**
+ * Sends heartbeats, measures the lag of paused partitions and purges exchanges, on one timer
+ * thread.
+ */
 final class PeriodicTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PeriodicTasks.class);
   private static final long PURGE_MILLIS = 30_000;
 
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(ThreadWorkers.daemons("chores"));
+      Executors.newSingleThreadScheduledExecutor(ThreadWorkers.daemons("periodic"));
   private final Admin admin;
   private final TopicPurger purger;
 
@@ -31,11 +34,11 @@ final class PeriodicTasks implements AutoCloseable {
     this.purger = new TopicPurger(admin, namespace);
   }
 
-  void serve(SetRunner runner, HeartbeatSender heartbeats) {
+  void schedule(SetRunner runner, HeartbeatSender heartbeats) {
     every(
         HeartbeatSender.BUSY_MILLIS,
         () -> {
-          heartbeats.beat(System.currentTimeMillis());
+          heartbeats.sendIfDue(System.currentTimeMillis());
           measurePaused(runner);
         });
     every(PURGE_MILLIS, () -> purger.purge(runner.context().set(), runner.partitions()));
@@ -56,7 +59,7 @@ final class PeriodicTasks implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A chore that fails is logged, and goes on.
+  @SuppressWarnings("FutureReturnValueIgnored") // A task that fails is logged, and runs again.
   private void every(long millis, Runnable task) {
     timer.scheduleWithFixedDelay(
         () -> {

@@ -35,9 +35,15 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.apache.kafka.common.serialization.Serde;
 
-/** The jobs of one pipeline, with values as its serdes have them. Thread-safe. */
+/**
+ * Submits the jobs of one pipeline, and finds out how they end. Thread-safe.
+ *
+ * <p>A <i>notice</i> is a record on the inlet's control topic which says that a job's state has
+ * changed. The inlet's {@link JobStore} keeps the state, but every instance also reads the notices
+ * itself, so that it learns of an ended job without a query.
+ */
 public final class JobTracker {
-  private static final Duration NEWS_IS_KEPT = Duration.ofMinutes(1);
+  private static final Duration NOTICES_ARE_KEPT = Duration.ofMinutes(1);
 
   /**
    * How often the job store is asked about a job that is awaited, in case its notice was missed.
@@ -53,7 +59,7 @@ public final class JobTracker {
   private final LongSupplier clock;
   private final ValueFormat<?> results;
   private final RecentJobs recent;
-  private final Replies<String, JobEntry> endings = new Replies<>();
+  private final Replies<String, JobEntry> awaited = new Replies<>();
 
   public JobTracker(
       PipeSet set,
@@ -70,7 +76,8 @@ public final class JobTracker {
     this.reader = reader;
     this.clock = clock;
     this.results = OutletDefinition.resultFormat(set.graph(), namespace);
-    this.recent = new RecentJobs(Math.min(NEWS_IS_KEPT.toMillis(), inlet.retention().toMillis()));
+    this.recent =
+        new RecentJobs(Math.min(NOTICES_ARE_KEPT.toMillis(), inlet.retention().toMillis()));
   }
 
   public <I, R> Jobs<I, R> typed(Class<R> resultType) {
@@ -82,15 +89,15 @@ public final class JobTracker {
   }
 
   /** Takes a notice from the control topic. */
-  public void hear(String id, JobEntry notice) {
+  public void onNotice(String id, JobEntry notice) {
     recent.note(id, notice, clock.getAsLong());
     if (JobStore.ended(notice)) {
-      endings.deliver(id, notice);
+      awaited.deliver(id, notice);
     }
   }
 
   public void close() {
-    endings.failAll(new UnavailableException("The host is closed"));
+    awaited.failAll(new UnavailableException("The host is closed"));
   }
 
   private CompletableFuture<Optional<JobEntry>> lookUp(String id) {
@@ -100,20 +107,23 @@ public final class JobTracker {
         .handle(
             (stored, failure) -> {
               long now = clock.getAsLong();
-              Optional<JobEntry> heard = recent.find(id, now);
-              if (failure != null && heard.isEmpty()) {
+              Optional<JobEntry> recentNotice = recent.find(id, now);
+              if (failure != null && recentNotice.isEmpty()) {
                 throw new CompletionException(Failures.unwrap(failure));
               }
-              Optional<JobEntry> kept =
+              Optional<JobEntry> inStore =
                   failure == null ? stored.map(Codec.JOB::read) : Optional.empty();
-              return heard
-                  .filter(news -> kept.isEmpty() || JobStore.supersedes(news, kept.get()))
-                  .or(() -> kept)
+              return recentNotice
+                  .filter(notice -> inStore.isEmpty() || JobStore.supersedes(notice, inStore.get()))
+                  .or(() -> inStore)
                   .filter(entry -> entry.getExpires() == 0 || entry.getExpires() > now);
             });
   }
 
-  /** The notice shows the job as running while the inlet is still too busy to read it. */
+  /**
+   * Sends a job, and then a notice that it is queued. The notice lets the job be found while the
+   * inlet is still too busy to read it.
+   */
   @SuppressWarnings("unchecked") // The input was cast to the inlet's type.
   private CompletableFuture<String> send(String id, Object input) {
     String topic = set.inputTopic(namespace);
@@ -164,12 +174,12 @@ public final class JobTracker {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
     public CompletableFuture<Job<R>> await(String id) {
-      CompletableFuture<JobEntry> ending =
-          endings.expect(
+      CompletableFuture<JobEntry> ended =
+          awaited.expect(
               id, () -> lookUp(id).thenApply(found -> found.filter(JobStore::ended)), RECHECK);
       CompletableFuture<Job<R>> job =
-          Callbacks.handOff(ending).thenApply(entry -> describe(id, entry));
-      job.whenComplete((done, failure) -> ending.cancel(false));
+          Callbacks.handOff(ended).thenApply(entry -> describe(id, entry));
+      job.whenComplete((done, failure) -> ended.cancel(false));
       return job;
     }
 

@@ -8,19 +8,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The latest news of jobs, which reaches an instance a moment before it reaches the ledger.
- * Thread-safe.
+ * The latest notice of each recent job. An instance reads a notice a moment before the job store
+ * has committed it, and this class covers that gap. Thread-safe.
  */
 final class RecentJobs {
   private static final long MOST_BYTES = 8 << 20;
   private static final int BYTES_PER_JOB = 300;
 
-  private record Heard(JobEntry entry, long at) {}
+  private record Received(JobEntry entry, long at) {}
 
   private final long keepMillis;
 
-  /** Oldest first. */
-  private final Map<String, Heard> jobs = new LinkedHashMap<>();
+  /** The notices by job id, oldest first. */
+  private final Map<String, Received> jobs = new LinkedHashMap<>();
 
   private long bytes;
 
@@ -30,26 +30,26 @@ final class RecentJobs {
 
   synchronized void note(String id, JobEntry notice, long now) {
     forget(now);
-    Heard known = jobs.get(id);
+    Received known = jobs.get(id);
     if (known == null || JobStore.supersedes(notice, known.entry())) {
       bytes += weight(notice) - (known == null ? 0 : weight(known.entry()));
       jobs.remove(id);
-      jobs.put(id, new Heard(notice, now));
+      jobs.put(id, new Received(notice, now));
     }
   }
 
   synchronized Optional<JobEntry> find(String id, long now) {
     forget(now);
-    return Optional.ofNullable(jobs.get(id)).map(Heard::entry);
+    return Optional.ofNullable(jobs.get(id)).map(Received::entry);
   }
 
   private void forget(long now) {
-    for (Iterator<Heard> oldest = jobs.values().iterator(); oldest.hasNext(); ) {
-      Heard heard = oldest.next();
-      if (bytes <= MOST_BYTES && now - heard.at() < keepMillis) {
+    for (Iterator<Received> oldest = jobs.values().iterator(); oldest.hasNext(); ) {
+      Received received = oldest.next();
+      if (bytes <= MOST_BYTES && now - received.at() < keepMillis) {
         return;
       }
-      bytes -= weight(heard.entry());
+      bytes -= weight(received.entry());
       oldest.remove();
     }
   }

@@ -113,7 +113,11 @@ public record CallDefinition<V, R>(
     meters.registerPending();
   }
 
-  /** Whoever limits the attempts, or has a result for a failed call, wants it to fail in time. */
+  /**
+   * Fills in the defaults of an {@code io} pipe. It waits out an outage unless the user has limited
+   * the attempts or overridden {@code recover}, because both show that a call is meant to fail in
+   * good time.
+   */
   private static <V> CallRules<V> ioDefaults(CallRules<V> rules, Object call) {
     boolean recovers =
         Arrays.stream(call.getClass().getMethods())

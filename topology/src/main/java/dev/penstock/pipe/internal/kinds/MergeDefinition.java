@@ -78,7 +78,7 @@ public record MergeDefinition<V, R>(Serde<V> serde, MergeRules<V, R> rules)
       throw node.mistake("waits for a split to complete, but follows no split");
     }
     if (worksByKey(arrival)) {
-      if (arrival.inJob() && !node.waysOfReports().isEmpty()) {
+      if (arrival.inJob() && !node.reportPaths().isEmpty()) {
         throw node.mistake(
             "merges by key on a job's way to its outlet, so the job would never end");
       }

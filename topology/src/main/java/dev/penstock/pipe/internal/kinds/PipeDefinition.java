@@ -62,7 +62,10 @@ public sealed interface PipeDefinition
     return false;
   }
 
-  /** Returns whether the pipe must also hear of records that were filtered out or failed. */
+  /**
+   * Returns whether the pipe must get a {@link Pipe#report} for each record that was filtered out
+   * or failed.
+   */
   default boolean awaitsReports() {
     return false;
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PipeStore(
     String name,
-    PrefixedStore prefixed,
+    PrefixedStore prefixedStore,
     String kind,
     @Nullable Serde<?> serde,
     Function<byte[], @Nullable ByteBuffer> userValue,
@@ -42,6 +42,6 @@ public record PipeStore(
   }
 
   PipeStore holding(@Nullable Serde<?> valueSerde, Function<byte[], @Nullable ByteBuffer> value) {
-    return new PipeStore(name, prefixed, kind, valueSerde, value, view);
+    return new PipeStore(name, prefixedStore, kind, valueSerde, value, view);
   }
 }

@@ -89,8 +89,8 @@ public sealed interface StatelessDefinition<V> extends PipeDefinition {
     public void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception {
       int way = test.test(value) ? 0 : 1;
       next.links().get(way).accept(value, envelope, step);
-      // A merge behind the other arm must hear that the value is not coming, unless both arms lead
-      // to it.
+      // A merge after the other arm must get a report that the value is not coming, unless both
+      // arms lead to that merge.
       Outputs.Link other = next.links().get(1 - way);
       if (other.reported() && other.sharers() == 1 && envelope.lineage().counted()) {
         other.pipe().report(envelope.filtered(), step);

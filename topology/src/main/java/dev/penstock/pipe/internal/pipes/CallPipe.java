@@ -35,12 +35,15 @@ import java.util.Set;
 import org.apache.kafka.common.utils.Bytes;
 
 /**
- * An {@code io} or {@code compute} pipe. It stores each input and hands it to a worker; the step
- * that passes the result on also removes the input, so both are in one transaction.
+ * An {@code io} or {@code compute} pipe. It stores each input and hands it to a worker thread. When
+ * the call ends, one step passes the result on and removes the input. Both are in one transaction,
+ * so the result appears exactly once.
  */
 public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
-  /** Inputs that came just now are kept on the heap, up to this much, to save reading them back. */
-  private static final int FRESH_BYTES = 1 << 20;
+  /**
+   * New inputs are also kept in memory, up to this size, to save reading them back from the store.
+   */
+  private static final int MOST_CACHED_BYTES = 1 << 20;
 
   private static final int OUTCOMES_AT_ONCE = 64;
 
@@ -54,12 +57,12 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private final CallQueue queue;
   private final PipeMeters meters;
   private final Set<Attempt<?, ?>> inFlight = new HashSet<>();
-  private final Map<Long, Fresh> fresh = new HashMap<>();
-  private long freshBytes;
+  private final Map<Long, CachedInput> cachedInputs = new HashMap<>();
+  private long cachedBytes;
   private long nextSequence;
   private boolean full;
 
-  private record Fresh(HeldRecord input, int bytes) {}
+  private record CachedInput(HeldRecord input, int bytes) {}
 
   public CallPipe(PipeContext context, CallDefinition<V, R> pipe) {
 
@@ -133,7 +136,7 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
       if (attempt == null) {
         break;
       }
-      if (!settle(attempt)) {
+      if (!handleOutcome(attempt)) {
         return;
       }
       setup.endedAttempts().removeFirst();
@@ -182,9 +185,9 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
         .then(
             () -> {
               enqueue(sequence, stored.length, call, limits);
-              if (freshBytes + stored.length <= FRESH_BYTES) {
-                freshBytes += stored.length;
-                fresh.put(sequence, new Fresh(input, stored.length));
+              if (cachedBytes + stored.length <= MOST_CACHED_BYTES) {
+                cachedBytes += stored.length;
+                cachedInputs.put(sequence, new CachedInput(input, stored.length));
               }
             });
   }
@@ -203,7 +206,10 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
         : requireNonNull(throttling.limits().apply(throttleKey), "A throttle key has no limits");
   }
 
-  /** The record was accepted under an earlier version of the function, and must not be lost. */
+  /**
+   * Returns the limits for a restored call. If the user's function now fails for its key, the call
+   * runs alone, because an earlier version accepted the record and it must not be lost.
+   */
   private Throttle restoredLimits(String throttleKey) {
     try {
       return limits(throttleKey);
@@ -212,7 +218,10 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
     }
   }
 
-  /** Where start times matter, calls do not queue for a slot ahead of their time. */
+  /**
+   * Returns whether another call may be handed to the limiter. With a rate or a throttle, only one
+   * may wait there for a slot, because queued calls could later start too close together.
+   */
   private boolean mayDispatch() {
     boolean paced = rules.throttling != null || rules.rate > 0;
     return setup.endedAttempts().waitingForSlot() < (paced ? 1 : callee.limiter.lookahead())
@@ -232,18 +241,21 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   }
 
   private HeldRecord inputOf(QueuedCall queued) {
-    Fresh kept = fresh.remove(queued.sequence());
-    if (kept != null) {
-      freshBytes -= kept.bytes();
-      return kept.input();
+    CachedInput cached = cachedInputs.remove(queued.sequence());
+    if (cached != null) {
+      cachedBytes -= cached.bytes();
+      return cached.input();
     }
     return Codec.CALL
         .read(requireNonNull(context.state().get(pending.at(queued.sequence()))))
         .getInput();
   }
 
-  /** Returns false if the outcome must wait. */
-  private boolean settle(Attempt<?, ?> attempt) {
+  /**
+   * Retries or finishes the call of an ended attempt. Returns false if that must wait until a
+   * serde's service is back.
+   */
+  private boolean handleOutcome(Attempt<?, ?> attempt) {
     Outcome outcome = attempt.outcome();
     boolean again = outcome instanceof Outcome.Again;
     if (outcome instanceof Outcome.Failure failure && failure.retriable()) {
@@ -256,7 +268,7 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
       callee.outages.answered(attempt.queued().throttleKey());
     }
     if (!again) {
-      return context.steps().run(new Ending(attempt));
+      return context.steps().run(new FinishedCall(attempt));
     }
     context.steps().maintain(step -> retry(attempt, step));
     return true;
@@ -302,11 +314,13 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
     }
   }
 
-  /** The step that a call's last attempt begins. */
-  private final class Ending implements Trigger {
+  /**
+   * Begins the step after a call's last attempt, which passes on a result or makes a dead letter.
+   */
+  private final class FinishedCall implements Trigger {
     private final Attempt<?, ?> attempt;
 
-    Ending(Attempt<?, ?> attempt) {
+    FinishedCall(Attempt<?, ?> attempt) {
       this.attempt = attempt;
     }
 

@@ -42,7 +42,10 @@ final class FailedSplitInputs {
     return withInput(origin, null);
   }
 
-  /** Returns a letter's origin with its input, which the letter then no longer keeps alive. */
+  /**
+   * Returns a letter's origin with its input put back. The stored input is deleted if no other
+   * letter needs it.
+   */
   StepOrigin moveBackInto(StepOrigin origin, Step step) {
     if (origin.getHeld().getValue() != null) {
       return origin;

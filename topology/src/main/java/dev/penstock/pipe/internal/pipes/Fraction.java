@@ -2,7 +2,10 @@ package dev.penstock.pipe.internal.pipes;
 
 import java.math.BigInteger;
 
-/** An exact count of parts, some of which have come only in shares. */
+/**
+ * An exact count of the parts that have reached a merge. It is a fraction because a part that
+ * became three records arrives a third at a time.
+ */
 record Fraction(BigInteger numerator, BigInteger denominator) {
 
   static Fraction parse(String text) {

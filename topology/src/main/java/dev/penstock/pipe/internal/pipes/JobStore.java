@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers the jobs of an inlet's partition, until a while after they end. */
 public final class JobStore implements ScheduledWork {
-  private static final double ALL = 1 - 1e-9;
+  private static final double WHOLE_JOB = 1 - 1e-9;
 
   private final PipeContext context;
   private final PrefixedStore jobs;
@@ -39,12 +39,18 @@ public final class JobStore implements ScheduledWork {
     return entry.getState() != JobState.QUEUED && entry.getState() != JobState.RUNNING;
   }
 
-  /** Returns whether a notice says more than what is known. The first result stands. */
+  /**
+   * Returns whether a notice is further along than what is known. A job's first result is never
+   * replaced.
+   */
   public static boolean supersedes(JobEntry notice, JobEntry known) {
     return rank(notice) > rank(known);
   }
 
-  /** Returns whether the job is new. If it has ended, its outcome is announced again. */
+  /**
+   * Records a submitted job as running, and returns whether it is new. If it has already ended, its
+   * notice is sent again for whoever submitted it this time.
+   */
   boolean admit(String job, Step step) {
     JobEntry known = find(job, step);
     if (known == null || known.getState() == JobState.QUEUED) {
@@ -58,12 +64,12 @@ public final class JobStore implements ScheduledWork {
   }
 
   /** Takes a notice from the control topic. */
-  public void note(String job, JobEntry notice, Step step) {
+  public void onNotice(String job, JobEntry notice, Step step) {
     JobEntry known = find(job, step);
     if (known != null && !ended(known) && notice.getFiltered() > 0) {
       JobEntry sum = entry(JobState.RUNNING);
       sum.setFiltered(known.getFiltered() + notice.getFiltered());
-      if (sum.getFiltered() >= ALL) {
+      if (sum.getFiltered() >= WHOLE_JOB) {
         sum = entry(JobState.DONE);
         step.send(ControlRecords.jobNotice(controlTopic, job, sum, step.now()));
       }

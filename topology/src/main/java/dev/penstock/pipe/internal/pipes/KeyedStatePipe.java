@@ -117,7 +117,10 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
     fire(new String(Codec.bytes(held.getValue()), UTF_8), Envelope.of(held), step);
   }
 
-  /** A timer that format 1 set has no id, so the calls that it starts get the keys of format 1. */
+  /**
+   * Returns the id of a timer that was set in format 1, which stored none. It is the id that format
+   * 1 would have given, so the timer's calls keep their idempotency keys.
+   */
   private String format1Id(byte[] stored, long due) {
     return String.join(
         "/",

@@ -19,7 +19,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one merge pipe's open merges: folded into one, or stored one by one. */
+/**
+ * Keeps the values of a merge pipe's open merges. It either folds them into one result, or stores
+ * each of them. Stored values are deleted a few at a time after their merge has ended, which is
+ * called a <i>sweep</i>.
+ */
 final class MergeAccumulator<V, R> {
   private static final int SWEPT_AT_ONCE = 500;
 
@@ -30,14 +34,17 @@ final class MergeAccumulator<V, R> {
   private final PrefixedStore parts;
   private final DueQueue sweeps;
 
-  /** Where the sweep in progress goes on; a scan from the start would step over what it removed. */
+  /**
+   * The key at which the current sweep continues. A scan from the start would have to skip all the
+   * entries that it has removed.
+   */
   private byte[] sweptTo = {};
 
-  MergeAccumulator(PipeContext context, MergeDefinition<V, R> merging) {
+  MergeAccumulator(PipeContext context, MergeDefinition<V, R> definition) {
     this.context = context;
-    this.fold = merging.rules().combiner() instanceof MergeRules.Fold<V, R> f ? f : null;
-    this.results = merging.resultFormat(context.node(), context.namespace());
-    this.values = merging.partFormat(context.node(), context.namespace());
+    this.fold = definition.rules().combiner() instanceof MergeRules.Fold<V, R> f ? f : null;
+    this.results = definition.resultFormat(context.node(), context.namespace());
+    this.values = definition.partFormat(context.node(), context.namespace());
     this.parts = context.store(StoreKind.PARTS);
     this.sweeps = context.dueQueue(StoreKind.SWEEPS);
   }
@@ -104,7 +111,10 @@ final class MergeAccumulator<V, R> {
             });
   }
 
-  /** Reads the values only if a predicate looks at more than their number. */
+  /**
+   * Returns the collected values as a lazy list, so that they are read only if a predicate looks at
+   * more than their number.
+   */
   @SuppressWarnings("unchecked") // With no fold, R is a list of V.
   private R collected(String id, long size, Step step) {
     return (R)

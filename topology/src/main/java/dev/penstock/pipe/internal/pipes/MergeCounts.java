@@ -17,7 +17,10 @@ final class MergeCounts {
         result, deadline, 0L, RecordLineage.UNKNOWN, RecordLineage.UNKNOWN, -1L, ZERO, ZERO, false);
   }
 
-  /** Counts one part of a split. A replayed one was counted when it failed. */
+  /**
+   * Counts one part of a split. A replayed part was already counted when it failed, so it only
+   * takes that failure back.
+   */
   static void count(OpenMerge merge, RecordLineage lineage, RecordLineage.Part part) {
     merge.setTotal(Math.max(merge.getTotal(), part.total()));
     merge.setHighestIndex(Math.max(merge.getHighestIndex(), part.index()));
@@ -49,7 +52,10 @@ final class MergeCounts {
     return new MergeOutcome(reason, merge.getParts(), missing, missing > 0 || merge.getPartial());
   }
 
-  /** While the last part is unheard of, there is at least one after the highest seen. */
+  /**
+   * Returns how many parts have not arrived. Until the last part arrives, the total is unknown, but
+   * there is at least one part after the highest that was seen.
+   */
   private static long absent(OpenMerge merge) {
     long total =
         merge.getTotal() == RecordLineage.UNKNOWN ? merge.getHighestIndex() + 2 : merge.getTotal();

@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private static final long LATE_FOR_MILLIS = Duration.ofDays(1).toMillis();
 
-  /** How soon a deadline that waits for the input to be read looks again. */
+  /**
+   * A deadline that is waiting for the set to catch up with its input is checked again this often.
+   */
   private static final long RECHECK_MILLIS = 20;
 
   private final PipeContext context;
@@ -45,10 +47,10 @@ public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private final PipeMeters meters;
   private long openCount;
 
-  public MergePipe(PipeContext context, MergeDefinition<V, R> merging) {
+  public MergePipe(PipeContext context, MergeDefinition<V, R> definition) {
     this.context = context;
-    this.rules = merging.rules();
-    this.accumulator = new MergeAccumulator<>(context, merging);
+    this.rules = definition.rules();
+    this.accumulator = new MergeAccumulator<>(context, definition);
     this.open = context.store(StoreKind.MERGES);
     this.closed = context.store(StoreKind.CLOSED);
     this.deadlines = context.dueQueue(StoreKind.DUE);
@@ -148,13 +150,13 @@ public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
       accumulator.sweep();
     } else if (expiries.firstDue() <= times.now()) {
       long due = expiries.firstDue();
-      byte[] marker = expiries.firstSubject();
+      byte[] closedKey = expiries.firstSubject();
       context
           .steps()
           .maintain(
               step -> {
-                expiries.remove(step.writes(), due, marker);
-                step.writes().remove(closed, marker);
+                expiries.remove(step.writes(), due, closedKey);
+                step.writes().remove(closed, closedKey);
               });
     }
   }
@@ -194,7 +196,8 @@ public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     if (stored != null) {
       return Codec.MERGE.read(stored);
     }
-    if ((part != null && envelope.lineage().replayed()) || step.writes().get(marker(key)) != null) {
+    if ((part != null && envelope.lineage().replayed())
+        || step.writes().get(closedKey(key)) != null) {
       return null;
     }
     long time = envelope.time();
@@ -239,10 +242,12 @@ public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     deadlines.remove(writes, merge.getDeadline(), key);
     writes.then(() -> countOpen(-1));
     boolean ofSplit = merge.getHighestIndex() >= 0;
-    // Once every part of a split has reported, only a replay can come, and that is known as such.
+    // A closed merge is remembered, so that a late record does not open it again. That is not
+    // needed once all parts of a split are counted: only a replay can still come, and it is marked
+    // as one.
     if (ofSplit ? !MergeCounts.complete(merge) : !rules.startsOver()) {
-      writes.put(closed, marker(key), new byte[0]);
-      expiries.add(writes, step.now() + LATE_FOR_MILLIS, marker(key));
+      writes.put(closed, closedKey(key), new byte[0]);
+      expiries.add(writes, step.now() + LATE_FOR_MILLIS, closedKey(key));
     }
     emitNext(merge.getResult(), MergeCounts.outcome(merge, reason), step);
   }
@@ -256,7 +261,7 @@ public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     step.thenRun(context.origin(OriginKind.MERGE, held));
   }
 
-  private byte[] marker(byte[] key) {
+  private byte[] closedKey(byte[] key) {
     return PrefixedStore.join(
         closed.prefix(), Arrays.copyOfRange(key, open.prefix().length, key.length));
   }

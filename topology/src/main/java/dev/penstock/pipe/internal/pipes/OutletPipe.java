@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Locale;
 import org.apache.kafka.common.header.Header;
 
-/** Ends jobs: on the outlet topic, and with a notice to the inlet's ledger. */
+/**
+ * Ends jobs. It writes each result to the outlet topic, and sends a notice to the inlet's {@link
+ * JobStore}.
+ */
 public final class OutletPipe<V> implements Pipe {
   private static final String STATUS = "penstock.status";
 

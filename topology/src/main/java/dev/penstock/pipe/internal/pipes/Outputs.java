@@ -9,14 +9,18 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The pipes after one pipe. It keeps the books, so that every merge hears of each part once. */
+/**
+ * The pipes after one pipe. When a record becomes several, this divides its share among them, so
+ * that a merge still counts each part exactly once. {@link RecordLineage} explains shares.
+ */
 public final class Outputs {
   /**
    * One pipe that follows.
    *
-   * @param namedPipe the named pipe that answers for it
+   * @param namedPipe the pipe that is blamed if this one fails, which is the nearest one that the
+   *     user named
    * @param sharers how many of the followers lead to the same merge as this one
-   * @param reported whether reports go this way
+   * @param reported whether reports are passed to this pipe
    */
   public record Link(
       Pipe pipe, PipeNode namedPipe, @Nullable LongAdder records, int sharers, boolean reported) {

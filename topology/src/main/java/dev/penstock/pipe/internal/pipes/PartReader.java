@@ -10,7 +10,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Reads the parts of a split one ahead, so that the last is known to be the last. */
+/**
+ * Reads the parts of a split. It looks one part ahead, so that it can mark the last part as the
+ * last.
+ */
 final class PartReader {
   /** A part, a failure of the split's function, or neither if there are no parts left. */
   record Next(@Nullable Object part, @Nullable Throwable failure, boolean last) {}

@@ -3,10 +3,16 @@ package dev.penstock.pipe.internal.pipes;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.Step;
 
-/** One stage in one partition. */
+/** One running pipe, in one partition. */
 public interface Pipe {
   void accept(Object value, Envelope envelope, Step step) throws Exception;
 
-  /** Takes the news that a record will bring no value, on its way to a merge or an outlet. */
+  /**
+   * Takes a report, and passes it on towards the merge or outlet that waits for it.
+   *
+   * <p>A <i>report</i> is a record with no value. It stands in for a record that was filtered out
+   * or failed, or for a split that had no parts. Without it, a merge would wait for that record
+   * until its deadline, and a job would never end. Its lineage says which of these happened.
+   */
   void report(Envelope envelope, Step step);
 }

@@ -1,11 +1,15 @@
 package dev.penstock.pipe.internal.pipes;
 
-/** A pipe with work of its own, apart from its input. */
+/**
+ * A pipe that also works when no input arrives, for example to fire a timer or to pass on a call's
+ * result.
+ */
 public interface ScheduledWork {
   /**
    * The times that a pipe goes by.
    *
-   * @param caughtUp when the partition last had read all of its input
+   * @param caughtUp a time such that the partition has read all the input that was written before
+   *     it
    */
   record Times(long now, long caughtUp) {}
 
@@ -15,10 +19,10 @@ public interface ScheduledWork {
   /** Returns when it next has something to do. */
   long wakeAt(Times times);
 
-  /** Does a little of what is due. */
+  /** Does a bounded amount of the work that is due, so that other pipes get their turn. */
   void work(Times times);
 
-  /** Returns whether it should get no more input for now. */
+  /** Returns whether the pipe holds so much that its input should be paused. */
   default boolean full() {
     return false;
   }

@@ -28,7 +28,7 @@ public final class SetContext {
   /**
    * What all the sets of a host share.
    *
-   * @param epoch tells this namespace from any earlier one of its name
+   * @param epoch differs from that of any earlier namespace with the same name
    * @param jitter gives numbers in [0, 1)
    */
   public record Host(

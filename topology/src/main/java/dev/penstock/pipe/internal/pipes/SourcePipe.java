@@ -28,9 +28,9 @@ public final class SourcePipe implements Pipe, Resumable {
   private final String topic;
 
   /**
-   * Begins the ids of steps, from which idempotency keys are made. Several sets can read one of the
-   * user's topics, so those ids name the set. They also end in the record's timestamp, because a
-   * topic that is deleted and made again uses its offsets again.
+   * The start of each step's id, from which idempotency keys are made. For a user's topic the id
+   * names the set, because several sets can read that topic. It also ends in the record's
+   * timestamp, because a topic that is deleted and created again reuses its offsets.
    */
   private final String idPrefix;
 
@@ -57,7 +57,10 @@ public final class SourcePipe implements Pipe, Resumable {
     return Optional.ofNullable(jobStore);
   }
 
-  /** Returns what a record begins, or null for a tombstone or a job that was submitted before. */
+  /**
+   * Returns the trigger of a record's step, or null for a tombstone or a job that was submitted
+   * before.
+   */
   public @Nullable Trigger trigger(Record<byte[], byte[]> record, long offset) {
     Envelope envelope = envelopeOf(record);
     byte[] value = record.value();

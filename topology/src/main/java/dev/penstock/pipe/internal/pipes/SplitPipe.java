@@ -24,8 +24,9 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores each value, then sends its parts a turn at a time. The cursor is written in the same
- * transaction as the parts of its turn.
+ * Stores each value, and then sends its parts. Unfinished splits take turns, a few hundred parts at
+ * a time. A cursor says how far a split has come. It is written in the same transaction as those
+ * parts, so a crash neither repeats nor skips any.
  */
 public final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
   private static final int PARTS_IN_A_TURN = 256;
@@ -139,7 +140,7 @@ public final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
     context.meters().held.add(-turns.size());
   }
 
-  /** The input's trail is that of the first part to send. */
+  /** Stores a value to split. Its lineage must be that of the first part to send. */
   private void store(HeldRecord input, Step step) {
     long sequence = nextSequence++;
     step.writes().put(inputs, inputs.at(sequence), Codec.HELD.write(input));
@@ -151,7 +152,7 @@ public final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
     context.meters().held.increment();
   }
 
-  /** One split on its way. */
+  /** One split whose parts have not all been sent. */
   private final class Progress {
     private final long sequence;
     private @Nullable PartReader reader;
@@ -160,7 +161,7 @@ public final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
       this.sequence = sequence;
     }
 
-    /** Returns whether the split is finished. */
+    /** Sends the next parts, and returns whether the split is finished. */
     boolean takeTurn() {
       HeldRecord input = Codec.HELD.read(requireNonNull(context.state().get(inputs.at(sequence))));
       Envelope first = Envelope.of(input);
@@ -176,7 +177,7 @@ public final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
       boolean finished = false;
       for (int i = 0; i < PARTS_IN_A_TURN && !finished; i++) {
         PartReader.Next next = parts.peek();
-        if (!context.steps().run(new Sending(input, first, parts.index(), next))) {
+        if (!context.steps().run(new PartTrigger(input, first, parts.index(), next))) {
           close();
           break;
         }
@@ -211,14 +212,14 @@ public final class SplitPipe<V> implements Pipe, ScheduledWork, Resumable {
     }
   }
 
-  /** The step of one part, or of the news that there is none. */
-  private final class Sending implements Trigger {
+  /** Begins the step of one part, or of the report that the split has no part at this index. */
+  private final class PartTrigger implements Trigger {
     private final HeldRecord input;
     private final long index;
     private final PartReader.Next next;
     private final Envelope envelope;
 
-    Sending(HeldRecord input, Envelope first, long index, PartReader.Next next) {
+    PartTrigger(HeldRecord input, Envelope first, long index, PartReader.Next next) {
       this.input = input;
       this.index = index;
       this.next = next;

@@ -13,8 +13,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A user's store, as values and maps over the writes of a step. */
-record StoreAccess<T>(PrefixedStore prefixed, ValueFormat<T> format) {
+/**
+ * Gives a keyed pipe the values and maps of one of its stores. All changes go to the writes of the
+ * current step.
+ */
+record StoreAccess<T>(PrefixedStore store, ValueFormat<T> format) {
 
   static <T> StoreAccess<T> of(Store<T> store, SetContext context) {
     return new StoreAccess<>(
@@ -23,7 +26,7 @@ record StoreAccess<T>(PrefixedStore prefixed, ValueFormat<T> format) {
   }
 
   StateValue<T> value(byte @Nullable [] key, StepWrites writes) {
-    byte[] stored = prefixed.at(key);
+    byte[] stored = store.at(key);
     return new StateValue<>() {
       @Override
       public Optional<T> get() {
@@ -43,11 +46,11 @@ record StoreAccess<T>(PrefixedStore prefixed, ValueFormat<T> format) {
   }
 
   StateMap<T> map(byte @Nullable [] key, StepWrites writes) {
-    return mapAt(prefixed.at(key), writes);
+    return mapAt(store.at(key), writes);
   }
 
   StateMap<T> partitionMap(StepWrites writes) {
-    return mapAt(prefixed.atWholePartition(), writes);
+    return mapAt(store.atWholePartition(), writes);
   }
 
   private StateMap<T> mapAt(byte[] base, StepWrites writes) {
@@ -72,9 +75,7 @@ record StoreAccess<T>(PrefixedStore prefixed, ValueFormat<T> format) {
         return writes
             .scan(PrefixedStore.join(base, prefix), PrefixedStore.join(base, first), limit)
             .stream()
-            .map(
-                entry ->
-                    Map.entry(prefixed.mapKeyOf(entry.getKey()), format.read(entry.getValue())))
+            .map(entry -> Map.entry(store.mapKeyOf(entry.getKey()), format.read(entry.getValue())))
             .toList();
       }
     };
@@ -85,11 +86,11 @@ record StoreAccess<T>(PrefixedStore prefixed, ValueFormat<T> format) {
   }
 
   private void write(StepWrites writes, byte[] key, T value) {
-    writes.put(prefixed, key, format.write(value, key.length));
+    writes.put(store, key, format.write(value, key.length));
   }
 
   private void erase(StepWrites writes, byte[] key) {
     TopicLimits.checkSize("a store", key.length, TopicLimits.MAX_BYTES);
-    writes.remove(prefixed, key);
+    writes.remove(store, key);
   }
 }

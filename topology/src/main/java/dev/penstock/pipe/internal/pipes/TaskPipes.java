@@ -12,17 +12,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** All the pipes of one partition of a set, joined up. */
+/** Creates the pipes of one partition of a set, and connects each to the pipes after it. */
 public final class TaskPipes {
   private final SetContext set;
   private final int partition;
   private final TaskState state;
   private final StepRunner steps;
 
-  /** By the stored names of the pipes, which are what a step's origin has. */
+  /** The pipes by their stored names, because those are the names that a step's origin has. */
   private final Map<String, Built> pipes = new HashMap<>();
 
-  /** Each comes before the pipes that feed it, so that work is finished before more is begun. */
+  /**
+   * The pipes that have work of their own. Later pipes come first, so that work in progress is
+   * finished before more is begun.
+   */
   private final List<ScheduledWork> scheduledWork = new ArrayList<>();
 
   private final SourcePipe source;
@@ -65,7 +68,7 @@ public final class TaskPipes {
     originOf(origin).resume(origin, step);
   }
 
-  /** Tells the merge or the job that waits for a step that it has failed. */
+  /** Reports a failed step to the merge or the job that waits for its record. */
   public void reportFailure(StepOrigin origin, String cause, Step step) {
     Built built = pipes.get(origin.getPipe());
     if (built != null) {
@@ -93,8 +96,8 @@ public final class TaskPipes {
               build(next, named),
               named,
               next.named() ? set.meters().of(next.name()).records : null,
-              node.waysToSameReport(next),
-              node.waysOfReports().contains(next)));
+              node.pathsToSameMerge(next),
+              node.reportPaths().contains(next)));
     }
     List<ScheduledWork> downstream =
         List.copyOf(scheduledWork.subList(firstDownstream, scheduledWork.size()));

@@ -25,9 +25,15 @@ import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 import org.apache.kafka.common.utils.Bytes;
 
-/** Finds dead letters in all partitions, and orders their owners to act on them. Thread-safe. */
+/**
+ * Finds dead letters in all partitions. To replay or discard them, it sends each partition an
+ * <i>order</i>, which is a control record that lists their ids. Thread-safe.
+ */
 public final class DeadLetterQueries implements DeadLetters {
-  /** A listing that has matched nothing in this many pages returns, with a cursor. */
+  /**
+   * If this many pages hold no match, a listing returns an empty page with a cursor, so that one
+   * request stays bounded.
+   */
   private static final int MOST_PAGES_READ = 20;
 
   /** Carries an order to one partition. */
@@ -81,22 +87,25 @@ public final class DeadLetterQueries implements DeadLetters {
 
   @Override
   public CompletableFuture<Long> replay(Selection selection) {
-    return order(ids -> new LetterOrder(true, ids), upToNow(selection), "", 0);
+    return sendOrders(ids -> new LetterOrder(true, ids), upToNow(selection), "", 0);
   }
 
   @Override
   public CompletableFuture<Long> discard(Selection selection) {
-    return order(ids -> new LetterOrder(false, ids), upToNow(selection), "", 0);
+    return sendOrders(ids -> new LetterOrder(false, ids), upToNow(selection), "", 0);
   }
 
-  /** A replay that fails makes a new letter, which the same request must not pick up again. */
+  /**
+   * Limits a selection to the letters that exist now. A replay that fails makes a new letter, which
+   * the same request must not replay again.
+   */
   private Selection upToNow(Selection selection) {
     return selection.ids().isEmpty()
         ? selection.before(Instant.ofEpochMilli(clock.getAsLong() + 1))
         : selection;
   }
 
-  private CompletableFuture<Long> order(
+  private CompletableFuture<Long> sendOrders(
       Function<List<String>, LetterOrder> order, Selection selection, String after, long before) {
     return find(selection, after, StoreReplies.MOST_ENTRIES, 1)
         .thenCompose(
@@ -120,7 +129,7 @@ public final class DeadLetterQueries implements DeadLetters {
                   .thenCompose(
                       sent ->
                           page.next()
-                              .map(next -> order(order, selection, next, count))
+                              .map(next -> sendOrders(order, selection, next, count))
                               .orElseGet(() -> CompletableFuture.completedFuture(count)));
             });
   }
@@ -129,23 +138,23 @@ public final class DeadLetterQueries implements DeadLetters {
       Selection selection, String after, int limit, int pagesLeft) {
     PageReader.Position from =
         after.isEmpty() ? start(selection) : PageReader.Position.parse(after);
-    boolean sifting = selection.pipe().isPresent() || selection.ids().size() > 1;
+    boolean filtering = selection.pipe().isPresent() || selection.ids().size() > 1;
     return PageReader.page(
             reader,
             storePartitions,
             PrefixedStore::prefix,
             from,
-            sifting ? StoreReplies.MOST_ENTRIES : limit)
+            filtering ? StoreReplies.MOST_ENTRIES : limit)
         .thenCompose(
             rows -> {
-              Page<Found> page = sift(selection, rows, Math.max(1, limit));
+              Page<Found> page = filter(selection, rows, Math.max(1, limit));
               return page.items().isEmpty() && page.next().isPresent() && pagesLeft > 1
                   ? find(selection, page.next().get(), limit, pagesLeft - 1)
                   : CompletableFuture.completedFuture(page);
             });
   }
 
-  private static Page<Found> sift(Selection selection, Page<PageReader.Row> rows, int limit) {
+  private static Page<Found> filter(Selection selection, Page<PageReader.Row> rows, int limit) {
     Optional<String> lastId = selection.ids().stream().max(Comparator.naturalOrder());
     List<Found> matches = new ArrayList<>();
     for (PageReader.Row row : rows.items()) {

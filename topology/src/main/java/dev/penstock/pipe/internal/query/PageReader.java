@@ -15,13 +15,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.apache.kafka.common.utils.Bytes;
 
-/** Reads a page from many shards, in key order. */
+/** Reads a page from many partitions of stores, and merges their entries in key order. */
 final class PageReader {
   /**
    * A place in the order of a page.
    *
-   * @param tail a stored key, less its shelf's prefix
-   * @param storePartition tells apart equal keys
+   * @param tail a stored key, without its store's prefix
+   * @param storePartition the index of the partition in the list that is read, which orders equal
+   *     keys
    */
   record Position(Bytes tail, int storePartition) {
     static final Position START = new Position(Bytes.wrap(new byte[0]), -1);
@@ -63,10 +64,10 @@ final class PageReader {
     int limit = Math.max(1, Math.min(wanted, StoreReplies.MOST_ENTRIES));
     List<CompletableFuture<StoreReply>> replies = new ArrayList<>();
     for (StorePartition storePartition : storePartitions) {
-      byte[] last = PrefixedStore.join(storePartition.prefixed().prefix(), after.tail().get());
+      byte[] last = PrefixedStore.join(storePartition.prefixedStore().prefix(), after.tail().get());
       byte[] first = replies.size() > after.storePartition() ? last : PrefixedStore.after(last);
       replies.add(
-          storePartition.read(reader, prefix.apply(storePartition.prefixed()), first, limit));
+          storePartition.read(reader, prefix.apply(storePartition.prefixedStore()), first, limit));
     }
     return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
         .thenApply(
@@ -87,7 +88,8 @@ final class PageReader {
         byte[] key = Codec.bytes(entry.getKey());
         Bytes tail =
             Bytes.wrap(
-                Arrays.copyOfRange(key, storePartition.prefixed().prefix().length, key.length));
+                Arrays.copyOfRange(
+                    key, storePartition.prefixedStore().prefix().length, key.length));
         rows.add(
             new Row(storePartition, new Position(tail, i), key, Codec.bytes(entry.getValue())));
       }
@@ -95,7 +97,8 @@ final class PageReader {
         cutOff.add(rows.get(rows.size() - 1).position());
       }
     }
-    // Past the end of a reply that was cut short, its shard may hold keys that are not here.
+    // A reply that was cut short may lack keys after its last one. So the page must end at the
+    // lowest of those last keys.
     Optional<Position> horizon = cutOff.stream().min(Position.ORDER);
     List<Row> page =
         rows.stream()

@@ -32,7 +32,7 @@ public final class QueryRouter implements StoreReader {
   private final Executor executor;
 
   /**
-   * Makes a reader.
+   * Makes a router.
    *
    * @param local the sets that run here, by {@code <pipeline>.<set>}
    */
@@ -51,13 +51,13 @@ public final class QueryRouter implements StoreReader {
 
   @Override
   public CompletableFuture<StoreReply> read(StoreQuery query) {
-    StoreQuery lenient = StoreQuery.newBuilder(query).setStaleAllowed(true).build();
-    List<Supplier<CompletableFuture<StoreReply>>> ways = new ArrayList<>();
-    ways.add(() -> CompletableFuture.supplyAsync(() -> answer(query), executor));
-    addPeers(ways, query, Heartbeat::getPartitions);
-    ways.add(() -> CompletableFuture.supplyAsync(() -> answer(lenient), executor));
-    addPeers(ways, lenient, Heartbeat::getStandbyPartitions);
-    return Callbacks.handOff(firstAvailable(ways, query));
+    StoreQuery staleAllowed = StoreQuery.newBuilder(query).setStaleAllowed(true).build();
+    List<Supplier<CompletableFuture<StoreReply>>> sources = new ArrayList<>();
+    sources.add(() -> CompletableFuture.supplyAsync(() -> answer(query), executor));
+    addPeers(sources, query, Heartbeat::getPartitions);
+    sources.add(() -> CompletableFuture.supplyAsync(() -> answer(staleAllowed), executor));
+    addPeers(sources, staleAllowed, Heartbeat::getStandbyPartitions);
+    return Callbacks.handOff(firstAvailable(sources, query));
   }
 
   /** Answers from this instance's own stores. */
@@ -79,7 +79,7 @@ public final class QueryRouter implements StoreReader {
   }
 
   private void addPeers(
-      List<Supplier<CompletableFuture<StoreReply>>> ways,
+      List<Supplier<CompletableFuture<StoreReply>>> sources,
       StoreQuery query,
       Function<Heartbeat, List<Integer>> held) {
     Peers transport = peers;
@@ -88,14 +88,14 @@ public final class QueryRouter implements StoreReader {
     }
     for (Registry.ReceivedHeartbeat received :
         registry.of(query.getPipeline() + "." + query.getPipeSet())) {
-      Heartbeat beat = received.beat();
-      if (!beat.getInstance().equals(instance)
-          && !beat.getAddress().isEmpty()
-          && held.apply(beat).contains(query.getPartition())) {
-        ways.add(
+      Heartbeat heartbeat = received.heartbeat();
+      if (!heartbeat.getInstance().equals(instance)
+          && !heartbeat.getAddress().isEmpty()
+          && held.apply(heartbeat).contains(query.getPartition())) {
+        sources.add(
             () ->
                 transport
-                    .ask(beat.getAddress(), Codec.QUERY.write(query))
+                    .ask(heartbeat.getAddress(), Codec.QUERY.write(query))
                     .thenApplyAsync(Codec.REPLY::read, executor)
                     .orTimeout(PEER_TIMEOUT_SECONDS, SECONDS)
                     .exceptionally(unreachable -> StoreReplies.unavailable()));
@@ -104,19 +104,20 @@ public final class QueryRouter implements StoreReader {
   }
 
   private CompletableFuture<StoreReply> firstAvailable(
-      List<Supplier<CompletableFuture<StoreReply>>> ways, StoreQuery query) {
-    if (ways.isEmpty()) {
+      List<Supplier<CompletableFuture<StoreReply>>> sources, StoreQuery query) {
+    if (sources.isEmpty()) {
       return CompletableFuture.failedFuture(
           new UnavailableException(
               "No instance can answer for partition %d of %s.%s just now"
                   .formatted(query.getPartition(), query.getPipeline(), query.getPipeSet())));
     }
-    return ways.get(0)
+    return sources
+        .get(0)
         .get()
         .thenCompose(
             reply ->
                 reply.getAvailable()
                     ? CompletableFuture.completedFuture(reply)
-                    : firstAvailable(ways.subList(1, ways.size()), query));
+                    : firstAvailable(sources.subList(1, sources.size()), query));
   }
 }

@@ -23,8 +23,8 @@ public final class StoreCatalog {
           set.pipeline() + "." + store.name(), set.pipeline(), set.name(), store.kind());
     }
 
-    PrefixedStore prefixed() {
-      return store.prefixed();
+    PrefixedStore prefixedStore() {
+      return store.prefixedStore();
     }
 
     Function<byte[], JsonNode> view() {

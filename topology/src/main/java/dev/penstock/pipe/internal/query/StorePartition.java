@@ -11,18 +11,18 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
-/** One shelf in one partition. */
-public record StorePartition(PipeSet set, int partition, PrefixedStore prefixed) {
+/** One named store, in one partition of a set. */
+public record StorePartition(PipeSet set, int partition, PrefixedStore prefixedStore) {
 
-  public static List<StorePartition> all(PipeSet set, PrefixedStore prefixed, int partitions) {
+  public static List<StorePartition> all(PipeSet set, PrefixedStore prefixedStore, int partitions) {
     return IntStream.range(0, partitions)
-        .mapToObj(p -> new StorePartition(set, p, prefixed))
+        .mapToObj(p -> new StorePartition(set, p, prefixedStore))
         .toList();
   }
 
   /** Reads the value of one key. */
   public CompletableFuture<Optional<byte[]>> get(StoreReader reader, String key) {
-    byte[] stored = prefixed.at(key);
+    byte[] stored = prefixedStore.at(key);
     return read(reader, stored, stored, 1)
         .thenApply(
             reply -> reply.getEntries().stream().findFirst().map(e -> Codec.bytes(e.getValue())));

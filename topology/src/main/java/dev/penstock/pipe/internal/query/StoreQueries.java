@@ -15,7 +15,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
-/** The pipe space, over any way of reading partitions. Thread-safe. */
+/**
+ * Implements the pipe space on a {@link StoreReader}, so that the host and the test kit can share
+ * it. Thread-safe.
+ */
 public final class StoreQueries implements PipeSpace {
   private final StoreCatalog catalog;
   private final StoreReader reader;
@@ -37,7 +40,7 @@ public final class StoreQueries implements PipeSpace {
       String store, String keyPrefix, String after, int limit) {
     return page(
         store,
-        prefixed -> prefixed.startingWith(keyPrefix),
+        prefixedStore -> prefixedStore.startingWith(keyPrefix),
         after,
         limit,
         StoreCatalog.Listing::view);
@@ -46,7 +49,8 @@ public final class StoreQueries implements PipeSpace {
   @Override
   public CompletableFuture<Page<Entry<JsonNode>>> get(
       String store, String key, String after, int limit) {
-    return page(store, prefixed -> prefixed.at(key), after, limit, StoreCatalog.Listing::view);
+    return page(
+        store, prefixedStore -> prefixedStore.at(key), after, limit, StoreCatalog.Listing::view);
   }
 
   @Override
@@ -54,13 +58,16 @@ public final class StoreQueries implements PipeSpace {
       String pipeline, Store<T> store, String keyPrefix, String after, int limit) {
     return page(
         pipeline + "." + store.name(),
-        prefixed -> prefixed.startingWith(keyPrefix),
+        prefixedStore -> prefixedStore.startingWith(keyPrefix),
         after,
         limit,
         listing -> catalog.format(listing.set(), store)::read);
   }
 
-  /** Most keys are where their hash says, so that partition is asked first. */
+  /**
+   * Asks the partition that the key hashes to first, because most keys are there. If it is not
+   * there, all partitions are asked.
+   */
   @Override
   public <T> CompletableFuture<Optional<T>> get(
       String pipeline, Store.OfValue<T> store, String key) {
@@ -84,7 +91,11 @@ public final class StoreQueries implements PipeSpace {
   private CompletableFuture<Optional<byte[]>> anywhere(
       List<StorePartition> storePartitions, String key) {
     return PageReader.page(
-            reader, storePartitions, prefixed -> prefixed.at(key), PageReader.Position.START, 1)
+            reader,
+            storePartitions,
+            prefixedStore -> prefixedStore.at(key),
+            PageReader.Position.START,
+            1)
         .thenApply(page -> page.items().stream().findFirst().map(PageReader.Row::value));
   }
 
@@ -116,14 +127,14 @@ public final class StoreQueries implements PipeSpace {
 
   private List<StorePartition> storePartitions(StoreCatalog.Listing listing) {
     return StorePartition.all(
-        listing.set(), listing.prefixed(), partitions.applyAsInt(listing.set()));
+        listing.set(), listing.prefixedStore(), partitions.applyAsInt(listing.set()));
   }
 
   private static <T> Entry<T> entry(
       StoreCatalog.Listing listing, PageReader.Row row, Function<byte[], T> view) {
-    String mapKey = listing.prefixed().mapKeyOf(row.key());
+    String mapKey = listing.prefixedStore().mapKeyOf(row.key());
     return new Entry<>(
-        new String(listing.prefixed().keyOf(row.key()), UTF_8),
+        new String(listing.prefixedStore().keyOf(row.key()), UTF_8),
         mapKey.isEmpty() && !listing.store().kind().equals("map")
             ? Optional.empty()
             : Optional.of(mapKey),

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Answers a query from a store at hand. */
+/** Answers a query from a store on this instance. */
 public final class StoreReplies {
   static final int MOST_ENTRIES = 1000;
   private static final int MOST_BYTES = 2 << 20;

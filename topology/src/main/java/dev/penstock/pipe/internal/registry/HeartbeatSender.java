@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the heartbeats of one set on this instance. One thread at a time. */
+/** Sends the heartbeats of one set on this instance. Only one thread sends at a time. */
 public final class HeartbeatSender {
   public static final long BUSY_MILLIS = 500;
   public static final long IDLE_MILLIS = 3000;
@@ -41,20 +41,20 @@ public final class HeartbeatSender {
     this.address = address;
     this.stores =
         set.stores(runner.context().namespace()).stream()
-            .map(store -> store.prefixed().name())
+            .map(store -> store.prefixedStore().name())
             .toList();
     this.registry = registry;
     this.sender = sender;
   }
 
   /** Sends a heartbeat if anything has changed, or the last one is getting old. */
-  public synchronized void beat(long now) {
-    Heartbeat beat = measure(now);
+  public synchronized void sendIfDue(long now) {
+    Heartbeat heartbeat = measure(now);
     Heartbeat before = last;
-    if (before == null || now - before.getTime() >= IDLE_MILLIS || changed(before, beat)) {
-      last = beat;
-      registry.note(beat);
-      send(Codec.HEARTBEAT.write(beat), now);
+    if (before == null || now - before.getTime() >= IDLE_MILLIS || changed(before, heartbeat)) {
+      last = heartbeat;
+      registry.note(heartbeat);
+      send(Codec.HEARTBEAT.write(heartbeat), now);
     }
   }
 

@@ -15,15 +15,15 @@ public final class LoadBalancer {
   private static final long REFRESH_MILLIS = 50;
 
   private static final class Candidate {
-    final Heartbeat beat;
+    final Heartbeat heartbeat;
     final double serviceMillis;
     double freeAt;
     int turn;
 
     Candidate(Registry.ReceivedHeartbeat received, double serviceMillis, int turn) {
-      this.beat = received.beat();
+      this.heartbeat = received.heartbeat();
       this.serviceMillis = serviceMillis;
-      this.freeAt = received.seen() + beat.getBacklog() * serviceMillis;
+      this.freeAt = received.seen() + heartbeat.getBacklog() * serviceMillis;
       this.turn = turn;
     }
 
@@ -56,31 +56,32 @@ public final class LoadBalancer {
       return OptionalInt.empty();
     }
     best.freeAt = best.wouldFinish(now);
-    List<Integer> partitions = best.beat.getPartitions();
+    List<Integer> partitions = best.heartbeat.getPartitions();
     return OptionalInt.of(partitions.get(Math.floorMod(best.turn++, partitions.size())));
   }
 
   private void refresh() {
     List<Registry.ReceivedHeartbeat> owners =
-        heartbeats.get().stream().filter(s -> !s.beat().getPartitions().isEmpty()).toList();
-    // One that has made no call yet is taken to be as fast as the fastest, so that it is tried.
+        heartbeats.get().stream().filter(s -> !s.heartbeat().getPartitions().isEmpty()).toList();
+    // An instance that has made no call yet is assumed to be as fast as the fastest, so that it
+    // gets some records.
     double fastest =
         owners.stream()
-            .mapToDouble(received -> received.beat().getServiceMillis())
+            .mapToDouble(received -> received.heartbeat().getServiceMillis())
             .filter(millis -> millis > 0)
             .min()
             .orElse(1);
     Map<String, Candidate> next = new HashMap<>();
     for (Registry.ReceivedHeartbeat received : owners) {
-      Heartbeat beat = received.beat();
-      Candidate known = candidates.get(beat.getInstance());
+      Heartbeat heartbeat = received.heartbeat();
+      Candidate known = candidates.get(heartbeat.getInstance());
       next.put(
-          beat.getInstance(),
-          known != null && known.beat.getTime() == beat.getTime()
+          heartbeat.getInstance(),
+          known != null && known.heartbeat.getTime() == heartbeat.getTime()
               ? known
               : new Candidate(
                   received,
-                  Math.max(fastest, beat.getServiceMillis()),
+                  Math.max(fastest, heartbeat.getServiceMillis()),
                   known == null ? 0 : known.turn));
     }
     candidates = next;

@@ -21,7 +21,7 @@ public final class Registry {
   public static final long EXPIRES_MILLIS = 10_000;
 
   /** A heartbeat, and when it came by this instance's clock. */
-  public record ReceivedHeartbeat(Heartbeat beat, long seen) {}
+  public record ReceivedHeartbeat(Heartbeat heartbeat, long seen) {}
 
   private final LongSupplier clock;
   private final long started;
@@ -37,11 +37,16 @@ public final class Registry {
   }
 
   /** Returns the {@link PipeSet#id} of a heartbeat's set. */
-  public static String setId(Heartbeat beat) {
-    return beat.getPipeline() + "." + requireNonNullElse(beat.getStoredName(), beat.getPipeSet());
+  public static String setId(Heartbeat heartbeat) {
+    return heartbeat.getPipeline()
+        + "."
+        + requireNonNullElse(heartbeat.getStoredName(), heartbeat.getPipeSet());
   }
 
-  /** Takes a record of the registry topic. One with no value is a farewell. */
+  /**
+   * Takes a record of the registry topic. A tombstone means that the set has stopped on that
+   * instance.
+   */
   public void accept(String key, byte @Nullable [] value) {
     if (value == null) {
       latest.remove(key);
@@ -50,27 +55,31 @@ public final class Registry {
     }
   }
 
-  /** Clocks may differ, so a heartbeat is dated as it comes, unless it is from before the start. */
-  public void note(Heartbeat beat) {
+  /**
+   * Keeps a heartbeat. The clocks of instances may differ, so its age counts from its arrival. A
+   * heartbeat from before this instance started keeps its own time, because it may be long out of
+   * date.
+   */
+  public void note(Heartbeat heartbeat) {
     long now = clock.getAsLong();
-    boolean history = beat.getTime() < started && now - started < EXPIRES_MILLIS;
+    boolean history = heartbeat.getTime() < started && now - started < EXPIRES_MILLIS;
     latest.merge(
-        key(beat.getPipeline(), beat.getPipeSet(), beat.getInstance()),
-        new ReceivedHeartbeat(beat, history ? beat.getTime() : now),
-        (known, next) -> known.beat().getTime() >= beat.getTime() ? known : next);
+        key(heartbeat.getPipeline(), heartbeat.getPipeSet(), heartbeat.getInstance()),
+        new ReceivedHeartbeat(heartbeat, history ? heartbeat.getTime() : now),
+        (known, next) -> known.heartbeat().getTime() >= heartbeat.getTime() ? known : next);
   }
 
   /** Returns the fresh heartbeats of one set, the latest first. */
   public List<ReceivedHeartbeat> of(String setId) {
     return fresh()
-        .filter(received -> setId(received.beat()).equals(setId))
+        .filter(received -> setId(received.heartbeat()).equals(setId))
         .sorted(Comparator.comparingLong(ReceivedHeartbeat::seen).reversed())
         .toList();
   }
 
   public List<SetInstance> instances() {
     return fresh()
-        .map(received -> describe(received.beat()))
+        .map(received -> describe(received.heartbeat()))
         .sorted(
             Comparator.comparing(SetInstance::pipeline)
                 .thenComparing(SetInstance::set)
@@ -84,17 +93,17 @@ public final class Registry {
     return latest.values().stream();
   }
 
-  private static SetInstance describe(Heartbeat beat) {
+  private static SetInstance describe(Heartbeat heartbeat) {
     return new SetInstance(
-        beat.getPipeline(),
-        beat.getPipeSet(),
-        beat.getInstance(),
-        beat.getAddress(),
-        beat.getState(),
-        List.copyOf(beat.getPartitions()),
-        List.copyOf(beat.getStandbyPartitions()),
-        beat.getBacklog(),
-        beat.getPipes().stream()
+        heartbeat.getPipeline(),
+        heartbeat.getPipeSet(),
+        heartbeat.getInstance(),
+        heartbeat.getAddress(),
+        heartbeat.getState(),
+        List.copyOf(heartbeat.getPartitions()),
+        List.copyOf(heartbeat.getStandbyPartitions()),
+        heartbeat.getBacklog(),
+        heartbeat.getPipes().stream()
             .map(
                 pipe ->
                     new SetInstance.Pipe(
@@ -105,6 +114,6 @@ public final class Registry {
                         pipe.getPending(),
                         Optional.ofNullable(pipe.getWaiting())))
             .toList(),
-        Instant.ofEpochMilli(beat.getTime()));
+        Instant.ofEpochMilli(heartbeat.getTime()));
   }
 }

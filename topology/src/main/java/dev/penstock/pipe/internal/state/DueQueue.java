@@ -6,32 +6,38 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stored things that come due, earliest first. Only the first few are kept on the heap, and the
- * store is read onwards from them, so a scan never steps over the same removed entries twice.
+ * A stored queue of timers, deadlines or other things that come due, earliest first. Each entry has
+ * a due time and a <i>subject</i>, which is the key of the thing that is due.
+ *
+ * <p>Only the first entries are kept in memory. The store is read onwards from them, so that a scan
+ * never has to skip the same removed entries twice.
  */
 public final class DueQueue {
   private static final int LOADED_AT_ONCE = 256;
   private static final int MOST_ON_HEAP = 2048;
   private static final byte[] NOTHING = {};
 
-  private final PrefixedStore prefixed;
+  private final PrefixedStore store;
   private final TaskState state;
 
   /** Every stored key below {@link #unread}. */
   private final TreeSet<byte[]> head = new TreeSet<>(Arrays::compareUnsigned);
 
-  /** Null once the whole agenda is in {@link #head}. */
+  /**
+   * The key from which the store has not been read yet, or null once the whole queue is in {@link
+   * #head}.
+   */
   private byte @Nullable [] unread;
 
-  public DueQueue(PrefixedStore prefixed, TaskState state) {
-    this.prefixed = prefixed;
+  public DueQueue(PrefixedStore store, TaskState state) {
+    this.store = store;
     this.state = state;
-    this.unread = prefixed.prefix();
+    this.unread = store.prefix();
   }
 
   public void add(StepWrites writes, long due, byte[] subject) {
     byte[] key = key(due, subject);
-    writes.put(prefixed, key, NOTHING);
+    writes.put(store, key, NOTHING);
     writes.then(
         () -> {
           if (unread == null || Arrays.compareUnsigned(key, unread) < 0) {
@@ -45,7 +51,7 @@ public final class DueQueue {
 
   public void remove(StepWrites writes, long due, byte[] subject) {
     byte[] key = key(due, subject);
-    writes.remove(prefixed, key);
+    writes.remove(store, key);
     writes.then(() -> head.remove(key));
   }
 
@@ -53,23 +59,23 @@ public final class DueQueue {
   public long firstDue() {
     if (head.isEmpty() && unread != null) {
       state.scan(
-          prefixed.prefix(), unread, (key, value) -> head.add(key) && head.size() < LOADED_AT_ONCE);
+          store.prefix(), unread, (key, value) -> head.add(key) && head.size() < LOADED_AT_ONCE);
       unread = head.size() < LOADED_AT_ONCE ? null : PrefixedStore.after(head.last());
     }
     return head.isEmpty()
         ? Long.MAX_VALUE
-        : ByteBuffer.wrap(head.first()).getLong(prefixed.prefix().length);
+        : ByteBuffer.wrap(head.first()).getLong(store.prefix().length);
   }
 
   /** Returns the subject of the entry whose time {@link #firstDue} just gave. */
   public byte[] firstSubject() {
     byte[] key = head.first();
-    return Arrays.copyOfRange(key, prefixed.prefix().length + Long.BYTES, key.length);
+    return Arrays.copyOfRange(key, store.prefix().length + Long.BYTES, key.length);
   }
 
   private byte[] key(long due, byte[] subject) {
-    return ByteBuffer.allocate(prefixed.prefix().length + Long.BYTES + subject.length)
-        .put(prefixed.prefix())
+    return ByteBuffer.allocate(store.prefix().length + Long.BYTES + subject.length)
+        .put(store.prefix())
         .putLong(Math.max(0, due))
         .put(subject)
         .array();

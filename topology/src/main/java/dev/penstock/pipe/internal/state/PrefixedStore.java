@@ -31,7 +31,7 @@ public final class PrefixedStore {
     return name;
   }
 
-  /** Returns what every stored key of this shelf starts with. */
+  /** Returns what every stored key of this store starts with. */
   public byte[] prefix() {
     return prefix;
   }
@@ -96,8 +96,9 @@ public final class PrefixedStore {
   }
 
   /**
-   * Returns a key just past this shelf. An entry there stops a scan, which would otherwise step
-   * over all the removed entries of the next shelf.
+   * Returns a key just after all the keys of this store. An entry there ends a scan early. Without
+   * it, RocksDB would skip over all the removed entries of the next store before it found a live
+   * key.
    */
   byte[] endMarker() {
     return join(name.getBytes(UTF_8), new byte[] {ESCAPE});

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** The entries of one partition of a set, in the order of their keys. */
 @FunctionalInterface
 public interface SortedEntries {
-  /** Visits the entries with a prefix, from the key {@code first} on, until the visitor says no. */
+  /**
+   * Visits the entries with a prefix, from the key {@code first} on, until the visitor returns
+   * false.
+   */
   void scan(byte[] prefix, byte[] first, BiPredicate<byte[], byte[]> visitor);
 
   /** Entries that can also be changed. */

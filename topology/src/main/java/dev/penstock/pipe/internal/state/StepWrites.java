@@ -8,14 +8,17 @@ import java.util.TreeMap;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** The state as one step sees it: the store, under the changes that the step has yet to apply. */
+/**
+ * The changes that one step makes to the store. The step's own reads see them, but they reach the
+ * store only if the whole step succeeds.
+ */
 public final class StepWrites {
   private final TaskState state;
   private final TreeMap<Bytes, Change> changes = new TreeMap<>();
   private final List<Runnable> effects = new ArrayList<>(0);
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Change(PrefixedStore prefixed, byte @Nullable [] value) {}
+  private record Change(PrefixedStore store, byte @Nullable [] value) {}
 
   public StepWrites(TaskState state) {
     this.state = state;
@@ -26,15 +29,18 @@ public final class StepWrites {
     return change == null ? state.get(key) : change.value();
   }
 
-  public void put(PrefixedStore prefixed, byte[] key, byte[] value) {
-    changes.put(Bytes.wrap(key), new Change(prefixed, value));
+  public void put(PrefixedStore store, byte[] key, byte[] value) {
+    changes.put(Bytes.wrap(key), new Change(store, value));
   }
 
-  public void remove(PrefixedStore prefixed, byte[] key) {
-    changes.put(Bytes.wrap(key), new Change(prefixed, null));
+  public void remove(PrefixedStore store, byte[] key) {
+    changes.put(Bytes.wrap(key), new Change(store, null));
   }
 
-  /** Changes something in memory if, and once, these writes are applied. */
+  /**
+   * Runs an action after these writes are applied, and never if they are dropped. Pipes use this to
+   * keep what they hold in memory equal to the store.
+   */
   public void then(Runnable effect) {
     effects.add(effect);
   }
@@ -70,7 +76,7 @@ public final class StepWrites {
   }
 
   public void apply() {
-    changes.forEach((key, change) -> state.write(change.prefixed(), key, change.value()));
+    changes.forEach((key, change) -> state.write(change.store(), key, change.value()));
     effects.forEach(Runnable::run);
   }
 }

@@ -45,7 +45,10 @@ public record StreamsEntries(KeyValueStore<Bytes, byte[]> store) implements Sort
     store.put(key, value);
   }
 
-  /** Returns the first key after all that have a prefix. Its store's name has a byte below FF. */
+  /**
+   * Returns the first key after all the keys with this prefix. There always is one, because a
+   * prefix begins with a store's name, which has a byte below FF.
+   */
   private static byte[] past(byte[] prefix) {
     int last = prefix.length - 1;
     while (prefix[last] == (byte) 0xFF) {

@@ -9,25 +9,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The store of one partition of a set. Stream thread only. */
 public final class TaskState {
-  private final SortedEntries.Writable store;
+  private final SortedEntries.Writable entries;
   private final Set<PrefixedStore> markedStores = new HashSet<>();
 
-  public TaskState(SortedEntries.Writable store) {
-    this.store = store;
+  public TaskState(SortedEntries.Writable entries) {
+    this.entries = entries;
   }
 
   public byte @Nullable [] get(byte[] key) {
-    return store.get(Bytes.wrap(key));
+    return entries.get(Bytes.wrap(key));
   }
 
   public void scan(byte[] prefix, byte[] first, BiPredicate<byte[], byte[]> visitor) {
-    store.scan(prefix, first, visitor);
+    entries.scan(prefix, first, visitor);
   }
 
-  public void forEach(PrefixedStore prefixed, BiConsumer<byte[], byte[]> visitor) {
+  public void forEach(PrefixedStore store, BiConsumer<byte[], byte[]> visitor) {
     scan(
-        prefixed.prefix(),
-        prefixed.prefix(),
+        store.prefix(),
+        store.prefix(),
         (key, value) -> {
           visitor.accept(key, value);
           return true;
@@ -35,10 +35,10 @@ public final class TaskState {
   }
 
   /** A null value removes the entry. */
-  void write(PrefixedStore prefixed, Bytes key, byte @Nullable [] value) {
-    if (markedStores.add(prefixed) && get(prefixed.endMarker()) == null) {
-      store.put(Bytes.wrap(prefixed.endMarker()), new byte[0]);
+  void write(PrefixedStore store, Bytes key, byte @Nullable [] value) {
+    if (markedStores.add(store) && get(store.endMarker()) == null) {
+      entries.put(Bytes.wrap(store.endMarker()), new byte[0]);
     }
-    store.put(key, value);
+    entries.put(key, value);
   }
 }

@@ -1,4 +1,4 @@
-/** A set's one Streams store, divided into named shelves, and the writes of a step. */
+/** A set's one Streams store, divided into named stores by key prefix, and the writes of a step. */
 @NullMarked
 package dev.penstock.pipe.internal.state;
 

@@ -11,7 +11,11 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** Messages to a set itself, on its control topic. A header tells them from records. */
+/**
+ * Makes control records, which are meant for a set itself and not for its pipes: job notices,
+ * orders to replay or discard dead letters, and new dead letters. They travel on the set's control
+ * topic, where a header tells them from ordinary input.
+ */
 public final class ControlRecords {
   public static final String HEADER = "penstock.control";
   public static final String JOB = "job";

@@ -16,7 +16,7 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All of a record but its value. Immutable.
+ * A record's key, timestamp, headers and lineage, which is everything but its value. Immutable.
  *
  * @param headers the user's own, without the lineage
  */
@@ -56,7 +56,9 @@ public record Envelope(
             .toList());
   }
 
-  /** Leaves out the headers by which sets speak to each other. */
+  /**
+   * Returns the headers without the library's own, which carry lineage and mark control records.
+   */
   public static List<Header> withoutReserved(Iterable<? extends Header> all) {
     List<Header> kept = new ArrayList<>(0);
     for (Header header : all) {
@@ -94,7 +96,7 @@ public record Envelope(
     return new Envelope(other, time, headers, lineage);
   }
 
-  /** Returns the report that this record has no value any more. */
+  /** Returns the envelope of a report which says that this record was filtered out. */
   public Envelope filtered() {
     return with(lineage.reporting(PartStatus.FILTERED, null));
   }

@@ -5,7 +5,7 @@ import dev.penstock.pipe.RecordInfo;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A context that tells of the record in an envelope. */
+/** Implements {@link RecordInfo} by asking an envelope. */
 public interface EnvelopeInfo extends RecordInfo {
   Envelope envelope();
 

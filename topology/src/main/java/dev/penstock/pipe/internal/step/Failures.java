@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.RetriableException;
 
-/** Reads exceptions. */
+/** Classifies exceptions, and turns them into short text. */
 public final class Failures {
   private static final int LONGEST_CAUSE = 1000;
   private static final int LONGEST_TRACE = 8000;
@@ -26,12 +26,15 @@ public final class Failures {
     return chain(failure).stream().anyMatch(type::isInstance);
   }
 
-  /** Returns whether it says that a service, such as a schema registry, is away for now. */
+  /**
+   * Returns whether the failure means that a service, such as a schema registry, is unavailable for
+   * now.
+   */
   public static boolean isOutage(Throwable failure) {
     return involves(failure, RetriableException.class);
   }
 
-  /** Takes off what futures wrap around a failure. */
+  /** Returns the failure without the exceptions that futures wrap around it. */
   public static Throwable unwrap(Throwable failure) {
     return chain(failure).stream()
         .filter(t -> !(t instanceof CompletionException || t instanceof ExecutionException))

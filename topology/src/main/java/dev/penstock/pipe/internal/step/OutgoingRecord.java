@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record on its way out of a set's processor.
  *
- * @param topic for {@link #TO_STREAM}, the name of the node that takes it
+ * @param topic the topic, or for {@link #TO_STREAM} the name of the Streams node that takes the
+ *     record
  * @param partition a number, {@link #BY_KEY} or {@link #TO_STREAM}
- * @param value bytes, but for {@link #TO_STREAM}
+ * @param value the serialized bytes, or for {@link #TO_STREAM} the object itself
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record OutgoingRecord(

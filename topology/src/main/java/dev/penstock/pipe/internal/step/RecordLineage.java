@@ -10,11 +10,16 @@ import dev.penstock.schemas.pipe.SplitPart;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job and the splits that a record belongs to, and what it tells their merges.
+ * Says which job and which splits a record belongs to, so that a merge or an outlet knows when
+ * nothing more will come. It travels in a header.
  *
- * @param share the record stands for one in this many of its part, or of its job
+ * <p>One part of a split can become several records, for example in a {@code flatMap}. Each of them
+ * then carries a <i>share</i> of that part, and a merge adds the shares up.
+ *
+ * @param share the record stands for {@code 1 / share} of its part, or of its job if it is in no
+ *     split
  * @param replayed whether that share was reported as failed before
- * @param partial whether a merge on the way lacked something
+ * @param partial whether an earlier merge closed with parts missing
  * @param part its place in the innermost split
  */
 public record RecordLineage(
@@ -34,7 +39,9 @@ public record RecordLineage(
    * One part of a split.
    *
    * @param key the key that was split
-   * @param total {@link #UNKNOWN} on all but the last part; 0 on a report that passed the split by
+   * @param total the number of parts, which only the last part knows; {@link #UNKNOWN} on the
+   *     others, and 0 if there are no parts because the split was empty, failed at once or was
+   *     given a report
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Part(
@@ -66,7 +73,7 @@ public record RecordLineage(
         : this;
   }
 
-  /** Returns the trail of one part of this record. */
+  /** Returns the lineage of one part of this record. */
   public RecordLineage entering(String split, byte @Nullable [] key, long index, long total) {
     Part inner = new Part(split, key, index, total, this);
     return new RecordLineage(job, status, 1, false, false, cause, merge, inner);
@@ -77,19 +84,22 @@ public record RecordLineage(
         job, status, share, replayed, partial || outcome.partial(), null, outcome, part);
   }
 
-  /** Returns what is still of use where no merge lies ahead. */
+  /** Returns this lineage without its splits, for a record that has no merge ahead of it. */
   public RecordLineage withoutSplits() {
     return job == null && merge == null
         ? NONE
         : new RecordLineage(job, status, 1, false, partial, null, merge, null);
   }
 
-  /** Returns what all parts of the outermost split have in common; outside splits, the job. */
-  public @Nullable String family() {
+  /**
+   * Returns the id of the outermost split, which all its parts share. Outside a split, it returns
+   * the job's id.
+   */
+  public @Nullable String rootId() {
     if (part == null) {
       return job;
     }
-    return part.outer().part() == null ? part.split() : part.outer().family();
+    return part.outer().part() == null ? part.split() : part.outer().rootId();
   }
 
   public boolean isBlank() {

@@ -19,7 +19,9 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a value into a checked record for one partition of its target. Thread-safe. */
+/**
+ * Serializes a value, checks that its target accepts it, and chooses its partition. Thread-safe.
+ */
 public final class Router {
   private final String namespace;
   private final List<Graph> graphs;
@@ -27,7 +29,7 @@ public final class Router {
   private final Function<String, OptionalInt> leastLoaded;
   private final Map<Target<?>, Destination> destinations = new ConcurrentHashMap<>();
 
-  private record Destination(String topic, TopicLimits facts, AtomicInteger turn) {}
+  private record Destination(String topic, TopicLimits limits, AtomicInteger turn) {}
 
   /**
    * Makes a router.
@@ -45,7 +47,7 @@ public final class Router {
     this.leastLoaded = leastLoaded;
   }
 
-  /** Kafka's own choice for a key. */
+  /** Returns the partition that Kafka's default partitioner chooses for a key. */
   public static int partitionOf(byte[] key, int partitions) {
     return Utils.toPositive(Utils.murmur2(key)) % partitions;
   }
@@ -66,7 +68,7 @@ public final class Router {
   /**
    * Returns the record to send.
    *
-   * @param carried the trail that travels in its headers
+   * @param carried the lineage that travels in its headers
    * @param from the sender's own partition
    */
   public <V> OutgoingRecord address(
@@ -75,15 +77,16 @@ public final class Router {
     List<Header> headers = envelope.headers();
     byte[] bytes = null;
     if (value != null) {
-      // A serializer may add headers, and only Kafka's records can make a Headers.
+      // A serializer may add headers, so it needs a Headers object. Kafka's public API gives one
+      // only as part of a record.
       Headers open = new ProducerRecord<>(to.topic(), null, null, null, null, headers).headers();
       bytes = target.serde().serializer().serialize(to.topic(), open, value);
       headers = Arrays.asList(open.toArray());
     }
     byte[] key = envelope.rawKey();
     TopicLimits.checkSize(
-        to.topic(), TopicLimits.sizeOf(key, bytes, headers), to.facts().maxBytes());
-    if (key == null && to.facts().compacted()) {
+        to.topic(), TopicLimits.sizeOf(key, bytes, headers), to.limits().maxBytes());
+    if (key == null && to.limits().compacted()) {
       throw new IllegalArgumentException(
           "A record with no key cannot go to the compacted topic " + to.topic());
     }
@@ -108,15 +111,15 @@ public final class Router {
 
   private <V> int choose(
       Route<V> route, Destination to, @Nullable V value, RecordLineage lineage, int from) {
-    int partitions = to.facts().partitions();
+    int partitions = to.limits().partitions();
     if (route instanceof Route.SamePartition) {
       return from % partitions;
     }
     if (route instanceof Route.ByJob) {
-      String family = lineage.family();
-      return family == null
+      String rootId = lineage.rootId();
+      return rootId == null
           ? OutgoingRecord.BY_KEY
-          : partitionOf(family.getBytes(UTF_8), partitions);
+          : partitionOf(rootId.getBytes(UTF_8), partitions);
     }
     if (route instanceof Route.ByKey || value == null) {
       return OutgoingRecord.BY_KEY;

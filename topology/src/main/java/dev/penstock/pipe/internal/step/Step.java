@@ -13,7 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The effects of one step, held back until all of it has run. Stream thread only. */
+/**
+ * Collects the writes and sends of one step. They are applied only after all of the step has run,
+ * so a step that fails leaves nothing behind. Stream thread only.
+ */
 public final class Step {
   private final Supplier<String> originId;
   private final long now;
@@ -61,7 +64,9 @@ public final class Step {
     sends.add(outgoing);
   }
 
-  /** Runs another step right after this one, which succeeds or fails by itself. */
+  /**
+   * Schedules another step to run right after this one. If that step fails, this one still stands.
+   */
   public void thenRun(StepOrigin origin) {
     if (followUps.isEmpty()) {
       followUps = new ArrayList<>();

@@ -7,7 +7,8 @@ public interface StepRunner {
   /**
    * Runs a step, or makes a dead letter of it.
    *
-   * @return false, with nothing changed, if a serde cannot work just now; the partition then rests
+   * @return false if a serde's service is unavailable; nothing has changed then, and the partition
+   *     waits before it tries again
    */
   boolean run(Trigger trigger);
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What a topic accepts. Kafka answers a record that it refuses by aborting the whole transaction,
  * so each is checked before it is sent.
  *
- * @param maxBytes of a record's key, value and headers
+ * @param maxBytes the largest size of a record's key, value and headers together
  */
 public record TopicLimits(int partitions, int maxBytes, boolean compacted) {
   public static final int MAX_BYTES = 1_000_000;

@@ -9,7 +9,7 @@ import org.apache.kafka.common.serialization.Serde;
 /**
  * A user's serde, for values that a pipe stores.
  *
- * @param topic what the serde is told that it works for
+ * @param topic the topic name that is passed to the serde
  */
 public record ValueFormat<V>(Serde<V> serde, String topic) {
 

@@ -1,16 +1,19 @@
 package dev.penstock.pipe.internal.streams;
 
 /**
- * Decides when a stream thread's transaction ends: soon when that shortens a record's way, late
- * when committing would crowd out the work. Time is passed in. Stream thread only.
+ * Decides when a stream thread commits. Time is passed in. Stream thread only.
+ *
+ * <p>Other sets cannot read a record until it is committed, so an early commit lowers latency. But
+ * a commit takes time in which the thread does no work. So a thread that has sent output and has
+ * nothing more to do commits almost at once, and a busy thread lets its transaction grow.
  */
 final class CommitPace {
-  /** A transaction is never left open for longer. */
+  /** A transaction is never left open for longer than this. */
   static final long LONGEST_MILLIS = 1000;
 
   private static final long USUAL_MILLIS = 100;
   private static final int WORK_PER_COMMIT_TIME = 3;
-  private static final int LULLS_PER_COMMIT_TIME = 4;
+  private static final int QUIET_TIMES_PER_COMMIT_TIME = 4;
   private static final int RECORDS_PER_MILLI_OF_GAP = 5;
   private static final long REPEAT_MILLIS = 5;
   private static final long NEVER = Long.MAX_VALUE;
@@ -29,7 +32,8 @@ final class CommitPace {
   /**
    * Notes a record in the open transaction.
    *
-   * @param output whether a reader waits for it, as none does for a changelog's
+   * @param output whether another set or consumer may be waiting for it, which is not so for a
+   *     changelog record
    */
   void sent(boolean output, long now) {
     if (records++ == 0) {
@@ -52,23 +56,30 @@ final class CommitPace {
     }
     long due = began + length;
     if (firstOutput != NEVER && !busy) {
-      // One commit upstream shows partition by partition. What misses this one waits for the next.
-      long lull = lastOutput + cost / LULLS_PER_COMMIT_TIME;
-      due = Math.min(due, Math.min(lull, firstOutput + cost));
+      // The records of one upstream commit become visible one partition after another. So wait for
+      // a short quiet time, or the later ones would have to wait for the next commit.
+      long quiet = lastOutput + cost / QUIET_TIMES_PER_COMMIT_TIME;
+      due = Math.min(due, Math.min(quiet, firstOutput + cost));
     }
     return Math.max(notBefore, due);
   }
 
-  /** Streams ignores a request during a rebalance, so it is not repeated at once. */
+  /**
+   * Notes that a commit was requested. Streams ignores the request during a rebalance, so it is
+   * repeated, but only after a short wait.
+   */
   void requested(long now) {
     requested = now;
     notBefore = now + REPEAT_MILLIS;
   }
 
   /**
-   * The next commit waits as long as this one took, or longer after a large transaction: a broker
-   * writes all sets' commit markers in one queue, so eager commits slow each other down. After a
-   * slow commit, a busy transaction may also run longer.
+   * Notes a finished commit, and sets the pace of the next one.
+   *
+   * <p>The next commit waits at least as long as this one took (up to {@link #USUAL_MILLIS}), and
+   * longer after a large transaction. A broker writes the commit markers of all sets through one
+   * queue, so sets that commit eagerly slow each other down. After a slow commit, a busy thread
+   * also keeps its transaction open for longer, so that most of its time still goes to work.
    */
   void committed(long now) {
     long took = requested == NEVER ? 0 : now - requested;

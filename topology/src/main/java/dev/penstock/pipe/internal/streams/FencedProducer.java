@@ -20,9 +20,13 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * The fence. Kafka rejects a stale instance's transaction only through the offsets in it, and one
- * that has restored its state but consumed nothing has none. This producer adds some. It also
- * leaves out transactions that would change nothing.
+ * The producer of a stream thread. It provides the <i>fence</i>, which stops an instance from
+ * committing after it has lost its partitions, for example because it was frozen.
+ *
+ * <p>Kafka rejects such a transaction only if it contains consumer offsets, because only then does
+ * it check the group's generation. But a task can write without having consumed anything, as when a
+ * restored timer fires. So this producer adds an unchanged offset to any transaction that has none.
+ * It also skips transactions that would change nothing.
  */
 final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   private final Supplier<ThreadState> thread;
@@ -42,7 +46,7 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
 
   @Override
   public void beginTransaction() {
-    // It begins with the first thing that it has to hold.
+    // The transaction begins with its first record or offset, so that an empty one is never sent.
   }
 
   @Override
@@ -63,7 +67,7 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
       return;
     }
     begin();
-    orGiveUpTasks(
+    fenceOnTimeout(
         () -> {
           committing = offsets.isEmpty() ? unchangedOffset() : Map.copyOf(offsets);
           super.sendOffsetsToTransaction(committing, group);
@@ -73,7 +77,7 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   @Override
   public void commitTransaction() {
     if (begun) {
-      orGiveUpTasks(super::commitTransaction);
+      fenceOnTimeout(super::commitTransaction);
       begun = false;
       committed.putAll(committing);
       thread.get().pace.committed(System.currentTimeMillis());
@@ -125,10 +129,11 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   }
 
   /**
-   * After a timeout, Streams rolls back only the tasks that had offsets in the transaction. As any
-   * task may have written to it, all must start again from what Kafka holds.
+   * Turns a timeout into the exception that makes Streams restart all of the thread's tasks. After
+   * a timeout, Streams rolls back only the tasks that had offsets in the transaction. But any task
+   * may have written to it, so all must start again from what Kafka holds.
    */
-  private static void orGiveUpTasks(Runnable action) {
+  private static void fenceOnTimeout(Runnable action) {
     try {
       action.run();
     } catch (TimeoutException e) {

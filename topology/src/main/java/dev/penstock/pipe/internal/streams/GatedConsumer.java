@@ -17,17 +17,21 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * The gate, and the pace of the stream thread. Each poll pauses the partitions that are full, and
- * returns as soon as a partition has work of its own or a transaction should end. Stream thread
- * only.
+ * The consumer of a stream thread. It provides the <i>gate</i>, which pauses the input of a
+ * partition while one of its pipes is full, so that the backlog waits in Kafka. Stream thread only.
  *
- * <p>It waits in slices rather than use {@code wakeup()}, which could land in any other call.
+ * <p>It also wakes the stream thread. A poll returns as soon as a timer is due, a call has ended or
+ * it is time to commit. To notice those, it polls in short slices. It cannot use {@code wakeup()},
+ * because that could interrupt any other call of the consumer.
  */
 final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
   private static final long IDLE_SLICE_MILLIS = 500;
   private static final long BRIEF_MILLIS = 20;
 
-  /** Streams hands over restored tasks between polls, so they are brief after a rebalance. */
+  /**
+   * Polls are kept brief for this long after a rebalance, because Streams starts a restored task
+   * only between two polls.
+   */
   private static final long SETTLING_MILLIS = 3000;
 
   private final Supplier<ThreadState> thread;
@@ -36,7 +40,10 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
   private final Map<Integer, InputProgress> progress;
   private final BooleanSupplier closing;
 
-  /** Those that the gate alone has paused. Empty between polls, so Streams' pauses are its own. */
+  /**
+   * The partitions that only the gate has paused. They are resumed at the end of each poll, so that
+   * Streams sees only the pauses that it made itself.
+   */
   private final Set<TopicPartition> gated = new HashSet<>();
 
   private int generation = Integer.MIN_VALUE;
@@ -160,7 +167,11 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
     return wake;
   }
 
-  /** A call that has just begun may well end soon; one that has taken long can be noticed later. */
+  /**
+   * Returns how long one slice of a poll may wait. Slices are short just after a call has begun,
+   * because it may end soon. They grow as the call goes on, because a small delay then matters
+   * less.
+   */
   private long slice(ThreadState state, long now) {
     return state.processors.values().stream().anyMatch(processor -> processor.task().expecting())
         ? Math.max(1, Math.min(BRIEF_MILLIS, (now - lastActive) / 10))

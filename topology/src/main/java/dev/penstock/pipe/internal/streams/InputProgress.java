@@ -4,7 +4,10 @@ package dev.penstock.pipe.internal.streams;
 final class InputProgress {
   volatile boolean paused;
 
-  /** From the admin client: while a partition is paused, the consumer hears nothing of its end. */
+  /**
+   * The partition's end offset, which the timer thread gets from the admin client. The consumer
+   * does not learn the end of a partition while it is paused.
+   */
   volatile long knownEnd;
 
   private volatile long position = Long.MAX_VALUE;
@@ -20,8 +23,9 @@ final class InputProgress {
   }
 
   /**
-   * Takes a reading between two polls, and returns a time before which all input has been read. The
-   * lag dates from a fetch, so it is credited to the reading before this one.
+   * Notes the position and the lag between two polls, and returns a time before which all input has
+   * been read. The lag comes from an earlier fetch, so it proves something only about the time of
+   * the previous reading.
    */
   long observe(long now, long newPosition, long newLag) {
     position = newPosition;

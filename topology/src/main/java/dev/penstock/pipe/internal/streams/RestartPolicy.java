@@ -16,8 +16,8 @@ import org.rocksdb.RocksDBException;
 /** Decides whether a stream thread that died is replaced, or the set stops. Thread-safe. */
 final class RestartPolicy {
   private static final int MOST_IN_A_ROW = 5;
-  private static final long CALM_MILLIS = 60_000;
-  private static final List<Class<? extends Throwable>> INCURABLE =
+  private static final long COUNT_RESETS_AFTER_MILLIS = 60_000;
+  private static final List<Class<? extends Throwable>> FATAL =
       List.of(
           AuthenticationException.class,
           AuthorizationException.class,
@@ -26,8 +26,8 @@ final class RestartPolicy {
           RocksDBException.class,
           VirtualMachineError.class);
 
-  /** What an outage, or a pause of this process, does to a transaction. */
-  private static final List<Class<? extends Throwable>> PASSING =
+  /** A Kafka outage, or a pause of this process, makes a transaction fail with one of these. */
+  private static final List<Class<? extends Throwable>> TRANSIENT =
       List.of(
           RetriableException.class,
           InvalidTxnStateException.class,
@@ -38,14 +38,14 @@ final class RestartPolicy {
   private int inARow;
   private long last;
 
-  synchronized boolean curable(Throwable failure, long now) {
-    if (INCURABLE.stream().anyMatch(type -> Failures.involves(failure, type))) {
+  synchronized boolean shouldRestart(Throwable failure, long now) {
+    if (FATAL.stream().anyMatch(type -> Failures.involves(failure, type))) {
       return false;
     }
-    if (PASSING.stream().anyMatch(type -> Failures.involves(failure, type))) {
+    if (TRANSIENT.stream().anyMatch(type -> Failures.involves(failure, type))) {
       return true;
     }
-    inARow = now - last < CALM_MILLIS ? inARow + 1 : 1;
+    inARow = now - last < COUNT_RESETS_AFTER_MILLIS ? inARow + 1 : 1;
     last = now;
     return inARow <= MOST_IN_A_ROW;
   }

@@ -46,13 +46,13 @@ final class RestoreTracker implements StateRestoreListener, StandbyUpdateListene
   @Override
   public void onBatchLoaded(
       TopicPartition partition, String store, TaskId task, long end, long size, long head) {
-    // Standbys are not restores: nothing waits for them.
+    // These records do not count as restored, because nothing waits for a standby.
   }
 
   @Override
   public void onUpdateSuspended(
       TopicPartition partition, String store, long offset, long head, SuspendReason reason) {
-    // One that is promoted goes on answering, as stale, until it runs.
+    // A standby that is promoted to owner goes on giving stale answers until its task runs.
     if (reason != SuspendReason.PROMOTED) {
       standbys.remove(partition.partition());
     }

@@ -44,11 +44,11 @@ public final class SetRunner {
   private final String inputTopic;
   private final ThreadLocal<ThreadState> thread = ThreadLocal.withInitial(ThreadState::new);
 
-  /** By partition, for those that run here. */
+  /** The progress of each partition that runs on this instance. */
   private final Map<Integer, InputProgress> progress = new ConcurrentHashMap<>();
 
   private final RestoreTracker restores;
-  private final RestartPolicy crashes = new RestartPolicy();
+  private final RestartPolicy restartPolicy = new RestartPolicy();
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> failure = new CompletableFuture<>();
   private final KafkaStreams streams;
@@ -65,7 +65,7 @@ public final class SetRunner {
     this.restores = new RestoreTracker(context.meters().restoredRecords);
     this.streams =
         new KafkaStreams(
-            SetTopology.build(context, new Owned()),
+            SetTopology.build(context, new OwnedPartitions()),
             StreamsSettings.of(context, kafka, sender, instance, stableId),
             new Clients());
   }
@@ -163,7 +163,7 @@ public final class SetRunner {
   }
 
   private StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse onCrash(Throwable cause) {
-    if (!closing && crashes.curable(cause, System.currentTimeMillis())) {
+    if (!closing && restartPolicy.shouldRestart(cause, System.currentTimeMillis())) {
       LOG.warn("Set {} is starting again: {}", context.set(), Failures.rootCause(cause));
       return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.REPLACE_THREAD;
     }
@@ -178,7 +178,7 @@ public final class SetRunner {
     return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
   }
 
-  private final class Owned implements SetProcessor.Listener {
+  private final class OwnedPartitions implements SetProcessor.Listener {
     @Override
     public void opened(SetProcessor processor) {
       thread.get().processors.put(processor.partition(), processor);

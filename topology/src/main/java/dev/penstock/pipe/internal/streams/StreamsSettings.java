@@ -17,7 +17,8 @@ final class StreamsSettings {
   private StreamsSettings() {}
 
   /**
-   * Returns Penstock's defaults, under the user's settings, under those that the guarantees need.
+   * Returns the settings of a set. The user's settings override Penstock's defaults, and the
+   * settings that the guarantees need override both.
    *
    * @param stableId the instance's id, if it survives restarts
    */
@@ -43,10 +44,11 @@ final class StreamsSettings {
     forClient(settings, "consumer.", "session.timeout.ms", 6000);
     forClient(settings, "consumer.", "heartbeat.interval.ms", 1000);
     forClient(settings, "consumer.", "fetch.max.bytes", 8 << 20);
-    // A partition that the gate lets go is not fetched until the fetch in flight has returned.
+    // A partition that the gate resumes is not fetched until the current fetch has returned, so a
+    // gated set keeps its fetches short.
     forClient(settings, "main.consumer.", "fetch.max.wait.ms", context.set().gated() ? 100 : 500);
-    // A commit sends what is waiting, so lingering delays no reader; and each batch may cost a
-    // sync.
+    // A long linger delays no reader, because a commit sends whatever is waiting. It makes for
+    // fewer batches, each of which may cost the broker a disk sync.
     forClient(settings, "producer.", "linger.ms", 100);
     forClient(settings, "producer.", "batch.size", 128 << 10);
     forClient(settings, "producer.", "retry.backoff.ms", 2);

@@ -5,9 +5,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What one stream thread's consumer, producer and processors know of each other. */
+/**
+ * The state that one stream thread's consumer, producer and processors share. Only that thread uses
+ * it.
+ */
 final class ThreadState {
-  /** By partition. */
+  /** The processor of each partition that this thread owns. */
   final Map<Integer, SetProcessor> processors = new HashMap<>();
 
   @Nullable GatedConsumer consumer;

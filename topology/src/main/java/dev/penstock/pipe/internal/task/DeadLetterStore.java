@@ -38,14 +38,17 @@ import org.slf4j.LoggerFactory;
 
 /** The dead letters of one partition. Each is in the store until it is replayed or discarded. */
 public final class DeadLetterStore {
-  /** Leaves room for the rest of a letter in the 4 MiB that the library's topics take. */
+  /**
+   * The largest origin that a letter keeps. It leaves room for the rest of the letter within the 4
+   * MiB that the library's topics accept.
+   */
   static final int LARGEST_ORIGIN = 3_500_000;
 
   private static final Logger LOG = LoggerFactory.getLogger(DeadLetterStore.class);
   private static final long LOG_EVERY_MILLIS = 60_000;
 
   private final SetContext context;
-  private final PrefixedStore prefixed;
+  private final PrefixedStore store;
   private final TaskPipes pipes;
 
   /** The ids of the letters that wait to be replayed, oldest first. */
@@ -56,7 +59,7 @@ public final class DeadLetterStore {
   DeadLetterStore(SetContext context, TaskState state, TaskPipes pipes) {
     this.context = context;
     this.pipes = pipes;
-    this.prefixed = context.set().source().store(StoreKind.DEAD_LETTERS);
+    this.store = context.set().source().store(StoreKind.DEAD_LETTERS);
     this.replays = new DueQueue(context.set().source().store(StoreKind.REPLAYS), state);
   }
 
@@ -120,7 +123,7 @@ public final class DeadLetterStore {
             Failures.trace(failure),
             trigger.attempts(),
             whole,
-            whole ? kept : emptied(kept)),
+            whole ? kept : withoutRecord(kept)),
         step);
   }
 
@@ -130,7 +133,7 @@ public final class DeadLetterStore {
       return;
     }
     byte[] bytes = Codec.LETTER.write(letter);
-    step.writes().put(prefixed, prefixed.at(letter.getId()), bytes);
+    step.writes().put(store, store.at(letter.getId()), bytes);
     step.send(
         new OutgoingRecord(
             Names.deadLetters(context.namespace()),
@@ -150,13 +153,13 @@ public final class DeadLetterStore {
   }
 
   /** Discards a letter, or queues it for replay so that many replays cannot overfill a pipe. */
-  void obey(LetterOrder order, String id, Step step) {
+  void applyOrder(LetterOrder order, String id, Step step) {
     FailedStep letter = find(id, step);
     if (letter == null) {
       return;
     }
     if (!order.getReplay()) {
-      step.writes().remove(prefixed, prefixed.at(id));
+      step.writes().remove(store, store.at(id));
       pipes.originOf(letter.getOrigin()).discard(letter.getOrigin(), step);
     } else if (letter.getWhole()) {
       replays.add(step.writes(), 0, id.getBytes(UTF_8));
@@ -175,7 +178,7 @@ public final class DeadLetterStore {
     replays.remove(step.writes(), 0, id);
     FailedStep letter = find(new String(id, UTF_8), step);
     if (letter != null) {
-      step.writes().remove(prefixed, prefixed.at(id));
+      step.writes().remove(store, store.at(id));
       step.thenRun(
           markedAsReplay(
               pipes.originOf(letter.getOrigin()).takeForReplay(letter.getOrigin(), step)));
@@ -183,11 +186,14 @@ public final class DeadLetterStore {
   }
 
   private @Nullable FailedStep find(String id, Step step) {
-    byte[] stored = step.writes().get(prefixed.at(id));
+    byte[] stored = step.writes().get(store.at(id));
     return stored == null ? null : Codec.LETTER.read(stored);
   }
 
-  /** The mark tells a merge that it has counted this record as failed before. */
+  /**
+   * Marks a record as replayed, which tells a merge that it has already counted the record as
+   * failed.
+   */
   private static StepOrigin markedAsReplay(StepOrigin origin) {
     HeldRecord held = origin.getHeld();
     Envelope envelope = Envelope.of(held);
@@ -199,7 +205,7 @@ public final class DeadLetterStore {
             .hold(held.getId(), Codec.bytesOrNull(held.getValue())));
   }
 
-  static StepOrigin emptied(StepOrigin origin) {
+  static StepOrigin withoutRecord(StepOrigin origin) {
     HeldRecord held = origin.getHeld();
     return new StepOrigin(
         origin.getKind(),

@@ -11,26 +11,26 @@ import dev.penstock.pipe.internal.step.Step;
 import dev.penstock.schemas.pipe.StepOrigin;
 
 /**
- * Keeps, in order, the steps that cannot run while a serde's service is away. The gate is closed
- * meanwhile, so there are no more of them than one poll brings.
+ * Keeps, in order, the steps that cannot run while a serde's service is unavailable. The gate
+ * pauses the input meanwhile, so there are never more of them than one poll brings.
  */
 final class DeferredSteps {
   private static final long RETRY_MILLIS = 1000;
 
-  private final PrefixedStore prefixed;
+  private final PrefixedStore store;
   private final TaskState state;
   private long first;
   private long next;
   private long retryAt;
 
   DeferredSteps(PipeSet set, TaskState state) {
-    this.prefixed = set.source().store(StoreKind.STALLED);
+    this.store = set.source().store(StoreKind.STALLED);
     this.state = state;
     state.forEach(
-        prefixed,
+        store,
         (key, origin) -> {
-          first = isEmpty() ? prefixed.sequenceOf(key) : first;
-          next = prefixed.sequenceOf(key) + 1;
+          first = isEmpty() ? store.sequenceOf(key) : first;
+          next = store.sequenceOf(key) + 1;
         });
   }
 
@@ -42,24 +42,24 @@ final class DeferredSteps {
     return retryAt;
   }
 
-  /** Returns whether the partition had been working until now. */
-  boolean restFrom(long now) {
+  /** Schedules the next try, and returns whether this wait is a new one that should be logged. */
+  boolean retryLater(long now) {
     boolean isNew = now - retryAt > 10 * RETRY_MILLIS;
     retryAt = now + RETRY_MILLIS;
     return isNew;
   }
 
   void add(byte[] origin, Step step) {
-    step.writes().put(prefixed, prefixed.at(next), origin);
+    step.writes().put(store, store.at(next), origin);
     step.writes().then(() -> next++);
   }
 
   StepOrigin peek() {
-    return Codec.ORIGIN.read(requireNonNull(state.get(prefixed.at(first))));
+    return Codec.ORIGIN.read(requireNonNull(state.get(store.at(first))));
   }
 
   void removeFirst(Step step) {
-    step.writes().remove(prefixed, prefixed.at(first));
+    step.writes().remove(store, store.at(first));
     step.writes().then(() -> first++);
   }
 }

@@ -15,9 +15,9 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** The one Streams processor of a set: a thin shell around a {@link SetTask}. */
+/** The one Streams processor of a set. It passes everything on to a {@link SetTask}. */
 public final class SetProcessor implements Processor<byte[], byte[], byte[], OutgoingRecord> {
-  /** Hears on the stream thread which partitions it owns. */
+  /** Is told, on the stream thread, when that thread gains or loses a partition. */
   public interface Listener {
     void opened(SetProcessor processor);
 
@@ -87,8 +87,9 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   }
 
   /**
-   * Only a punctuator may write between records, and none can be scheduled from outside. So it
-   * fires on every round of the stream thread, and the consumer's poll decides when a round begins.
+   * Schedules the punctuator that does the task's own work. In Streams, only a punctuator may write
+   * between records, and another thread cannot trigger one. So this one is due on every loop of the
+   * stream thread, and the consumer's poll decides when a loop begins.
    */
   private void punctuateIfNeeded() {
     if (!punctuating && task().hasOwnWork()) {

@@ -29,11 +29,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One partition of a set while this instance owns it. Stream thread only. */
+/**
+ * Runs the steps of one partition of a set, for as long as this instance owns it. Stream thread
+ * only.
+ */
 public final class SetTask implements StepRunner {
   private static final Logger LOG = LoggerFactory.getLogger(SetTask.class);
 
-  /** Own work pauses this often, so that input is read and transactions end. */
+  /** Scheduled work stops after this long, so that the thread can read input and commit. */
   private static final long WORK_NANOS = Duration.ofMillis(20).toNanos();
 
   private static final int TIMED_ONE_IN = 16;
@@ -43,7 +46,7 @@ public final class SetTask implements StepRunner {
   private final Consumer<OutgoingRecord> out;
   private final String controlTopic;
   private final TaskPipes pipes;
-  private final DeadLetterStore letters;
+  private final DeadLetterStore deadLetters;
   private final DeferredSteps deferred;
   private long caughtUp;
   private int untimed;
@@ -56,11 +59,11 @@ public final class SetTask implements StepRunner {
     this.controlTopic = context.set().controlTopic(context.namespace());
     this.deferred = new DeferredSteps(context.set(), state);
     this.pipes = new TaskPipes(context, partition, state, this);
-    this.letters = new DeadLetterStore(context, state, pipes);
+    this.deadLetters = new DeadLetterStore(context, state, pipes);
     pipes.scheduledWork().forEach(ScheduledWork::load);
   }
 
-  /** Returns when there is next something to do with no new input. */
+  /** Returns when the task next has work to do, even if no input arrives. */
   public long wakeAt(long now) {
     if (now < deferred.retryAt() || !deferred.isEmpty()) {
       return deferred.retryAt();
@@ -101,7 +104,7 @@ public final class SetTask implements StepRunner {
     } catch (FinalFailure e) {
       return fail(trigger, pipeOf(step), requireNonNull(e.getCause()));
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
-      return Failures.isOutage(e) ? rest(step, e) : fail(trigger, pipeOf(step), e);
+      return Failures.isOutage(e) ? waitForSerde(step, e) : fail(trigger, pipeOf(step), e);
     }
     apply(step);
     if (timed) {
@@ -118,7 +121,7 @@ public final class SetTask implements StepRunner {
   }
 
   boolean hasOwnWork() {
-    return !pipes.scheduledWork().isEmpty() || !deferred.isEmpty() || letters.hasReplays();
+    return !pipes.scheduledWork().isEmpty() || !deferred.isEmpty() || deadLetters.hasReplays();
   }
 
   /** Processes a record of the set's input topic or control topic. */
@@ -127,17 +130,20 @@ public final class SetTask implements StepRunner {
     if (subject == null) {
       Trigger trigger = pipes.source().trigger(record, offset);
       if (trigger != null) {
-        runOrKeep(trigger);
+        runOrDefer(trigger);
       }
     } else if (subject.equals(ControlRecords.JOB)) {
       String job = new String(record.key(), UTF_8);
       JobEntry notice = Codec.JOB.read(record.value());
-      pipes.source().jobStore().ifPresent(jobs -> maintain(step -> jobs.note(job, notice, step)));
+      pipes
+          .source()
+          .jobStore()
+          .ifPresent(jobs -> maintain(step -> jobs.onNotice(job, notice, step)));
     } else if (subject.equals(ControlRecords.LETTERS)) {
       LetterOrder order = Codec.ORDER.read(record.value());
-      order.getIds().forEach(id -> maintain(step -> letters.obey(order, id, step)));
+      order.getIds().forEach(id -> maintain(step -> deadLetters.applyOrder(order, id, step)));
     } else if (subject.equals(ControlRecords.NEW_LETTER)) {
-      maintain(step -> letters.add(Codec.LETTER.read(record.value()), step));
+      maintain(step -> deadLetters.add(Codec.LETTER.read(record.value()), step));
     }
   }
 
@@ -157,7 +163,7 @@ public final class SetTask implements StepRunner {
   private boolean workOnce() {
     ScheduledWork.Times times = new ScheduledWork.Times(context.now(), caughtUp);
     if (times.now() >= deferred.retryAt() && !deferred.isEmpty()) {
-      return run(new Kept(deferred.peek(), deferred::removeFirst));
+      return run(new StoredTrigger(deferred.peek(), deferred::removeFirst));
     }
     boolean worked = false;
     for (ScheduledWork work : pipes.scheduledWork()) {
@@ -167,21 +173,21 @@ public final class SetTask implements StepRunner {
       }
     }
     if (times.now() >= deferred.retryAt() && mayReplay()) {
-      maintain(letters::replayNext);
+      maintain(deadLetters::replayNext);
       return true;
     }
     return worked;
   }
 
   private boolean mayReplay() {
-    return letters.hasReplays() && !full();
+    return deadLetters.hasReplays() && !full();
   }
 
   private String pipeOf(Step step) {
     return requireNonNullElse(step.pipe(), context.set().source()).name();
   }
 
-  private void runOrKeep(Trigger trigger) {
+  private void runOrDefer(Trigger trigger) {
     if (deferred.isEmpty() && run(trigger)) {
       return;
     }
@@ -196,12 +202,12 @@ public final class SetTask implements StepRunner {
 
   private void apply(Step step) {
     for (StepOrigin followUp : step.apply(out)) {
-      runOrKeep(new Kept(followUp, unused -> {}));
+      runOrDefer(new StoredTrigger(followUp, unused -> {}));
     }
   }
 
-  private boolean rest(Step step, Throwable cause) {
-    if (deferred.restFrom(step.now())) {
+  private boolean waitForSerde(Step step, Throwable cause) {
+    if (deferred.retryLater(step.now())) {
       LOG.warn(
           "{}.{} is waiting: {}", context.set().pipeline(), pipeOf(step), Failures.oneLine(cause));
     }
@@ -213,7 +219,7 @@ public final class SetTask implements StepRunner {
     maintain(
         step -> {
           trigger.consume(step);
-          letters.write(trigger, origin, pipe, failure, step);
+          deadLetters.write(trigger, origin, pipe, failure, step);
         });
     Step report = new Step(trigger::id, context.now(), state);
     try {
@@ -226,12 +232,12 @@ public final class SetTask implements StepRunner {
     return true;
   }
 
-  /** A step that is run from its origin alone. */
-  private final class Kept implements Trigger {
+  /** Begins a step from its origin. That is how deferred steps, replays and merge results run. */
+  private final class StoredTrigger implements Trigger {
     private final StepOrigin origin;
     private final Consumer<Step> consume;
 
-    Kept(StepOrigin origin, Consumer<Step> consume) {
+    StoredTrigger(StepOrigin origin, Consumer<Step> consume) {
       this.origin = origin;
       this.consume = consume;
     }

@@ -90,7 +90,8 @@ public final class StreamErrorHandler
   }
 
   /**
-   * A global table loads its records unread, so a malformed one fails only when it is looked up.
+   * Handles a failure while the DSL code processes a record. A global table loads its records
+   * without deserializing them, so a malformed one fails only here, when it is looked up.
    */
   @Override
   public ProcessingExceptionHandler.Response handleError(
@@ -138,7 +139,7 @@ public final class StreamErrorHandler
             Failures.trace(failure),
             1,
             false,
-            DeadLetterStore.fits(origin) ? origin : DeadLetterStore.emptied(origin));
+            DeadLetterStore.fits(origin) ? origin : DeadLetterStore.withoutRecord(origin));
     OutgoingRecord record = ControlRecords.newLetter(set.controlTopic(context.namespace()), letter);
     if (global) {
       requireNonNull(setup).sender().apply(record).join();
