@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.pipe.testkit.PipelineTester;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -96,9 +97,9 @@ class GroupingTest {
     }
   }
 
-  private static List<String> warningsOf(UnaryOperator<Flow<String>> pipes) {
+  private static List<String> warningsOf(Consumer<Flow<String>> pipes) {
     Pipeline p = Pipeline.named("p");
-    pipes.apply(p.from("source", IN));
+    pipes.accept(p.from("source", IN));
     try (Warnings warnings = new Warnings();
         PipelineTester t = PipelineTester.withPartitions(4, p)) {
       t.send(IN, "a", "shop");

@@ -224,7 +224,7 @@ final class SetChange {
           set.inputTopic(check.namespace),
           record ->
               SchemaCheck.fingerprintOf(Codec.bufferOrNull(record.value()))
-                  .filter(before.inputSchemas()::contains)
+                  .filter(fingerprint -> before.inputSchemas().contains(fingerprint))
                   .flatMap(avro.get()::problem)
                   .ifPresent(
                       problem -> {
