@@ -343,15 +343,20 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>
+            <penstock.fork>${surefire.forkNumber}</penstock.fork>
           </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- These tests wait much of the time, so two run at once. Each JVM has one broker. -->
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <penstock.root>${maven.multiModuleProjectDirectory}</penstock.root>
+            <penstock.fork>${surefire.forkNumber}</penstock.fork>
           </systemPropertyVariables>
         </configuration>
         <executions>

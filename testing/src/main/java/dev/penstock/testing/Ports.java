@@ -10,8 +10,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Ports {
   // These ports lie below the ephemeral range. Otherwise an outgoing connection could take a
   // server's port while a test restarts that server.
-  private static final int FIRST = 10_000;
-  private static final int COUNT = 22_000;
+  // Test JVMs that run at the same time have different numbers, and so different ports.
+  private static final int COUNT = 2_200;
+  private static final int FIRST = 10_000 + Integer.getInteger("penstock.fork", 0) % 10 * COUNT;
   private static final AtomicInteger NEXT =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
 
