@@ -22,8 +22,8 @@ public interface DeadLetters {
    * Runs the steps again and removes their letters, each exactly once however often it is asked. A
    * step that fails again gets a new letter.
    *
-   * @return how many letters were selected; the future completes once the request is safely in
-   *     Kafka
+   * @return how many letters will be replayed; one whose cause says that it cannot be is kept, and
+   *     is not counted. The future completes once the request is safely in Kafka.
    */
   CompletableFuture<Long> replay(Selection selection);
 

@@ -17,10 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -110,6 +112,21 @@ final class Kafka implements AutoCloseable {
     String topic = namespace + "-" + name;
     NewTopic request = new NewTopic(topic, partitions, (short) 1).configs(config);
     admin.createTopics(List.of(request)).all().toCompletionStage().toCompletableFuture().join();
+    // A first batch that reaches a partition before its leader is ready can be refused for good.
+    Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+    IntStream.range(0, partitions)
+        .forEach(number -> ends.put(new TopicPartition(topic, number), OffsetSpec.latest()));
+    eventually()
+        .until(
+            () ->
+                admin
+                        .listOffsets(ends)
+                        .all()
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join()
+                        .size()
+                    == partitions);
     return topic;
   }
 

@@ -134,6 +134,21 @@ class OutagesTest {
   }
 
   @Test
+  void badRecordsThatWereTakenForAnOutageBecomeDeadLettersOnceAnyOtherSucceeds() {
+    down.set(false);
+    try (PipelineTester t = calling(DEFAULT, callee)) {
+      send(t, "!", 12);
+      send(t, "behind a bad one", 12);
+      t.advance(ofMinutes(10));
+      t.send(IN, "good", "v");
+      t.advance(ofMinutes(5));
+
+      assertThat(t.deadLetters()).hasSize(12);
+      assertThat(output(t)).hasSize(13);
+    }
+  }
+
+  @Test
   void aCalleeThatComesBackBrieflyAndFailsAgainCostsNoRecord() {
     AtomicInteger successesLeft = new AtomicInteger();
     Call<String, String> flapping =

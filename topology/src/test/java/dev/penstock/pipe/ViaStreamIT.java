@@ -3,19 +3,25 @@ package dev.penstock.pipe;
 import static dev.penstock.pipe.Fixtures.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.penstock.pipe.testkit.PipelineTester;
 import dev.penstock.pipe.testkit.Received;
 import dev.penstock.serdes.JsonSerdes;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.errors.LogAndContinueExceptionHandler;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Joined;
 import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Materialized;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,7 +57,14 @@ class ViaStreamIT {
 
     PipeHost host =
         kafka.start(
-            kafka.options(Map.of("max.partition.fetch.bytes", 1024, "max.poll.records", 20)),
+            kafka.options(
+                Map.of(
+                    "max.partition.fetch.bytes",
+                    1024,
+                    "max.poll.records",
+                    20,
+                    "default.deserialization.exception.handler",
+                    LogAndContinueExceptionHandler.class.getName())),
             tableJoin());
 
     assertThat(kafka.read(out).values(1000)).containsOnly("order 5");
@@ -99,7 +112,40 @@ class ViaStreamIT {
           .extracting(Received::value)
           .containsExactly("order 5");
       assertThat(t.deadLetters()).extracting(DeadLetter::key).containsExactly("broken");
+      assertThat(t.replay(DeadLetters.Selection.all())).isZero();
+      assertThat(t.deadLetters()).hasSize(1);
     }
+  }
+
+  @Test
+  void anEditThatRenumbersAStoreIsRefusedUntilTheStoreIsNamed() {
+    Kafka.Reader results = kafka.read(out);
+    kafka.write(prices, "k", "5");
+    kafka.flush();
+    try (PipeHost host = kafka.start(kafka.options(), tableJoin())) {
+      kafka.write(orders, "k", "first");
+      results.atLeast(1);
+    }
+    Function<String, Pipeline> edited =
+        store ->
+            joining(
+                (stream, builder) ->
+                    stream
+                        .filter((key, order) -> !order.isEmpty())
+                        .leftJoin(
+                            builder.table(
+                                prices, Consumed.with(TEXT, PRICE), Materialized.as(store)),
+                            (order, price) -> order + " " + price,
+                            Joined.with(TEXT, TEXT, PRICE)));
+
+    String refusal =
+        catchThrowable(() -> kafka.start(kafka.options(), edited.apply("another"))).getMessage();
+    Matcher advice = Pattern.compile("Materialized.as\\(\"(.*?)\"").matcher(refusal);
+    assertThat(advice.find()).as(refusal).isTrue();
+
+    kafka.start(kafka.options(), edited.apply(advice.group(1)));
+    kafka.write(orders, "k", "second");
+    assertThat(results.values(2)).containsExactly("first 5", "second 5");
   }
 
   private Pipeline tableJoin() {

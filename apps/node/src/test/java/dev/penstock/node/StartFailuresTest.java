@@ -82,7 +82,7 @@ class StartFailuresTest {
     try (Stream<Path> contents = Files.list(data)) {
       assertThat(contents).containsExactly(marker);
     }
-    assertThat(marker).hasContent("2");
+    assertThat(marker).hasContent("3");
   }
 
   private Ran run(String... more) {

@@ -58,7 +58,8 @@ final class DslDriver {
           builder.stream(
               via.streamsNode(context.set().graph()), Consumed.with(Serdes.ByteArray(), byField)),
           builder,
-          context);
+          context.set().graph(),
+          context.namespace());
     }
     Topology topology = builder.build();
     topology.describe().globalStores().forEach(store -> sources.add(store.source()));

@@ -56,6 +56,12 @@ public final class OutageDetector {
     long downSince = NEVER;
     boolean probeFailed;
     boolean endedBySuccess;
+
+    /**
+     * Whether a record that failed in this outage succeeded later, which clears the others of
+     * blame.
+     */
+    boolean provedAnOutage;
   }
 
   private final String pipe;
@@ -84,11 +90,15 @@ public final class OutageDetector {
   }
 
   /** Notes that the callee has answered, with a result or with a final refusal. */
-  public void answered(String throttleKey) {
-    if (!anyStreak) {
+  public void answered(QueuedCall call) {
+    if (!anyStreak && call.streak == null) {
       return;
     }
+    String throttleKey = call.throttleKey();
     synchronized (this) {
+      if (call.streak != null) {
+        call.streak.provedAnOutage = call.streak.probeFailed;
+      }
       Streak streak = streaks.remove(throttleKey);
       anyStreak = !streaks.isEmpty();
       if (streak != null) {
@@ -121,12 +131,12 @@ public final class OutageDetector {
     Streak streak = streakOf(call.throttleKey());
     boolean wasDown = isDown(streak, streak.lastFailure);
     streak.lastFailure = now;
-    streak.lastCause = Failures.oneLine(cause);
+    streak.lastCause = "%s (for key '%.100s')".formatted(Failures.oneLine(cause), attempt.key());
 
     Streak before = call.streak;
     call.streak = streak;
     if (before != null && before.endedBySuccess) {
-      call.failsAmongSuccesses = !before.probeFailed;
+      call.failsAmongSuccesses = !before.provedAnOutage;
     }
     if (!call.failsAmongSuccesses && streak.records.size() < RECORDS_FOR_AN_OUTAGE) {
       streak.records.add(attempt.idempotencyKey());

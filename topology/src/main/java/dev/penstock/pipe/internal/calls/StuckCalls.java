@@ -14,7 +14,6 @@ import org.slf4j.LoggerFactory;
  */
 final class StuckCalls {
   private static final Logger LOG = LoggerFactory.getLogger(StuckCalls.class);
-  private static final int LONGEST_KEY_SHOWN = 100;
 
   private final String pipe;
 
@@ -43,12 +42,11 @@ final class StuckCalls {
   }
 
   void overdue(Attempt<?, ?> attempt, Thread thread) {
-    String key = attempt.key();
+
     String reason =
-        "The call for key '%s' was interrupted and has not returned%s"
+        "The call for key '%.100s' was interrupted and has not returned%s"
             .formatted(
-                key.substring(0, Math.min(key.length(), LONGEST_KEY_SHOWN)),
-                attempt.queued().orderKey == null ? "" : ", so that key waits");
+                attempt.key(), attempt.queued().orderKey == null ? "" : ", so that key waits");
     overdue.put(attempt, reason);
     LOG.warn(
         "{}: {}. Give its client a timeout. Its thread is at {}",

@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -148,6 +149,7 @@ public final class TopicAdmin {
     while (System.currentTimeMillis() < giveUp) {
       Map<String, TopicDescription> found = describe(names);
       if (found.size() == names.size()) {
+        awaitLeaders(found.values());
         return found;
       }
       LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
@@ -176,6 +178,24 @@ public final class TopicAdmin {
                         AuthorizationException.class)
                     .ifPresent(config -> all.put(topic.name(), values(config))));
     return all;
+  }
+
+  /**
+   * Waits until each partition's leader answers. If a producer's first batch comes before that and
+   * its second after, the broker refuses the first for good, as being out of order.
+   */
+  private void awaitLeaders(Collection<TopicDescription> topics) {
+    Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+    topics.forEach(
+        topic ->
+            topic
+                .partitions()
+                .forEach(
+                    partition ->
+                        ends.put(
+                            new TopicPartition(topic.name(), partition.partition()),
+                            OffsetSpec.latest())));
+    clients.get("reach the topics that were just created", clients.admin().listOffsets(ends).all());
   }
 
   private static Map<String, String> values(Config config) {

@@ -2,6 +2,7 @@ package dev.penstock.pipe.internal.deploy;
 
 import dev.penstock.pipe.internal.graph.PipeSet;
 import java.util.Collections;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 
@@ -12,12 +13,16 @@ import java.util.SortedSet;
  * @param inputSchemas fingerprints of the Avro schemas that unread input may have been written with
  * @param stores for each store, by its stored name, the fingerprints of the schemas that the user's
  *     values in it may have been written with
+ * @param dslTopics the changelogs and repartition topics of the user's Streams DSL code
  */
 public record DeployedSet(
-    String input, SortedSet<Long> inputSchemas, SortedMap<String, SortedSet<Long>> stores) {
+    String input,
+    SortedSet<Long> inputSchemas,
+    SortedMap<String, SortedSet<Long>> stores,
+    Set<String> dslTopics) {
   /** Format 1 did not record all of a set's stores, so its changelog must be read to learn them. */
   public static final DeployedSet IN_FORMAT_1 =
-      new DeployedSet("", Collections.emptySortedSet(), Collections.emptySortedMap());
+      new DeployedSet("", Collections.emptySortedSet(), Collections.emptySortedMap(), Set.of());
 
   /** Returns the pipeline in a {@link PipeSet#id}. */
   public static String pipelineOf(String setId) {

@@ -11,6 +11,7 @@ import dev.penstock.schemas.pipe.Heartbeat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -64,7 +65,7 @@ public final class DeploymentCheck {
           });
       for (PipeSet set : graph.sets()) {
         DeployedSet unchanged =
-            new DeployedSet(set.inputTopic(namespace), new TreeSet<>(), new TreeMap<>());
+            new DeployedSet(set.inputTopic(namespace), new TreeSet<>(), new TreeMap<>(), Set.of());
         approved.put(
             set.id(),
             new SetChange(this, graph, set.storedName(), earlier.getOrDefault(set.id(), unchanged))

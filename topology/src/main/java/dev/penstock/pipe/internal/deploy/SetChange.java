@@ -12,6 +12,7 @@ import dev.penstock.pipe.internal.registry.Registry;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.PrefixedStore;
 import dev.penstock.pipe.internal.state.StoreKind;
+import dev.penstock.pipe.internal.task.SetTopology;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -87,6 +88,7 @@ final class SetChange {
               storedName, remedy(storedName));
         });
     checkChangelog();
+    checkDslState(Set.of());
   }
 
   /** Checks a set that is new or still there, and returns what to record of it. */
@@ -111,7 +113,39 @@ final class SetChange {
       requireNoLiveUser();
       checkChangelog();
     }
-    return new DeployedSet(set.inputTopic(check.namespace), checkInputSchemas(set), schemas);
+    Set<String> dslTopics = SetTopology.dslTopics(set, check.namespace);
+    checkDslState(dslTopics);
+    return new DeployedSet(
+        set.inputTopic(check.namespace), checkInputSchemas(set), schemas, dslTopics);
+  }
+
+  /** Refuses to leave behind a store of the user's DSL code, or records on their way to one. */
+  private void checkDslState(Set<String> current) {
+    String prefix = Names.application(check.namespace, graph.name(), storedName) + "-";
+    for (String topic : new TreeSet<>(before.dslTopics())) {
+      String name = topic.substring(0, topic.lastIndexOf('-'));
+      if (current.contains(topic) || graph.abandons(name)) {
+        continue;
+      }
+      PipelineException refusal =
+          topic.endsWith("-changelog")
+              ? refusal(
+                  "no longer has the store '%s' in the viaStream code of set '%s', so its state would be lost. Kafka Streams renumbers unnamed stores when that code is edited. Keep the store with Materialized.as(\"%s\"), or give it up with abandon(\"%s\") on the pipeline",
+                  name, storedName, name, name)
+              : refusal(
+                  "no longer has the repartition topic '%s' in the viaStream code of set '%s', and records wait in it or an instance still writes to it. Let the earlier version drain it, and stop that version first",
+                  topic, storedName);
+      readUnread(
+          prefix + topic,
+          record -> {
+            throw refusal;
+          });
+      if (check
+          .findLive(heartbeat -> Registry.setId(heartbeat).equals(graph.name() + "." + storedName))
+          .isPresent()) {
+        throw refusal;
+      }
+    }
   }
 
   /**

@@ -66,6 +66,16 @@ public final class StartOffsets {
         clients.get(
             "set where " + set + " starts",
             clients.admin().alterConsumerGroupOffsets(group, offsets).all());
+        if (offsets.values().stream().anyMatch(offset -> offset.offset() > 0)) {
+          LOG.warn(
+              "The new set {} skips what {} holds before these offsets, as its start position or auto.offset.reset says: {}",
+              set,
+              topic,
+              offsets.entrySet().stream()
+                  .map(first -> first.getKey().partition() + "@" + first.getValue().offset())
+                  .sorted()
+                  .toList());
+        }
       } catch (PipelineException e) {
         // Kafka refuses once another instance has joined the group, and that one has set the start.
         if (!hasOffsets(group, topic)) {

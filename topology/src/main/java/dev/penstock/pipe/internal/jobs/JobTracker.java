@@ -61,6 +61,8 @@ public final class JobTracker {
   private final RecentJobs recent;
   private final Replies<String, JobEntry> awaited = new Replies<>();
 
+  private volatile boolean closed;
+
   public JobTracker(
       PipeSet set,
       String namespace,
@@ -97,6 +99,7 @@ public final class JobTracker {
   }
 
   public void close() {
+    closed = true;
     awaited.failAll(new UnavailableException("The host is closed"));
   }
 
@@ -174,6 +177,9 @@ public final class JobTracker {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The callback only tidies up.
     public CompletableFuture<Job<R>> await(String id) {
+      if (closed) {
+        return CompletableFuture.failedFuture(new UnavailableException("The host is closed"));
+      }
       CompletableFuture<JobEntry> ended =
           awaited.expect(
               id, () -> lookUp(id).thenApply(found -> found.filter(JobStore::ended)), RECHECK);

@@ -265,7 +265,7 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
       }
       again = attempt.attempt() < rules.attempts;
     } else if (!again) {
-      callee.outages.answered(attempt.queued().throttleKey());
+      callee.outages.answered(attempt.queued());
     }
     if (!again) {
       return context.steps().run(new FinishedCall(attempt));

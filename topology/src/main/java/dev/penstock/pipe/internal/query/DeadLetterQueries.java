@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 import org.apache.kafka.common.utils.Bytes;
@@ -87,12 +86,12 @@ public final class DeadLetterQueries implements DeadLetters {
 
   @Override
   public CompletableFuture<Long> replay(Selection selection) {
-    return sendOrders(ids -> new LetterOrder(true, ids), upToNow(selection), "", 0);
+    return sendOrders(true, upToNow(selection), "", 0);
   }
 
   @Override
   public CompletableFuture<Long> discard(Selection selection) {
-    return sendOrders(ids -> new LetterOrder(false, ids), upToNow(selection), "", 0);
+    return sendOrders(false, upToNow(selection), "", 0);
   }
 
   /**
@@ -106,17 +105,21 @@ public final class DeadLetterQueries implements DeadLetters {
   }
 
   private CompletableFuture<Long> sendOrders(
-      Function<List<String>, LetterOrder> order, Selection selection, String after, long before) {
+      boolean replay, Selection selection, String after, long before) {
     return find(selection, after, StoreReplies.MOST_ENTRIES, 1)
         .thenCompose(
             page -> {
               Map<StorePartition, List<String>> ids = new LinkedHashMap<>();
-              for (Found found : page.items()) {
+              List<Found> chosen =
+                  page.items().stream()
+                      .filter(found -> !replay || found.letter().getWhole())
+                      .toList();
+              for (Found found : chosen) {
                 ids.computeIfAbsent(
                         found.row().storePartition(), storePartition -> new ArrayList<>())
                     .add(found.letter().getId());
               }
-              long count = before + page.items().size();
+              long count = before + chosen.size();
               return CompletableFuture.allOf(
                       ids.entrySet().stream()
                           .map(
@@ -124,12 +127,12 @@ public final class DeadLetterQueries implements DeadLetters {
                                   orderSender.deliver(
                                       to.getKey().set(),
                                       to.getKey().partition(),
-                                      order.apply(to.getValue())))
+                                      new LetterOrder(replay, to.getValue())))
                           .toArray(CompletableFuture<?>[]::new))
                   .thenCompose(
                       sent ->
                           page.next()
-                              .map(next -> sendOrders(order, selection, next, count))
+                              .map(next -> sendOrders(replay, selection, next, count))
                               .orElseGet(() -> CompletableFuture.completedFuture(count)));
             });
   }

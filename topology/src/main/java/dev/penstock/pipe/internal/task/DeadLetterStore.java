@@ -148,7 +148,12 @@ public final class DeadLetterStore {
     context.meters().of(ofThisSet ? pipe : set.name()).deadLetters.increment();
     if (step.now() - logged.getOrDefault(pipe, -LOG_EVERY_MILLIS) >= LOG_EVERY_MILLIS) {
       logged.put(pipe, step.now());
-      LOG.warn("Dead letter in {}.{}: {}", set.pipeline(), pipe, letter.getCause());
+      LOG.warn(
+          "Dead letter in {}.{}: {} (its id is {}; the pipe's next letters in this partition are not logged for a minute)",
+          set.pipeline(),
+          pipe,
+          letter.getCause(),
+          letter.getId());
     }
   }
 
@@ -163,8 +168,6 @@ public final class DeadLetterStore {
       pipes.originOf(letter.getOrigin()).discard(letter.getOrigin(), step);
     } else if (letter.getWhole()) {
       replays.add(step.writes(), 0, id.getBytes(UTF_8));
-    } else {
-      LOG.warn("The dead letter {} cannot be replayed, and is kept: {}", id, letter.getCause());
     }
   }
 

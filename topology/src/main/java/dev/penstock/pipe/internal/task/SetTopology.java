@@ -2,6 +2,7 @@ package dev.penstock.pipe.internal.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.kinds.StreamDefinition;
@@ -16,11 +17,15 @@ import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.TopologyDescription;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Named;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.Stores;
 
 /** Builds the Streams topology of a set: its input, one processor, one store and two sinks. */
@@ -32,8 +37,39 @@ public final class SetTopology {
   private SetTopology() {}
 
   public static Topology build(SetContext context, SetProcessor.Listener listener) {
-    PipeSet set = context.set();
-    String namespace = context.namespace();
+    return build(context.set(), context.namespace(), () -> new SetProcessor(context, listener));
+  }
+
+  /**
+   * Returns the changelogs and repartition topics of the user's DSL code, without the prefix that
+   * Streams gives them. Streams numbers those that the user has not named, so an edit can rename
+   * them.
+   */
+  public static Set<String> dslTopics(PipeSet set, String namespace) {
+    Set<String> topics = new TreeSet<>();
+    if (set.streams().isEmpty()) {
+      return topics;
+    }
+    // The topology is only described, so its processor need not do anything.
+    Topology topology = build(set, namespace, Unused::new);
+    for (TopologyDescription.Subtopology part : topology.describe().subtopologies()) {
+      for (TopologyDescription.Node node : part.nodes()) {
+        if (node instanceof TopologyDescription.Processor processor && !node.name().equals(PIPES)) {
+          processor.stores().forEach(store -> topics.add(store + "-changelog"));
+        } else if (node instanceof TopologyDescription.Sink sink
+            && sink.topic() != null
+            && sink.topic().endsWith("-repartition")) {
+          topics.add(sink.topic());
+        }
+      }
+    }
+    return topics;
+  }
+
+  private static Topology build(
+      PipeSet set,
+      String namespace,
+      ProcessorSupplier<byte[], byte[], byte[], OutgoingRecord> pipes) {
     StreamsBuilder builder = new StreamsBuilder();
     builder.addStateStore(
         Stores.keyValueStoreBuilder(
@@ -46,14 +82,16 @@ public final class SetTopology {
                 Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
                     .withTimestampExtractor(
                         (record, previous) ->
-                            record.timestamp() < 0 ? context.now() : record.timestamp())
+                            record.timestamp() < 0
+                                ? System.currentTimeMillis()
+                                : record.timestamp())
                     .withName("input"))
-            .process(() -> new SetProcessor(context, listener), Named.as(PIPES), Names.STATE);
+            .process(pipes, Named.as(PIPES), Names.STATE);
     out.to((key, record, unused) -> record.topic(), sink(BY_KEY));
     out.to(
         (key, record, unused) -> record.topic(),
         sink(BY_NUMBER).withStreamPartitioner(new Numbered()));
-    set.streams().forEach(via -> attach(via, out, builder, context));
+    set.streams().forEach(via -> attach(via, out, builder, set.graph(), namespace));
     return builder.build();
   }
 
@@ -81,17 +119,23 @@ public final class SetTopology {
       StreamDefinition<V, R> via,
       KStream<byte[], OutgoingRecord> out,
       StreamsBuilder builder,
-      SetContext context) {
+      Graph graph,
+      String namespace) {
     KStream<String, V> taken =
         out.map(
             (key, record) ->
                 KeyValue.pair(key == null ? null : new String(key, UTF_8), (V) record.value()),
-            Named.as(via.streamsNode(context.set().graph())));
+            Named.as(via.streamsNode(graph)));
     via.stream()
         .apply(taken, builder)
         .to(
-            context.host().router().topicOf(via.back()),
+            graph.topicOf(via.back(), namespace),
             Produced.with(Serdes.String(), via.back().serde()));
+  }
+
+  private static final class Unused implements Processor<byte[], byte[], byte[], OutgoingRecord> {
+    @Override
+    public void process(Record<byte[], byte[]> record) {}
   }
 
   private static final class Numbered implements StreamPartitioner<byte[], OutgoingRecord> {

@@ -12,17 +12,18 @@ import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.OriginKind;
 import dev.penstock.schemas.pipe.StepOrigin;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.SerializationException;
-import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.DeserializationExceptionHandler;
 import org.apache.kafka.streams.errors.ErrorHandlerContext;
 import org.apache.kafka.streams.errors.ProcessingExceptionHandler;
@@ -38,17 +39,22 @@ public final class StreamErrorHandler
     implements DeserializationExceptionHandler, ProcessingExceptionHandler {
   private static final String SETUP = "penstock.stream.error.setup";
 
+  private static final String ON_PROCESSING = "processing.exception.handler";
+  private static final String ON_DESERIALIZATION = "deserialization.exception.handler";
+
   private record Setup(
       SetContext context,
       Function<OutgoingRecord, CompletableFuture<Void>> sender,
-      @Nullable Object usersHandler) {}
+      Map<String, Object> usersSettings) {}
 
   private @Nullable Setup setup;
-  private @Nullable ProcessingExceptionHandler usersHandler;
+  private @Nullable DeserializationExceptionHandler usersDeserializationHandler;
+  private @Nullable ProcessingExceptionHandler usersProcessingHandler;
 
   /**
-   * Adds the handler to a set's settings. Handlers that the user has named keep deciding for the
-   * DSL code, but never for the set's own pipes, where skipping a record would lose it.
+   * Adds the handler to a set's settings. A handler that the user has named still decides whether
+   * the DSL code skips a record, and a record that it skips becomes a dead letter. It never decides
+   * for the set's own pipes.
    *
    * @param sender writes outside any transaction, as the thread of a global table must
    */
@@ -56,37 +62,41 @@ public final class StreamErrorHandler
       Map<String, Object> settings,
       SetContext context,
       Function<OutgoingRecord, CompletableFuture<Void>> sender) {
-    Object users =
-        settings.put(
-            StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG, StreamErrorHandler.class);
-    settings.put(SETUP, new Setup(context, sender, users));
-    if (!settings.containsKey("default.deserialization.exception.handler")) {
-      settings.putIfAbsent(
-          StreamsConfig.DESERIALIZATION_EXCEPTION_HANDLER_CLASS_CONFIG, StreamErrorHandler.class);
-    }
+    Object byOldName = settings.remove("default." + ON_DESERIALIZATION);
+    settings.computeIfAbsent(ON_DESERIALIZATION, unused -> byOldName);
+    settings.put(SETUP, new Setup(context, sender, new HashMap<>(settings)));
+    settings.put(ON_DESERIALIZATION, StreamErrorHandler.class);
+    settings.put(ON_PROCESSING, StreamErrorHandler.class);
   }
 
   @Override
   public void configure(Map<String, ?> settings) {
     setup = (Setup) requireNonNull(settings.get(SETUP));
-    if (setup.usersHandler() != null) {
-      Class<?> type =
-          (Class<?>)
-              ConfigDef.parseType(
-                  StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG,
-                  setup.usersHandler(),
-                  ConfigDef.Type.CLASS);
-      usersHandler = (ProcessingExceptionHandler) Utils.newInstance(type);
-      usersHandler.configure(settings);
-    }
+    ConfigDef names =
+        new ConfigDef()
+            .define(ON_DESERIALIZATION, ConfigDef.Type.CLASS, null, ConfigDef.Importance.LOW, "")
+            .define(ON_PROCESSING, ConfigDef.Type.CLASS, null, ConfigDef.Importance.LOW, "");
+    AbstractConfig users = new AbstractConfig(names, setup.usersSettings(), false);
+    usersDeserializationHandler =
+        users.getConfiguredInstance(ON_DESERIALIZATION, DeserializationExceptionHandler.class);
+    usersProcessingHandler =
+        users.getConfiguredInstance(ON_PROCESSING, ProcessingExceptionHandler.class);
   }
 
   @Override
   public DeserializationExceptionHandler.Response handleError(
       ErrorHandlerContext where, ConsumerRecord<byte[], byte[]> record, Exception failure) {
-    return Failures.isOutage(failure)
-        ? DeserializationExceptionHandler.Response.fail()
-        : DeserializationExceptionHandler.Response.resume(deadLetter(where, failure));
+    if (Failures.isOutage(failure)) {
+      return DeserializationExceptionHandler.Response.fail();
+    }
+    DeserializationExceptionHandler.Response response =
+        usersDeserializationHandler == null
+            ? DeserializationExceptionHandler.Response.resume()
+            : usersDeserializationHandler.handleError(where, record, failure);
+    return response.result() == DeserializationExceptionHandler.Result.RESUME
+        ? DeserializationExceptionHandler.Response.resume(
+            withDeadLetter(response.deadLetterQueueRecords(), where, failure))
+        : response;
   }
 
   /**
@@ -99,17 +109,23 @@ public final class StreamErrorHandler
     if (SetTopology.PIPES.equals(where.processorNodeId()) || Failures.isOutage(failure)) {
       return ProcessingExceptionHandler.Response.fail();
     }
-    if (usersHandler != null) {
-      return usersHandler.handleError(where, record, failure);
+    if (usersProcessingHandler == null
+        && !Failures.involves(failure, SerializationException.class)) {
+      return ProcessingExceptionHandler.Response.fail();
     }
-    return Failures.involves(failure, SerializationException.class)
-        ? ProcessingExceptionHandler.Response.resume(deadLetter(where, failure))
-        : ProcessingExceptionHandler.Response.fail();
+    ProcessingExceptionHandler.Response response =
+        usersProcessingHandler == null
+            ? ProcessingExceptionHandler.Response.resume()
+            : usersProcessingHandler.handleError(where, record, failure);
+    return response.result() == ProcessingExceptionHandler.Result.RESUME
+        ? ProcessingExceptionHandler.Response.resume(
+            withDeadLetter(response.deadLetterQueueRecords(), where, failure))
+        : response;
   }
 
-  /** Returns the records that Streams must send for the letter. */
-  private List<ProducerRecord<byte[], byte[]>> deadLetter(
-      ErrorHandlerContext where, Exception failure) {
+  /** Returns the records that Streams must send: those of the user's handler, and the letter. */
+  private List<ProducerRecord<byte[], byte[]>> withDeadLetter(
+      List<ProducerRecord<byte[], byte[]>> users, ErrorHandlerContext where, Exception failure) {
     SetContext context = requireNonNull(setup).context();
     // Every instance reads a global table. They all give its letter one id, so it is stored once.
     boolean global = where.taskId().partition() < 0;
@@ -143,8 +159,8 @@ public final class StreamErrorHandler
     OutgoingRecord record = ControlRecords.newLetter(set.controlTopic(context.namespace()), letter);
     if (global) {
       requireNonNull(setup).sender().apply(record).join();
-      return List.of();
+      return users;
     }
-    return List.of(record.toProducerRecord());
+    return Stream.concat(users.stream(), Stream.of(record.toProducerRecord())).toList();
   }
 }
