@@ -60,7 +60,7 @@ public final class Flow<V> {
    */
   public <R> Flow<R> mapWithInfo(
       String name, BiFunction<? super V, RecordInfo, ? extends R> function) {
-    return then(name, new StatelessDefinition.MapValue<V>(function), null);
+    return then(name, StatelessDefinition.<V>map(function), null);
   }
 
   /**
@@ -68,7 +68,7 @@ public final class Flow<V> {
    * merged again, use {@link #split}.
    */
   public <R> Flow<R> flatMap(String name, Function<? super V, ? extends List<? extends R>> each) {
-    return then(name, new StatelessDefinition.FlatMap<V>(each), null);
+    return then(name, StatelessDefinition.<V>flatMap(each), null);
   }
 
   /**
@@ -76,17 +76,15 @@ public final class Flow<V> {
    * wait for it.
    */
   public Flow<V> filter(String name, Predicate<? super V> keep) {
-    return then(name, new StatelessDefinition.Filter<V>(keep), serde);
+    return then(name, StatelessDefinition.<V>filter(keep), serde);
   }
 
   /** Sends each value into one of two flows. To join them again, send both to one exchange. */
   public Branches<V> branch(String name, Predicate<? super V> test) {
-    PipeNode fork = graph.add(last, name, new StatelessDefinition.Branch<V>(test));
+    PipeNode fork = graph.add(last, name, StatelessDefinition.<V>branch(test));
     return new Branches<>(
-        new Flow<>(
-            graph, graph.addUnnamed(fork, "matching", new StatelessDefinition.Arm<V>()), serde),
-        new Flow<>(
-            graph, graph.addUnnamed(fork, "others", new StatelessDefinition.Arm<V>()), serde));
+        new Flow<>(graph, graph.addUnnamed(fork, "matching", StatelessDefinition.arm()), serde),
+        new Flow<>(graph, graph.addUnnamed(fork, "others", StatelessDefinition.arm()), serde));
   }
 
   /**
@@ -256,7 +254,7 @@ public final class Flow<V> {
 
   private <K> PipeDefinition rekey(String name, Serde<K> keySerde, Function<? super V, K> key) {
     Serializer<K> writer = Names.needSerde(name, keySerde).serializer();
-    return new StatelessDefinition.KeyBy<V>(value -> writer.serialize(name, key.apply(value)));
+    return StatelessDefinition.<V>keyBy(value -> writer.serialize(name, key.apply(value)));
   }
 
   private Serde<V> stored(String pipe) {

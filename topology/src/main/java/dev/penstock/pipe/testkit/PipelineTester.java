@@ -5,27 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.pipe.DeadLetter;
 import dev.penstock.pipe.DeadLetters;
 import dev.penstock.pipe.Job;
-import dev.penstock.pipe.Jobs;
 import dev.penstock.pipe.Page;
 import dev.penstock.pipe.PipeSpace;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.graph.Graph;
-import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.host.KafkaVersion;
-import dev.penstock.pipe.internal.jobs.JobTracker;
+import dev.penstock.pipe.internal.jobs.JobTrackers;
+import dev.penstock.pipe.internal.query.ClusterAccess;
 import dev.penstock.pipe.internal.query.DeadLetterQueries;
-import dev.penstock.pipe.internal.query.StoreCatalog;
 import dev.penstock.pipe.internal.query.StoreQueries;
-import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.RecordLineage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,44 +56,21 @@ public final class PipelineTester implements AutoCloseable {
 
   private final TestCluster cluster;
   private final ManualWorkers workers;
-  private final Map<String, JobTracker> trackers = new HashMap<>();
+  private final JobTrackers trackers;
   private final StoreQueries space;
   private final DeadLetterQueries deadLetterQueries;
 
   private PipelineTester(int partitions, List<Graph> graphs) {
-    String namespace = TestCluster.NAMESPACE;
+
     this.cluster = new TestCluster(partitions, graphs);
     this.workers = cluster.workers;
-    for (Graph graph : graphs) {
-      graph.warnings().forEach(LOG::warn);
-      graph
-          .inlet()
-          .ifPresent(
-              set ->
-                  trackers.put(
-                      graph.name(),
-                      new JobTracker(
-                          set,
-                          namespace,
-                          partitions,
-                          cluster::send,
-                          cluster::answer,
-                          workers::now)));
-    }
-    List<PipeSet> sets = Graph.setsOf(graphs);
-    this.space =
-        new StoreQueries(new StoreCatalog(namespace, sets), cluster::answer, set -> partitions);
-    this.deadLetterQueries =
-        new DeadLetterQueries(
-            sets,
-            namespace,
-            cluster::answer,
-            set -> partitions,
-            (set, partition, order) ->
-                cluster.send(
-                    ControlRecords.letterOrder(
-                        set.controlTopic(namespace), partition, order, workers.now())),
-            workers::now);
+    graphs.forEach(graph -> graph.warnings().forEach(LOG::warn));
+    ClusterAccess access =
+        new ClusterAccess(
+            TestCluster.NAMESPACE, cluster.router, cluster::send, cluster::answer, workers::now);
+    this.trackers = new JobTrackers(graphs, access);
+    this.space = new StoreQueries(Graph.setsOf(graphs), access);
+    this.deadLetterQueries = new DeadLetterQueries(Graph.setsOf(graphs), access);
   }
 
   /** Runs the pipelines on one partition, where all records keep their order. */
@@ -153,7 +126,7 @@ public final class PipelineTester implements AutoCloseable {
 
   /** Submits a job, and returns its id. */
   public String submit(String pipeline, Object input) {
-    return jobs(pipeline, Object.class).submit(input).join();
+    return trackers.of(pipeline).typed(Object.class).submit(input).join();
   }
 
   /**
@@ -162,7 +135,9 @@ public final class PipelineTester implements AutoCloseable {
    * @throws NoSuchElementException if it is unknown or has expired
    */
   public <R> Job<R> job(String pipeline, String id, Class<R> resultType) {
-    return jobs(pipeline, resultType)
+    return trackers
+        .of(pipeline)
+        .typed(resultType)
         .find(id)
         .join()
         .orElseThrow(() -> new NoSuchElementException("No job " + id));
@@ -263,14 +238,6 @@ public final class PipelineTester implements AutoCloseable {
   @Override
   public void close() {
     cluster.close();
-  }
-
-  private <R> Jobs<Object, R> jobs(String pipeline, Class<R> resultType) {
-    JobTracker tracker = trackers.get(pipeline);
-    if (tracker == null) {
-      throw new IllegalArgumentException("There is no pipeline '" + pipeline + "' that takes jobs");
-    }
-    return tracker.typed(resultType);
   }
 
   private static <T> List<T> all(Function<String, CompletableFuture<Page<T>>> pages) {

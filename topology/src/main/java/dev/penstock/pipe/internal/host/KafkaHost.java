@@ -23,10 +23,11 @@ import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.jobs.JobTracker;
+import dev.penstock.pipe.internal.jobs.JobTrackers;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.query.ClusterAccess;
 import dev.penstock.pipe.internal.query.DeadLetterQueries;
 import dev.penstock.pipe.internal.query.QueryRouter;
-import dev.penstock.pipe.internal.query.StoreCatalog;
 import dev.penstock.pipe.internal.query.StoreQueries;
 import dev.penstock.pipe.internal.registry.HeartbeatSender;
 import dev.penstock.pipe.internal.registry.LoadBalancer;
@@ -80,7 +81,7 @@ public final class KafkaHost implements PipeHost {
   private final Deque<Runnable> closers;
   private final Registry registry = new Registry(System::currentTimeMillis);
   private final Map<String, SetRunner> runners = new ConcurrentHashMap<>();
-  private final Map<String, JobTracker> trackers = new HashMap<>();
+  private final JobTrackers trackers;
   private final List<HeartbeatSender> heartbeatSenders = new CopyOnWriteArrayList<>();
   private final Router router;
   private final QueryRouter queryRouter;
@@ -104,23 +105,10 @@ public final class KafkaHost implements PipeHost {
     closers.push(queries::shutdown);
     this.queryRouter = new QueryRouter(runners, registry, instance, settings.peers, queries);
     Map<String, LoadBalancer> balancers = new HashMap<>();
-    for (Graph graph : graphs) {
-      for (PipeSet set : graph.sets()) {
-        balancers.put(
-            set.inputTopic(namespace.name()), new LoadBalancer(() -> registry.of(set.id())));
-      }
-      graph
-          .inlet()
-          .map(
-              set ->
-                  new JobTracker(
-                      set,
-                      namespace.name(),
-                      namespace.partitions(),
-                      sender::send,
-                      queryRouter,
-                      System::currentTimeMillis))
-          .ifPresent(tracker -> trackers.put(graph.name(), tracker));
+    List<PipeSet> sets = Graph.setsOf(graphs);
+    for (PipeSet set : sets) {
+      balancers.put(
+          set.inputTopic(namespace.name()), new LoadBalancer(() -> registry.of(set.id())));
     }
     this.router =
         new Router(
@@ -133,23 +121,12 @@ public final class KafkaHost implements PipeHost {
                   ? OptionalInt.empty()
                   : balancer.choose(System.currentTimeMillis());
             });
-    List<PipeSet> sets = Graph.setsOf(graphs);
-    this.space =
-        new StoreQueries(new StoreCatalog(namespace.name(), sets), queryRouter, router::partitions);
-    this.deadLetters =
-        new DeadLetterQueries(
-            sets,
-            namespace.name(),
-            queryRouter,
-            router::partitions,
-            (set, partition, order) ->
-                sender.send(
-                    ControlRecords.letterOrder(
-                        set.controlTopic(namespace.name()),
-                        partition,
-                        order,
-                        System.currentTimeMillis())),
-            System::currentTimeMillis);
+    ClusterAccess cluster =
+        new ClusterAccess(
+            namespace.name(), router, sender::send, queryRouter, System::currentTimeMillis);
+    this.trackers = new JobTrackers(graphs, cluster);
+    this.space = new StoreQueries(sets, cluster);
+    this.deadLetters = new DeadLetterQueries(sets, cluster);
   }
 
   public static PipeHost start(HostSettings settings, List<Graph> graphs) {
@@ -203,12 +180,12 @@ public final class KafkaHost implements PipeHost {
 
   @Override
   public <I, R> Jobs<I, R> jobs(String pipeline, Class<I> inputType, Class<R> resultType) {
-    return tracker(pipeline).typed(resultType);
+    return trackers.of(pipeline).typed(resultType);
   }
 
   @Override
   public Jobs<JsonNode, JsonNode> jsonJobs(String pipeline) {
-    return tracker(pipeline).json();
+    return trackers.of(pipeline).json();
   }
 
   @Override
@@ -269,14 +246,6 @@ public final class KafkaHost implements PipeHost {
         .toList();
   }
 
-  private JobTracker tracker(String pipeline) {
-    JobTracker tracker = trackers.get(pipeline);
-    if (tracker == null) {
-      throw new IllegalArgumentException("There is no pipeline '" + pipeline + "' that takes jobs");
-    }
-    return tracker;
-  }
-
   private void warnOfSpreadKeys(List<Graph> graphs) {
     if (Graph.setsOf(graphs).stream().anyMatch(set -> router.partitions(set) > 1)) {
       graphs.forEach(graph -> graph.warnings().forEach(LOG::warn));
@@ -292,7 +261,7 @@ public final class KafkaHost implements PipeHost {
             HEARTBEATS_READ_AT_START,
             record -> registry.accept(new String(record.key(), UTF_8), record.value())));
     for (PipeSet inlet : graphs.stream().flatMap(graph -> graph.inlet().stream()).toList()) {
-      JobTracker tracker = tracker(inlet.pipeline());
+      JobTracker tracker = trackers.of(inlet.pipeline());
       closers.push(tracker::close);
       topics.add(
           new TopicFollower.FollowedTopic(

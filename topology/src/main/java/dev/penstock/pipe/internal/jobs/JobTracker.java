@@ -12,9 +12,9 @@ import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.kinds.OutletDefinition;
 import dev.penstock.pipe.internal.pipes.JobStore;
+import dev.penstock.pipe.internal.query.ClusterAccess;
 import dev.penstock.pipe.internal.query.JsonViews;
 import dev.penstock.pipe.internal.query.StorePartition;
-import dev.penstock.pipe.internal.query.StoreReader;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.ControlRecords;
@@ -32,7 +32,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import org.apache.kafka.common.serialization.Serde;
 
 /**
@@ -52,32 +51,18 @@ public final class JobTracker {
 
   private final PipeSet set;
   private final Input.Inlet inlet;
-  private final String namespace;
-  private final int partitions;
-  private final Function<OutgoingRecord, CompletableFuture<Void>> sender;
-  private final StoreReader reader;
-  private final LongSupplier clock;
+  private final ClusterAccess cluster;
   private final ValueFormat<?> results;
   private final RecentJobs recent;
   private final Replies<String, JobEntry> awaited = new Replies<>();
 
   private volatile boolean closed;
 
-  public JobTracker(
-      PipeSet set,
-      String namespace,
-      int partitions,
-      Function<OutgoingRecord, CompletableFuture<Void>> sender,
-      StoreReader reader,
-      LongSupplier clock) {
+  public JobTracker(PipeSet set, ClusterAccess cluster) {
     this.set = set;
     this.inlet = (Input.Inlet) set.input();
-    this.namespace = namespace;
-    this.partitions = partitions;
-    this.sender = sender;
-    this.reader = reader;
-    this.clock = clock;
-    this.results = OutletDefinition.resultFormat(set.graph(), namespace);
+    this.cluster = cluster;
+    this.results = OutletDefinition.resultFormat(set.graph(), cluster.namespace());
     this.recent =
         new RecentJobs(Math.min(NOTICES_ARE_KEPT.toMillis(), inlet.retention().toMillis()));
   }
@@ -92,7 +77,7 @@ public final class JobTracker {
 
   /** Takes a notice from the control topic. */
   public void onNotice(String id, JobEntry notice) {
-    recent.note(id, notice, clock.getAsLong());
+    recent.note(id, notice, cluster.clock().getAsLong());
     if (JobStore.ended(notice)) {
       awaited.deliver(id, notice);
     }
@@ -104,12 +89,12 @@ public final class JobTracker {
   }
 
   private CompletableFuture<Optional<JobEntry>> lookUp(String id) {
-    int partition = Router.partitionOf(id.getBytes(UTF_8), partitions);
+    int partition = Router.partitionOf(id.getBytes(UTF_8), cluster.router().partitions(set));
     return new StorePartition(set, partition, set.source().store(StoreKind.JOBS))
-        .get(reader, id)
+        .get(cluster.reader(), id)
         .handle(
             (stored, failure) -> {
-              long now = clock.getAsLong();
+              long now = cluster.clock().getAsLong();
               Optional<JobEntry> recentNotice = recent.find(id, now);
               if (failure != null && recentNotice.isEmpty()) {
                 throw new CompletionException(Failures.unwrap(failure));
@@ -129,19 +114,23 @@ public final class JobTracker {
    */
   @SuppressWarnings("unchecked") // The input was cast to the inlet's type.
   private CompletableFuture<String> send(String id, Object input) {
-    String topic = set.inputTopic(namespace);
+    String topic = set.inputTopic(cluster.namespace());
     byte[] value = ((Serde<Object>) inlet.serde()).serializer().serialize(topic, input);
     TopicLimits.checkSize("a job", value.length, TopicLimits.MAX_BYTES);
-    long now = clock.getAsLong();
+    long now = cluster.clock().getAsLong();
     JobEntry queued = JobStore.entry(JobState.QUEUED);
-    return sender
+    return cluster
+        .sender()
         .apply(
             new OutgoingRecord(
                 topic, OutgoingRecord.BY_KEY, id.getBytes(UTF_8), value, now, List.of()))
         .thenCompose(
             sent ->
-                sender.apply(
-                    ControlRecords.jobNotice(set.controlTopic(namespace), id, queued, now)))
+                cluster
+                    .sender()
+                    .apply(
+                        ControlRecords.jobNotice(
+                            set.controlTopic(cluster.namespace()), id, queued, now)))
         .thenApply(
             sent -> {
               recent.note(id, queued, now);

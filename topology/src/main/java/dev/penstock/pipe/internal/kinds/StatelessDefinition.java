@@ -13,17 +13,87 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The pipes that store nothing. They pass every report on as it is. */
-public sealed interface StatelessDefinition<V> extends PipeDefinition {
-  void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception;
+/** A pipe that stores nothing. It passes every report on as it is. */
+public record StatelessDefinition<V>(String kind, Action<V> action) implements PipeDefinition {
+  private static final String KEY_BY = "key-by";
+
+  /** What the pipe does with one value. */
+  @FunctionalInterface
+  public interface Action<V> {
+    void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception;
+  }
+
+  /** Replaces each value with one other. */
+  public static <V> PipeDefinition map(BiFunction<? super V, RecordInfo, ?> function) {
+    return new StatelessDefinition<V>(
+        "map",
+        (value, envelope, step, next) ->
+            next.emit(function.apply(value, envelope), envelope, step));
+  }
+
+  /** Replaces each value with any number of others. */
+  public static <V> PipeDefinition flatMap(Function<? super V, ? extends List<?>> function) {
+    return new StatelessDefinition<V>(
+        "flat-map",
+        (value, envelope, step, next) ->
+            next.emitAll(function.apply(value), index -> envelope, envelope, step));
+  }
+
+  /** Drops the values that fail a test. */
+  public static <V> PipeDefinition filter(Predicate<? super V> keep) {
+    return new StatelessDefinition<V>(
+        "filter",
+        (value, envelope, step, next) -> {
+          if (keep.test(value)) {
+            next.emit(value, envelope, step);
+          } else if (envelope.lineage().counted()) {
+            next.report(envelope.filtered(), step);
+          }
+        });
+  }
+
+  /** Sends each value to one of two {@link #arm}s. The first takes the values that match. */
+  public static <V> PipeDefinition branch(Predicate<? super V> test) {
+    return new StatelessDefinition<V>(
+        "branch",
+        (value, envelope, step, next) -> {
+          int way = test.test(value) ? 0 : 1;
+          next.links().get(way).accept(value, envelope, step);
+          // A merge after the other arm must get a report that the value is not coming, unless
+          // both arms lead to that merge.
+          Outputs.Link other = next.links().get(1 - way);
+          if (other.reported() && other.sharers() == 1 && envelope.lineage().counted()) {
+            other.pipe().report(envelope.filtered(), step);
+          }
+        });
+  }
+
+  /** Is one of the two ways out of a branch. */
+  public static PipeDefinition arm() {
+    return new StatelessDefinition<>(
+        "arm", (value, envelope, step, next) -> next.emit(value, envelope, step));
+  }
+
+  /** Gives each record a new key, and leaves it in its partition. */
+  public static <V> PipeDefinition keyBy(Function<V, byte[]> key) {
+    return new StatelessDefinition<V>(
+        KEY_BY,
+        (value, envelope, step, next) ->
+            next.emit(value, envelope.withKey(key.apply(value)), step));
+  }
 
   @Override
-  default Pipe create(PipeContext context) {
+  public Arrival check(PipeNode node, Arrival arrival) {
+    return kind.equals(KEY_BY) ? arrival.rekeyedBy(node.name()) : arrival;
+  }
+
+  @Override
+  public Pipe create(PipeContext context) {
     return new Pipe() {
       @Override
       @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
       public void accept(Object value, Envelope envelope, Step step) throws Exception {
-        StatelessDefinition.this.accept((V) value, envelope, step, context.next());
+        action.accept((V) value, envelope, step, context.next());
       }
 
       @Override
@@ -31,101 +101,5 @@ public sealed interface StatelessDefinition<V> extends PipeDefinition {
         context.next().report(envelope, step);
       }
     };
-  }
-
-  /** Replaces each value with one other. */
-  record MapValue<V>(BiFunction<? super V, RecordInfo, ?> function)
-      implements StatelessDefinition<V> {
-    @Override
-    public String kind() {
-      return "map";
-    }
-
-    @Override
-    public void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception {
-      next.emit(function.apply(value, envelope), envelope, step);
-    }
-  }
-
-  /** Replaces each value with any number of others. */
-  record FlatMap<V>(Function<? super V, ? extends List<?>> function)
-      implements StatelessDefinition<V> {
-    @Override
-    public String kind() {
-      return "flat-map";
-    }
-
-    @Override
-    public void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception {
-      next.emitAll(function.apply(value), index -> envelope, envelope, step);
-    }
-  }
-
-  /** Drops the values that fail a test. */
-  record Filter<V>(Predicate<? super V> keep) implements StatelessDefinition<V> {
-    @Override
-    public String kind() {
-      return "filter";
-    }
-
-    @Override
-    public void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception {
-      if (keep.test(value)) {
-        next.emit(value, envelope, step);
-      } else if (envelope.lineage().counted()) {
-        next.report(envelope.filtered(), step);
-      }
-    }
-  }
-
-  /** Sends each value to one of two {@link Arm}s. The first takes the values that match. */
-  record Branch<V>(Predicate<? super V> test) implements StatelessDefinition<V> {
-    @Override
-    public String kind() {
-      return "branch";
-    }
-
-    @Override
-    public void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception {
-      int way = test.test(value) ? 0 : 1;
-      next.links().get(way).accept(value, envelope, step);
-      // A merge after the other arm must get a report that the value is not coming, unless both
-      // arms lead to that merge.
-      Outputs.Link other = next.links().get(1 - way);
-      if (other.reported() && other.sharers() == 1 && envelope.lineage().counted()) {
-        other.pipe().report(envelope.filtered(), step);
-      }
-    }
-  }
-
-  /** One of the two ways out of a branch. */
-  record Arm<V>() implements StatelessDefinition<V> {
-    @Override
-    public String kind() {
-      return "arm";
-    }
-
-    @Override
-    public void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception {
-      next.emit(value, envelope, step);
-    }
-  }
-
-  /** Gives each record a new key, and leaves it in its partition. */
-  record KeyBy<V>(Function<V, byte[]> key) implements StatelessDefinition<V> {
-    @Override
-    public String kind() {
-      return "key-by";
-    }
-
-    @Override
-    public void accept(V value, Envelope envelope, Step step, Outputs next) throws Exception {
-      next.emit(value, envelope.withKey(key.apply(value)), step);
-    }
-
-    @Override
-    public Arrival check(PipeNode node, Arrival arrival) {
-      return arrival.rekeyedBy(node.name());
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.pipe.internal.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.penstock.pipe.DeadLetter;
 import dev.penstock.pipe.DeadLetters;
@@ -9,6 +10,7 @@ import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.state.PrefixedStore;
 import dev.penstock.pipe.internal.state.StoreKind;
+import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.task.DeadLetterStore;
 import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.LetterOrder;
@@ -20,8 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.LongSupplier;
-import java.util.function.ToIntFunction;
 import org.apache.kafka.common.utils.Bytes;
 
 /**
@@ -35,35 +35,17 @@ public final class DeadLetterQueries implements DeadLetters {
    */
   private static final int MOST_PAGES_READ = 20;
 
-  /** Carries an order to one partition. */
-  @FunctionalInterface
-  public interface OrderSender {
-    CompletableFuture<Void> deliver(PipeSet set, int partition, LetterOrder order);
-  }
-
   private record Found(PageReader.Row row, FailedStep letter) {}
 
-  private final String namespace;
-  private final StoreReader reader;
+  private final ClusterAccess cluster;
   private final List<StorePartition> storePartitions = new ArrayList<>();
-  private final OrderSender orderSender;
-  private final LongSupplier clock;
 
-  public DeadLetterQueries(
-      List<PipeSet> sets,
-      String namespace,
-      StoreReader reader,
-      ToIntFunction<PipeSet> partitions,
-      OrderSender orderSender,
-      LongSupplier clock) {
-    this.namespace = namespace;
-    this.reader = reader;
-    this.orderSender = orderSender;
-    this.clock = clock;
+  public DeadLetterQueries(List<PipeSet> sets, ClusterAccess cluster) {
+    this.cluster = cluster;
     for (PipeSet set : sets) {
       storePartitions.addAll(
           StorePartition.all(
-              set, set.source().store(StoreKind.DEAD_LETTERS), partitions.applyAsInt(set)));
+              set, set.source().store(StoreKind.DEAD_LETTERS), cluster.router().partitions(set)));
     }
   }
 
@@ -74,14 +56,7 @@ public final class DeadLetterQueries implements DeadLetters {
         .thenApply(
             page ->
                 new Page<>(
-                    page.items().stream()
-                        .map(
-                            found ->
-                                DeadLetterStore.describe(
-                                    found.row().storePartition().set(), namespace, found.letter()))
-                        .toList(),
-                    page.next(),
-                    page.stale()));
+                    page.items().stream().map(this::describe).toList(), page.next(), page.stale()));
   }
 
   @Override
@@ -100,7 +75,7 @@ public final class DeadLetterQueries implements DeadLetters {
    */
   private Selection upToNow(Selection selection) {
     return selection.ids().isEmpty()
-        ? selection.before(Instant.ofEpochMilli(clock.getAsLong() + 1))
+        ? selection.before(Instant.ofEpochMilli(cluster.clock().getAsLong() + 1))
         : selection;
   }
 
@@ -109,32 +84,47 @@ public final class DeadLetterQueries implements DeadLetters {
     return find(selection, after, StoreReplies.MOST_ENTRIES, 1)
         .thenCompose(
             page -> {
-              Map<StorePartition, List<String>> ids = new LinkedHashMap<>();
               List<Found> chosen =
                   page.items().stream()
                       .filter(found -> !replay || found.letter().getWhole())
                       .toList();
-              for (Found found : chosen) {
-                ids.computeIfAbsent(
-                        found.row().storePartition(), storePartition -> new ArrayList<>())
-                    .add(found.letter().getId());
-              }
               long count = before + chosen.size();
-              return CompletableFuture.allOf(
-                      ids.entrySet().stream()
-                          .map(
-                              to ->
-                                  orderSender.deliver(
-                                      to.getKey().set(),
-                                      to.getKey().partition(),
-                                      new LetterOrder(replay, to.getValue())))
-                          .toArray(CompletableFuture<?>[]::new))
+              return sendOrders(replay, chosen)
                   .thenCompose(
                       sent ->
-                          page.next()
-                              .map(next -> sendOrders(replay, selection, next, count))
-                              .orElseGet(() -> CompletableFuture.completedFuture(count)));
+                          page.next().isPresent()
+                              ? sendOrders(replay, selection, page.next().get(), count)
+                              : completedFuture(count));
             });
+  }
+
+  /** Sends each partition one order for its letters. */
+  private CompletableFuture<Void> sendOrders(boolean replay, List<Found> letters) {
+    Map<StorePartition, LetterOrder> orders = new LinkedHashMap<>();
+    for (Found found : letters) {
+      orders
+          .computeIfAbsent(
+              found.row().storePartition(), unused -> new LetterOrder(replay, new ArrayList<>()))
+          .getIds()
+          .add(found.letter().getId());
+    }
+    List<CompletableFuture<Void>> sent = new ArrayList<>();
+    orders.forEach(
+        (to, order) -> {
+          String topic = to.set().controlTopic(cluster.namespace());
+          sent.add(
+              cluster
+                  .sender()
+                  .apply(
+                      ControlRecords.letterOrder(
+                          topic, to.partition(), order, cluster.clock().getAsLong())));
+        });
+    return CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new));
+  }
+
+  private DeadLetter describe(Found found) {
+    return DeadLetterStore.describe(
+        found.row().storePartition().set(), cluster.namespace(), found.letter());
   }
 
   private CompletableFuture<Page<Found>> find(
@@ -143,7 +133,7 @@ public final class DeadLetterQueries implements DeadLetters {
         after.isEmpty() ? start(selection) : PageReader.Position.parse(after);
     boolean filtering = selection.pipe().isPresent() || selection.ids().size() > 1;
     return PageReader.page(
-            reader,
+            cluster.reader(),
             storePartitions,
             PrefixedStore::prefix,
             from,

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 
 /**
  * Implements the pipe space on a {@link StoreReader}, so that the host and the test kit can share
@@ -22,12 +21,12 @@ import java.util.function.ToIntFunction;
 public final class StoreQueries implements PipeSpace {
   private final StoreCatalog catalog;
   private final StoreReader reader;
-  private final ToIntFunction<PipeSet> partitions;
+  private final Router router;
 
-  public StoreQueries(StoreCatalog catalog, StoreReader reader, ToIntFunction<PipeSet> partitions) {
-    this.catalog = catalog;
-    this.reader = reader;
-    this.partitions = partitions;
+  public StoreQueries(List<PipeSet> sets, ClusterAccess cluster) {
+    this.catalog = new StoreCatalog(cluster.namespace(), sets);
+    this.reader = cluster.reader();
+    this.router = cluster.router();
   }
 
   @Override
@@ -127,7 +126,7 @@ public final class StoreQueries implements PipeSpace {
 
   private List<StorePartition> storePartitions(StoreCatalog.Listing listing) {
     return StorePartition.all(
-        listing.set(), listing.prefixedStore(), partitions.applyAsInt(listing.set()));
+        listing.set(), listing.prefixedStore(), router.partitions(listing.set()));
   }
 
   private static <T> Entry<T> entry(

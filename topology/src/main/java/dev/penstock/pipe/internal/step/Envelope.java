@@ -2,16 +2,12 @@ package dev.penstock.pipe.internal.step;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.pipe.MergeOutcome;
-import dev.penstock.pipe.RecordInfo;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.schemas.pipe.HeldRecord;
 import dev.penstock.schemas.pipe.PartStatus;
 import dev.penstock.schemas.pipe.RecordHeader;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Envelope(
     byte @Nullable [] rawKey, long time, List<Header> headers, RecordLineage lineage)
-    implements RecordInfo {
+    implements EnvelopeInfo {
 
   /** A Kafka header. */
   public record Field(String key, byte @Nullable [] value) implements Header {
@@ -102,37 +98,7 @@ public record Envelope(
   }
 
   @Override
-  public String key() {
-    return rawKey == null ? "" : new String(rawKey, UTF_8);
-  }
-
-  @Override
-  public Optional<byte[]> keyBytes() {
-    return Optional.ofNullable(rawKey).map(byte[]::clone);
-  }
-
-  @Override
-  public Instant timestamp() {
-    return Instant.ofEpochMilli(time);
-  }
-
-  @Override
-  public Optional<byte[]> header(String name) {
-    for (int i = headers.size() - 1; i >= 0; i--) {
-      if (headers.get(i).key().equals(name)) {
-        return Optional.ofNullable(headers.get(i).value());
-      }
-    }
-    return Optional.empty();
-  }
-
-  @Override
-  public Optional<String> jobId() {
-    return Optional.ofNullable(lineage.job());
-  }
-
-  @Override
-  public Optional<MergeOutcome> mergeOutcome() {
-    return Optional.ofNullable(lineage.merge());
+  public Envelope envelope() {
+    return this;
   }
 }

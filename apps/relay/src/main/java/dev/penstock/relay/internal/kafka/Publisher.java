@@ -64,20 +64,15 @@ public final class Publisher {
 
   /** Returns why no client may publish to this channel, if none may. */
   public Optional<Problem> refusal(ChannelName channel) {
-    Problem problem = null;
-    if (channel.bytes().length > RelayLimits.NAME_BYTES) {
-      problem = RelayLimits.nameTooLong();
-    } else if (rules.isReserved(channel)) {
-      problem =
-          new Problem(
-              403,
-              "reserved-channel",
-              "The channel " + channel + " is reserved: only Penstock publishes to it.");
+    if (!rules.isReserved(channel)) {
+      return Optional.empty();
     }
-    if (problem != null) {
-      refused.increment();
-    }
-    return Optional.ofNullable(problem);
+    refused.increment();
+    return Optional.of(
+        new Problem(
+            403,
+            "reserved-channel",
+            "The channel " + channel + " is reserved: only Penstock publishes to it."));
   }
 
   /**
