@@ -9,7 +9,12 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,6 +39,31 @@ class ArchitectureTest {
           Map.entry("news", 5),
           Map.entry("reports", 5),
           Map.entry("cli", 6));
+
+  /** Matches the names of classes that other projects may change in any release. */
+  private static final Pattern FOREIGN_INTERNALS =
+      Pattern.compile(
+          String.join(
+              "|",
+              "(?!dev\\.penstock\\.).*\\.(impl|internals?)\\.",
+              "(kafka|scala|sun)\\.",
+              "org\\.apache\\.kafka\\.(?!clients|common|streams)",
+              "org\\.apache\\.kafka\\.common\\.(network|protocol|requests|utils\\.(?!Bytes$))"));
+
+  /**
+   * The classes to check first when a library is upgraded. {@code StopSignals} also calls {@code
+   * sun.misc.Signal}, but by reflection, which this test cannot see.
+   */
+  private static final List<String> USERS_OF_FOREIGN_INTERNALS =
+      List.of(
+          // It runs Kafka's broker and controller, and replaces the broker's metadata cache.
+          "broker.KafkaServers",
+          // It hashes keys with the same function as Kafka's producer.
+          "pipe.internal.step.Router",
+          // It makes the user's exception handler from its class, as Kafka Streams does.
+          "pipe.internal.task.StreamErrorHandler",
+          // It reaches the Netty channel beneath a Vert.x connection.
+          "relay.internal.fanout.NettyAccess");
 
   private static JavaClasses shipped;
 
@@ -86,6 +116,24 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheListedClassesUseTheInternalsOfOtherProjects() {
+    Map<String, Set<String>> found = new TreeMap<>();
+    dependencies()
+        .filter(
+            use ->
+                FOREIGN_INTERNALS
+                    .matcher(use.getTargetClass().getBaseComponentType().getName())
+                    .lookingAt())
+        .forEach(
+            use ->
+                found
+                    .computeIfAbsent(outerName(use.getOriginClass()), name -> new TreeSet<>())
+                    .add(use.getTargetClass().getName()));
+
+    assertThat(found).containsOnlyKeys(USERS_OF_FOREIGN_INTERNALS);
+  }
+
+  @Test
   void nothingUsesKafkasInternals() {
     noClasses()
         .should()
@@ -101,9 +149,16 @@ class ArchitectureTest {
         .isEmpty();
   }
 
+  private static Stream<Dependency> dependencies() {
+    return shipped.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream());
+  }
+
+  private static String outerName(JavaClass type) {
+    return type.getName().substring(ROOT.length()).replaceFirst("\\$.*", "");
+  }
+
   private static Stream<Dependency> betweenModules() {
-    return shipped.stream()
-        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+    return dependencies()
         .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
         .filter(use -> !module(use.getOriginClass()).equals(module(use.getTargetClass())));
   }
