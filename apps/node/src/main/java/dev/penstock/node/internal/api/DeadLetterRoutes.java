@@ -11,7 +11,7 @@ import dev.penstock.node.Audience;
 import dev.penstock.node.Call;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
-import dev.penstock.node.internal.api.Queries.Answers;
+import dev.penstock.node.internal.api.PipeQueries.ResultPage;
 import dev.penstock.pipe.DeadLetters;
 import dev.penstock.pipe.DeadLetters.Selection;
 import java.time.Instant;
@@ -23,9 +23,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lists, replays and discards dead letters. */
-public final class DeadLetterRoutes {
-  private record Order(
+/** The routes that list, replay and discard dead letters. */
+public record DeadLetterRoutes(DeadLetters letters) {
+  private record SelectionJson(
       @JsonAlias("id")
           @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
           @JsonSetter(contentNulls = Nulls.FAIL)
@@ -52,12 +52,6 @@ public final class DeadLetterRoutes {
     }
   }
 
-  private final DeadLetters letters;
-
-  public DeadLetterRoutes(DeadLetters letters) {
-    this.letters = letters;
-  }
-
   public void addTo(Routes routes) {
     routes.add(GET, "/api/dead-letters", Audience.ADMIN, this::list);
     routes.add(
@@ -75,8 +69,8 @@ public final class DeadLetterRoutes {
             call.query("until", DeadLetterRoutes::time));
     call.reply(
         200,
-        Queries.ask(call, () -> letters.list(selection, Queries.after(call), call.limit()))
-            .map(page -> Answers.of(page, Function.identity())));
+        PipeQueries.run(call, () -> letters.list(selection, PipeQueries.after(call), call.limit()))
+            .map(page -> ResultPage.of(page, Function.identity())));
   }
 
   /** Applies the conditions that a request has. One that names no ids is not limited by id. */
@@ -91,8 +85,8 @@ public final class DeadLetterRoutes {
   private static void act(Call call, Function<Selection, CompletableFuture<Long>> action) {
     call.reply(
         200,
-        call.json(Order.class)
-            .compose(order -> Queries.ask(call, () -> action.apply(order.selection())))
+        call.json(SelectionJson.class)
+            .compose(body -> PipeQueries.run(call, () -> action.apply(body.selection())))
             .map(count -> Map.of("count", count)));
   }
 

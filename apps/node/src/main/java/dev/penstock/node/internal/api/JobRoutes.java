@@ -71,7 +71,8 @@ public final class JobRoutes {
     call.json(JsonNode.class)
         .compose(
             input ->
-                Queries.ask(call, () -> key == null ? jobs.submit(input) : jobs.submit(input, key)))
+                PipeQueries.run(
+                    call, () -> key == null ? jobs.submit(input) : jobs.submit(input, key)))
         .compose(id -> endedOrRunning(call, jobs, id, wait))
         .onSuccess(
             job -> {
@@ -88,7 +89,7 @@ public final class JobRoutes {
     String id = call.path("id");
     call.reply(
         200,
-        Queries.ask(call, () -> jobs.find(id))
+        PipeQueries.run(call, () -> jobs.find(id))
             .map(found -> found.orElseThrow(() -> unknownJob(id)))
             .compose(
                 job ->

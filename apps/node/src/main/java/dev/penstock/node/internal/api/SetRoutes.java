@@ -1,6 +1,7 @@
 package dev.penstock.node.internal.api;
 
 import static io.vertx.core.http.HttpMethod.GET;
+import static java.util.Comparator.comparing;
 
 import dev.penstock.node.Audience;
 import dev.penstock.node.Page;
@@ -11,20 +12,20 @@ import dev.penstock.pipe.SetInstance;
 import dev.penstock.pipe.SetShape;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The pipelines as they were built, and the instances that run their sets. */
+/** The routes that describe the pipelines, and the instances that run their sets. */
 public final class SetRoutes {
-  private record Drawing(String name, boolean takesJobs, List<SetShape> sets) {}
+  private record PipelineJson(String name, boolean takesJobs, List<SetShape> sets) {}
 
   private record SetName(String pipeline, String name) {}
 
-  private record RunningSet(String pipeline, String name, long backlog, List<Instance> instances) {}
+  private record SetJson(
+      String pipeline, String name, long backlog, List<InstanceJson> instances) {}
 
-  private record Instance(
+  private record InstanceJson(
       String id,
       String address,
       String state,
@@ -35,54 +36,56 @@ public final class SetRoutes {
       List<SetInstance.Pipe> pipes) {}
 
   private final PipeHost host;
-  private final List<Drawing> drawings;
+  private final List<PipelineJson> pipelines;
 
   public SetRoutes(PipeHost host, List<Pipeline> pipelines) {
     this.host = host;
-    drawings =
+    this.pipelines =
         pipelines.stream()
-            .map(each -> new Drawing(each.name(), JobRoutes.takesJobs(each), each.describe()))
+            .map(each -> new PipelineJson(each.name(), JobRoutes.takesJobs(each), each.describe()))
             .toList();
   }
 
   public void addTo(Routes routes) {
     routes.add(
-        GET, "/api/pipelines", Audience.ADMIN, call -> call.reply(200, new Page<>(drawings, null)));
+        GET,
+        "/api/pipelines",
+        Audience.ADMIN,
+        call -> call.reply(200, new Page<>(pipelines, null)));
     routes.add(GET, "/api/sets", Audience.ADMIN, call -> call.reply(200, new Page<>(sets(), null)));
   }
 
-  /** Lists this node's sets, also those that nobody runs, and then any that only others know. */
-  private List<RunningSet> sets() {
-    Map<SetName, List<Instance>> running = new LinkedHashMap<>();
-    drawings.stream()
-        .flatMap(drawing -> drawing.sets().stream())
+  /**
+   * Lists the sets of this node's pipelines, even those that no instance runs. The sets that only
+   * other nodes host come after them.
+   */
+  private List<SetJson> sets() {
+    Map<SetName, List<InstanceJson>> running = new LinkedHashMap<>();
+    pipelines.stream()
+        .flatMap(pipeline -> pipeline.sets().stream())
         .forEach(set -> running.put(new SetName(set.pipeline(), set.name()), new ArrayList<>()));
-    host.registry().stream()
-        .sorted(Comparator.comparing(SetInstance::instance))
-        .forEach(
-            beat ->
-                running
-                    .computeIfAbsent(
-                        new SetName(beat.pipeline(), beat.set()), name -> new ArrayList<>())
-                    .add(instance(beat)));
-    List<RunningSet> sets = new ArrayList<>();
-    running.forEach(
-        (set, instances) -> {
-          long backlog = instances.stream().mapToLong(Instance::backlog).sum();
-          sets.add(new RunningSet(set.pipeline(), set.name(), backlog, instances));
-        });
-    return sets;
+    for (SetInstance heartbeat :
+        host.registry().stream().sorted(comparing(SetInstance::instance)).toList()) {
+      SetName set = new SetName(heartbeat.pipeline(), heartbeat.set());
+      running.computeIfAbsent(set, name -> new ArrayList<>()).add(instance(heartbeat));
+    }
+    return running.entrySet().stream().map(set -> set(set.getKey(), set.getValue())).toList();
   }
 
-  private static Instance instance(SetInstance beat) {
-    return new Instance(
-        beat.instance(),
-        beat.address(),
-        beat.state(),
-        beat.partitions(),
-        beat.standbyPartitions(),
-        beat.backlog(),
-        beat.seen(),
-        beat.pipes());
+  private static SetJson set(SetName set, List<InstanceJson> instances) {
+    long backlog = instances.stream().mapToLong(InstanceJson::backlog).sum();
+    return new SetJson(set.pipeline(), set.name(), backlog, instances);
+  }
+
+  private static InstanceJson instance(SetInstance heartbeat) {
+    return new InstanceJson(
+        heartbeat.instance(),
+        heartbeat.address(),
+        heartbeat.state(),
+        heartbeat.partitions(),
+        heartbeat.standbyPartitions(),
+        heartbeat.backlog(),
+        heartbeat.seen(),
+        heartbeat.pipes());
   }
 }

@@ -9,7 +9,7 @@ import dev.penstock.node.Call;
 import dev.penstock.node.Page;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
-import dev.penstock.node.internal.api.Queries.Answers;
+import dev.penstock.node.internal.api.PipeQueries.ResultPage;
 import dev.penstock.pipe.PipeSpace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,28 +52,29 @@ public record StoreRoutes(PipeSpace space) {
     String prefix = call.query("prefix").orElse("");
     call.reply(
         200,
-        Queries.ask(call, () -> space.scan(store, prefix, Queries.after(call), call.limit()))
-            .map(page -> Answers.of(page, Entry::of)));
+        PipeQueries.run(
+                call, () -> space.scan(store, prefix, PipeQueries.after(call), call.limit()))
+            .map(page -> ResultPage.of(page, Entry::of)));
   }
 
   private void get(Call call) {
     String store = storeOf(call);
     String key = call.path("key");
-    String after = Queries.after(call);
+    String after = PipeQueries.after(call);
     call.reply(
         200,
-        Queries.ask(call, () -> space.get(store, key, after, call.limit()))
+        PipeQueries.run(call, () -> space.get(store, key, after, call.limit()))
             .map(
                 page -> {
                   if (page.items().isEmpty() && after.isEmpty()) {
                     throw new Problem(
                         404, "unknown-key", "The store " + store + " has no key '" + key + "'.");
                   }
-                  return oneKey(key, Answers.of(page, Entry::of));
+                  return oneKey(key, ResultPage.of(page, Entry::of));
                 }));
   }
 
-  private static OneKey oneKey(String key, Answers<Entry> found) {
+  private static OneKey oneKey(String key, ResultPage<Entry> found) {
     List<Entry> entries = found.items();
     JsonNode value =
         entries.size() == 1 && entries.get(0).mapKey() == null ? entries.get(0).value() : null;

@@ -20,17 +20,20 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A data folder that this node holds the lock of. */
+/** The node's data folder. It stays locked while it is open, so that no other node can use it. */
 public final class DataFolder implements Closeable {
   private static final int FORMAT = 2;
   private static final String BROKER = "kafka";
 
-  /** Less free space than this is a full disk: the node stops while it still can do so cleanly. */
+  /**
+   * With less free space than this, the disk counts as full, and the node stops while it still can
+   * do so cleanly.
+   */
   private static final long RESERVE_BYTES = 32L << 20;
 
-  // Closing any channel to a file drops the process's lock on it, so a second node in this process
-  // must be turned away before it opens one.
-  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+  // The folders that this process has locked. Closing any channel to a file drops the process's
+  // lock on it, so a second node in this process must be refused before it opens the lock file.
+  private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
 
   private final Path root;
   private final FileChannel lock;
@@ -50,13 +53,16 @@ public final class DataFolder implements Closeable {
     nodeId = readOrWrite("node-id", UUID.randomUUID().toString().substring(0, 8));
   }
 
-  /** Opens a folder, creating it the first time. One of a newer format is left untouched. */
+  /**
+   * Opens a folder, creating it the first time. A folder of a newer format is refused and left
+   * untouched.
+   */
   public static DataFolder open(Path folder) {
     try {
       refuseOtherFormats(folder);
       create(folder);
       Path root = folder.toRealPath();
-      if (!HELD.add(root)) {
+      if (!LOCKED.add(root)) {
         throw inUse(root);
       }
       return lock(root);
@@ -75,12 +81,15 @@ public final class DataFolder implements Closeable {
     return nodeId;
   }
 
-  /** Returns the place of the embedded broker's log. */
+  /** Returns the folder of the embedded broker's log. */
   public Path broker() {
     return root.resolve(BROKER);
   }
 
-  /** Returns the place of the pipe sets' stores, which are copies of what one cluster holds. */
+  /**
+   * Returns the folder of the pipe sets' stores. Each cluster has its own, because the stores are
+   * copies of that cluster's changelogs.
+   */
   public Path state(String clusterId) {
     return root.resolve("state").resolve(clusterId);
   }
@@ -103,7 +112,9 @@ public final class DataFolder implements Closeable {
     return root.toFile().getUsableSpace();
   }
 
-  /** Returns the failure to stop with, if the disk is full. */
+  /**
+   * Returns the failure that the node should stop with if the disk is full, and otherwise nothing.
+   */
   public Optional<Failure> fullDisk() {
     long free = freeBytes();
     // A folder that cannot be measured reports a size of zero.
@@ -119,7 +130,7 @@ public final class DataFolder implements Closeable {
   @Override
   public void close() throws IOException {
     lock.close();
-    HELD.remove(root);
+    LOCKED.remove(root);
   }
 
   private static DataFolder lock(Path root) throws IOException {
@@ -131,7 +142,7 @@ public final class DataFolder implements Closeable {
       if (lock != null) {
         lock.close();
       }
-      HELD.remove(root);
+      LOCKED.remove(root);
       throw e;
     }
   }

@@ -66,7 +66,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
       options.onlySets(List.of());
     } else if (!sets.equals(List.of("all"))) {
       List<SetShape> known = pipelines.stream().flatMap(p -> p.describe().stream()).toList();
-      sets.forEach(name -> requireAmong(known, name));
+      sets.forEach(name -> requireKnownSet(known, name));
       options.onlySets(sets);
     }
     return options;
@@ -118,7 +118,7 @@ public final class NodeSetup implements Setup, AutoCloseable {
     meters.close();
   }
 
-  private static void requireAmong(List<SetShape> known, String name) {
+  private static void requireKnownSet(List<SetShape> known, String name) {
     List<String> full = known.stream().map(set -> set.pipeline() + "." + set.name()).toList();
     if (!full.contains(name) && known.stream().noneMatch(set -> set.name().equals(name))) {
       throw new UsageFailure(

@@ -54,7 +54,7 @@ paths:
     get:
       operationId: getNode
       tags: [node]
-      summary: Who this node is and what it hosts
+      summary: This node's id, version and applications
       responses:
         "200":
           description: The node.
@@ -77,7 +77,7 @@ paths:
       summary: The hosted pipelines, as sets and pipes
       responses:
         "200":
-          description: All of them, on one page.
+          description: Every pipeline, on one page.
           content:
             application/json:
               schema:
@@ -97,7 +97,7 @@ paths:
         - $ref: "#/components/parameters/JobWait"
         - name: Idempotency-Key
           in: header
-          description: While its job is remembered, the same key gives that job again.
+          description: A request that repeats a key returns the first job with that key, for as long as the job is remembered.
           schema: {type: string, minLength: 1, maxLength: 256}
       requestBody:
         required: true
@@ -107,7 +107,7 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Job"}
         "202":
-          description: The job is durable and has not been seen to end. `Location` is its address.
+          description: Kafka has stored the job, and it had not ended when the wait was over. `Location` is its address.
           content:
             application/json: {schema: {$ref: "#/components/schemas/Job"}}
         default: {$ref: "#/components/responses/Problem"}
@@ -115,7 +115,7 @@ paths:
     get:
       operationId: getJob
       tags: [pipes]
-      summary: A job as it stands
+      summary: A job's current status and result
       parameters:
         - $ref: "#/components/parameters/PipelineName"
         - {name: id, in: path, required: true, schema: {type: string}}
@@ -130,7 +130,7 @@ paths:
       summary: The registry of sets and the instances that run them
       responses:
         "200":
-          description: Every set, on one page. One that nobody runs has no instances.
+          description: Every set, on one page. A set that no node runs has no instances.
           content:
             application/json:
               schema:
@@ -170,11 +170,11 @@ paths:
     get:
       operationId: scanStore
       tags: [stores]
-      summary: A store's committed entries in key order, gathered from their owners
-      description: Secrets are redacted. The contents of Penstock's own stores may change by release.
+      summary: A store's committed entries in key order, gathered from the nodes that hold them
+      description: Secrets are redacted. The contents of Penstock's own stores may change from one release to the next.
       parameters:
         - $ref: "#/components/parameters/StoreName"
-        - {name: prefix, in: query, description: Only keys that start so., schema: {type: string}}
+        - {name: prefix, in: query, description: Lists only keys with this prefix., schema: {type: string}}
         - $ref: "#/components/parameters/After"
         - $ref: "#/components/parameters/Limit"
       responses:
@@ -211,7 +211,7 @@ paths:
     get:
       operationId: listDeadLetters
       tags: [dead letters]
-      summary: The exception log, oldest first
+      summary: The dead letters, oldest first
       parameters:
         - {name: id, in: query, schema: {type: array, items: {type: string}}}
         - {name: pipe, in: query, description: PIPE or PIPELINE.PIPE, schema: {type: string}}
@@ -221,7 +221,7 @@ paths:
         - $ref: "#/components/parameters/Limit"
       responses:
         "200":
-          description: One page of letters.
+          description: One page of dead letters.
           content:
             application/json:
               schema:
@@ -236,7 +236,7 @@ paths:
     post:
       operationId: replayDeadLetters
       tags: [dead letters]
-      summary: Runs failed steps again, each once however often it is asked
+      summary: Runs failed steps again; a repeated request does not run one twice
       requestBody: {$ref: "#/components/requestBodies/DeadLetterSelection"}
       responses:
         "200": {$ref: "#/components/responses/DeadLetterCount"}
@@ -245,7 +245,7 @@ paths:
     post:
       operationId: discardDeadLetters
       tags: [dead letters]
-      summary: Removes letters without running them
+      summary: Removes dead letters without running them
       requestBody: {$ref: "#/components/requestBodies/DeadLetterSelection"}
       responses:
         "200": {$ref: "#/components/responses/DeadLetterCount"}
@@ -255,7 +255,7 @@ paths:
       operationId: answerPeer
       tags: [node]
       summary: Answers a query that another node forwards
-      description: For nodes only. Its bytes are not a stable interface.
+      description: Only other nodes call this route. Its format may change in any release.
       requestBody:
         required: true
         content:
@@ -276,12 +276,12 @@ components:
     After:
       name: after
       in: query
-      description: The `next` of the page before.
+      description: The value of `next` on the previous page.
       schema: {type: string}
     Limit:
       name: limit
       in: query
-      description: The most items on a page.
+      description: The largest number of items to return.
       schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
     PipelineName: {name: name, in: path, required: true, schema: {type: string}}
     StoreName: {name: store, in: path, required: true, schema: {type: string}}
@@ -293,7 +293,7 @@ components:
   requestBodies:
     DeadLetterSelection:
       required: true
-      description: Every part that is given must match. To select every letter, give `all`.
+      description: A dead letter is selected if it matches every field that is given. To select all of them, give `all`.
       content:
         application/json:
           schema:
@@ -312,7 +312,7 @@ components:
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Health:
-      description: The node is well.
+      description: The node is healthy.
       content:
         application/json:
           schema:
@@ -325,7 +325,7 @@ components:
       content:
         application/json: {schema: {$ref: "#/components/schemas/Job"}}
     DeadLetterCount:
-      description: The order is durable.
+      description: Kafka has stored the request.
       content:
         application/json:
           schema:
@@ -347,7 +347,7 @@ components:
       description: What to pass as `after` for more; null on the last page.
     Stale:
       type: boolean
-      description: Whether a standby answered for an owner that could not.
+      description: Whether a standby answered because the node that owns the partition could not. The data may then be out of date.
     Job:
       type: object
       required: [id, status, result, error, missing]
@@ -356,7 +356,7 @@ components:
         status: {enum: [running, done, partial, failed]}
         result: {description: "Null while it runs, if it failed, or if a filter dropped it."}
         error: {type: [string, "null"]}
-        missing: {type: integer, description: The parts that its last merge lacked.}
+        missing: {type: integer, description: How many parts the job's last merge lacked.}
     Pipeline:
       type: object
       required: [name, takesJobs, sets]
@@ -409,7 +409,7 @@ components:
                   properties:
                     name: {type: string}
                     kind: {type: string}
-                    records: {type: integer, description: Since the instance started.}
+                    records: {type: integer, description: The records since the instance started.}
                     rate: {type: number, description: Records a second.}
                     pending: {type: integer}
                     waiting:

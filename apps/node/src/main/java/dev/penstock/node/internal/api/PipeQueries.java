@@ -11,30 +11,33 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a caller's question to the pipe library. */
-final class Queries {
-  /** A page that says whether a standby answered it. */
-  record Answers<T>(List<T> items, @Nullable String next, boolean stale) {
-    static <S, T> Answers<T> of(Page<S> page, Function<S, T> view) {
-      return new Answers<>(
+/** Runs a route's query on the pipe library, and adapts its results and errors to HTTP. */
+final class PipeQueries {
+  /** A page of results. It is {@code stale} if a standby answered in place of the owner. */
+  record ResultPage<T>(List<T> items, @Nullable String next, boolean stale) {
+    static <S, T> ResultPage<T> of(Page<S> page, Function<S, T> view) {
+      return new ResultPage<>(
           page.items().stream().map(view).toList(), page.next().orElse(null), page.stale());
     }
   }
 
-  private Queries() {}
+  private PipeQueries() {}
 
-  /** Asks; an argument that the library refuses is the caller's mistake, and so a 400. */
-  static <T> Future<T> ask(Call call, Supplier<CompletableFuture<T>> question) {
+  /**
+   * Runs the query. If the library refuses an argument, that is the caller's mistake and gives a
+   * 400.
+   */
+  static <T> Future<T> run(Call call, Supplier<CompletableFuture<T>> query) {
     return Future.succeededFuture()
-        .compose(begun -> call.on(question.get()))
-        .recover(cause -> Future.failedFuture(blame(cause)));
+        .compose(begun -> call.on(query.get()))
+        .recover(cause -> Future.failedFuture(asBadRequest(cause)));
   }
 
   static String after(Call call) {
     return call.query("after").orElse("");
   }
 
-  private static Throwable blame(Throwable failure) {
+  private static Throwable asBadRequest(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
         .filter(IllegalArgumentException.class::isInstance)
         .findFirst()
