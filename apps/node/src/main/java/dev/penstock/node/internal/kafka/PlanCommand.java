@@ -6,7 +6,6 @@ import dev.penstock.node.internal.hosting.NodeSetup;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.pipe.KafkaPlan;
 import dev.penstock.pipe.Pipeline;
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -48,23 +47,16 @@ final class PlanCommand implements Runnable {
 
   @Override
   public void run() {
-    NamespacePlan plan = plan();
-    PrintWriter out = spec.commandLine().getOut();
-    if (json) {
-      out.println(Json.write(plan));
-    } else {
-      plan.script().forEach(out::println);
-    }
-  }
-
-  private NamespacePlan plan() {
     try (NodeSetup setup = new NodeSetup(context.nodeConfig(spec))) {
       List<Pipeline> pipelines = setup.buildPipelines();
-      return NamespacePlan.of(
-          setup.namespace(),
-          principal.contains(":") ? principal : "User:" + principal,
-          setup.settings().get(NodeSettings.REPLICATION).orElse(DEFAULT_REPLICATION),
-          KafkaPlan.of(setup.hostOptions(Map.of(), pipelines), pipelines));
+      NamespacePlan plan =
+          NamespacePlan.of(
+              setup.namespace(),
+              principal.contains(":") ? principal : "User:" + principal,
+              setup.settings().get(NodeSettings.REPLICATION).orElse(DEFAULT_REPLICATION),
+              KafkaPlan.of(setup.hostOptions(Map.of(), pipelines), pipelines));
+      List<String> lines = json ? List.of(Json.write(plan)) : plan.script();
+      lines.forEach(spec.commandLine().getOut()::println);
     }
   }
 }

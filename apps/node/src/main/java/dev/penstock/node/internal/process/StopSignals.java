@@ -1,13 +1,11 @@
 package dev.penstock.node.internal.process;
 
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 
 /**
  * Turns Ctrl-C and SIGTERM into a request to stop. A shutdown hook would also run, but the process
@@ -22,25 +20,19 @@ final class StopSignals {
   static CompletableFuture<Void> listen() {
     CompletableFuture<Void> stop = new CompletableFuture<>();
     AtomicBoolean asked = new AtomicBoolean();
-    Consumer<Object> onSignal =
-        signal -> {
+    InvocationHandler onSignal =
+        (proxy, method, arguments) -> {
           if (asked.getAndSet(true)) {
             Runtime.getRuntime().halt(INTERRUPTED);
           }
-          stop.complete(null);
+          return stop.complete(null);
         };
     // The JDK has no public API for signals, and exports sun.misc.Signal for this purpose. It is
     // called by reflection, because naming it causes a compiler warning that cannot be suppressed.
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-      Object handler =
-          MethodHandleProxies.asInterfaceInstance(
-              handlerType,
-              MethodHandles.publicLookup()
-                  .findVirtual(
-                      Consumer.class, "accept", MethodType.methodType(void.class, Object.class))
-                  .bindTo(onSignal));
+      Object handler = Proxy.newProxyInstance(null, new Class<?>[] {handlerType}, onSignal);
       Method handle = signal.getMethod("handle", signal, handlerType);
       for (String name : List.of("INT", "TERM")) {
         handle.invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
