@@ -85,7 +85,7 @@ class PackageIT {
         assertThat(node.output()).doesNotContain("WARN", "ERROR");
       }
     }
-    assertThat(folder.resolve("penstock-data/format")).hasContent("1");
+    assertThat(folder.resolve("penstock-data/format")).hasContent("2");
   }
 
   @Test
