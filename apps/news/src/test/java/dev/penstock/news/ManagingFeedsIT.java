@@ -129,6 +129,7 @@ class ManagingFeedsIT {
     assertRefused("POST", "", Map.of("url", page.url(), "topc", "a"), 400, "Wrong topc");
     assertRefused("PATCH", "/" + other, Map.of("url", page.url()), 409, id);
     assertRefused("PATCH", "/nothing", Map.of(), 404, "no feed");
+    assertRefused("GET", "?after=~~~", null, 400, "'after' must be");
     assertRefused("POST", "/nothing/refresh", Map.of(), 404, "no feed");
   }
 

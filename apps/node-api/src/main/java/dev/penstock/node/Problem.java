@@ -39,6 +39,20 @@ public final class Problem extends Failure {
     return new Problem(400, "bad-request", detail);
   }
 
+  /**
+   * Returns a 400 if the failure was caused by an {@code IllegalArgumentException}, which is how
+   * the library refuses an argument such as a page's cursor. Any other failure is returned as it
+   * is.
+   */
+  public static Throwable ofRefusedArgument(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IllegalArgumentException) {
+        return badRequest(String.valueOf(cause.getMessage()));
+      }
+    }
+    return failure;
+  }
+
   /** Returns a 503 of kind {@code unavailable}, which tells the client to try again in a second. */
   public static Problem unavailable(String detail) {
     return new Problem(503, "unavailable", detail, Duration.ofSeconds(1));

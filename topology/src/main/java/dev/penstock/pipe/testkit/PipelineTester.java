@@ -61,7 +61,6 @@ public final class PipelineTester implements AutoCloseable {
   private final DeadLetterQueries deadLetterQueries;
 
   private PipelineTester(int partitions, List<Graph> graphs) {
-
     this.cluster = new TestCluster(partitions, graphs);
     this.workers = cluster.workers;
     graphs.forEach(graph -> graph.warnings().forEach(LOG::warn));

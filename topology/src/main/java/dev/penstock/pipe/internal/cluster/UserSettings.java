@@ -1,13 +1,16 @@
 package dev.penstock.pipe.internal.cluster;
 
+import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.StartPosition;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -108,7 +111,7 @@ public final class UserSettings {
   /** Returns the number of copies that Streams' own setting asks for, if it does. */
   Optional<Integer> replication() {
     return Optional.ofNullable(honoured.get("replication.factor"))
-        .map(value -> Integer.valueOf(value.toString().strip()))
+        .map(value -> parse("replication.factor", value.toString().strip(), Integer::valueOf))
         .filter(copies -> copies > 0);
   }
 
@@ -122,7 +125,8 @@ public final class UserSettings {
     } else if (value.startsWith(BY_DURATION)) {
       defaultStart =
           StartPosition.at(
-              Instant.now().minus(Duration.parse(value.substring(BY_DURATION.length()))));
+              Instant.now()
+                  .minus(parse(key, value.substring(BY_DURATION.length()), Duration::parse)));
     } else {
       return Optional.of("a set with no offsets can start only at earliest, latest or by_duration");
     }
@@ -133,7 +137,8 @@ public final class UserSettings {
     List<String> safe = FIXED.containsKey(name) ? List.of(FIXED.get(name)) : SAFE_VALUES.get(name);
     if (safe != null && safe.stream().noneMatch(value::equalsIgnoreCase)) {
       return Optional.of("the guarantees need " + safe.get(0));
-    } else if (name.equals("max.request.size") && Long.parseLong(value) < LARGEST_REQUEST) {
+    } else if (name.equals("max.request.size")
+        && parse(name, value, Long::valueOf) < LARGEST_REQUEST) {
       return Optional.of("a dead letter needs " + LARGEST_REQUEST);
     } else if (name.equals("group.instance.id") && hasInstanceId) {
       return Optional.of("the instance's id is used for it");
@@ -156,5 +161,13 @@ public final class UserSettings {
       return Optional.of("applies only to the Streams DSL code in viaStream");
     }
     return Optional.empty();
+  }
+
+  private static <T> T parse(String setting, String value, Function<String, T> parser) {
+    try {
+      return parser.apply(value);
+    } catch (NumberFormatException | DateTimeParseException e) {
+      throw new PipelineException("The Kafka setting " + setting + " cannot be '" + value + "'", e);
+    }
   }
 }

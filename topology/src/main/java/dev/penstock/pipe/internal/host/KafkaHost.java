@@ -164,7 +164,7 @@ public final class KafkaHost implements PipeHost {
 
   @Override
   public CompletableFuture<Void> stopped() {
-    return stopped.copy();
+    return Callbacks.handOff(stopped);
   }
 
   @Override

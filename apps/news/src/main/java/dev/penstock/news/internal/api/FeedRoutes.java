@@ -67,7 +67,8 @@ public final class FeedRoutes {
           .compose(found -> views(call, found.stream().toList()))
           .map(found -> new Page<>(found.stream().filter(filter).toList(), null));
     }
-    return firstMatches(call, filter, call.query("after").orElse(""), limit);
+    return firstMatches(call, filter, call.query("after").orElse(""), limit)
+        .recover(failure -> Future.failedFuture(Problem.ofRefusedArgument(failure)));
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.penstock.node.internal.api;
 
-import com.google.common.base.Throwables;
 import dev.penstock.node.Call;
 import dev.penstock.node.Problem;
 import dev.penstock.pipe.Page;
@@ -30,18 +29,10 @@ final class PipeQueries {
   static <T> Future<T> run(Call call, Supplier<CompletableFuture<T>> query) {
     return Future.succeededFuture()
         .compose(begun -> call.on(query.get()))
-        .recover(cause -> Future.failedFuture(asBadRequest(cause)));
+        .recover(cause -> Future.failedFuture(Problem.ofRefusedArgument(cause)));
   }
 
   static String after(Call call) {
     return call.query("after").orElse("");
-  }
-
-  private static Throwable asBadRequest(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream()
-        .filter(IllegalArgumentException.class::isInstance)
-        .findFirst()
-        .<Throwable>map(refusal -> Problem.badRequest(String.valueOf(refusal.getMessage())))
-        .orElse(failure);
   }
 }

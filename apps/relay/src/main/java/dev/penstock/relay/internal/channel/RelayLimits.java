@@ -27,17 +27,13 @@ public final class RelayLimits {
 
   private RelayLimits() {}
 
-  public static Problem nameTooLong() {
-    return new Problem(
-        400,
-        "name-too-long",
-        "A channel name or pattern may have at most " + NAME_BYTES + " bytes.");
-  }
-
   /** Returns a channel name or a pattern, or throws a {@link Problem} if it is too long. */
   public static byte[] checkLength(byte[] name) {
     if (name.length > NAME_BYTES) {
-      throw nameTooLong();
+      throw new Problem(
+          400,
+          "name-too-long",
+          "A channel name or pattern may have at most " + NAME_BYTES + " bytes.");
     }
     return name;
   }
