@@ -42,11 +42,11 @@ public final class CallPolicy<V> {
   }
 
   /**
-   * Sets how many calls may start in a second, over all instances. Each partition has an equal
-   * share. By default there is no limit.
+   * Sets how many calls may start in a second, over all instances. The rate is shared by need, so
+   * one busy partition can use all of it. By default there is no limit.
    */
   public CallPolicy<V> ratePerSecond(double calls) {
-    return with(copy -> copy.rate = positive("rate", calls));
+    return with(copy -> copy.rate = Double.isInfinite(positive("rate", calls)) ? 0 : calls);
   }
 
   /**
@@ -115,6 +115,14 @@ public final class CallPolicy<V> {
   public CallPolicy<V> ungated() {
     return maxPending(Integer.MAX_VALUE, Long.MAX_VALUE)
         .with(copy -> copy.maxRecords = Long.MAX_VALUE);
+  }
+
+  /**
+   * Passes the results of a partition on in the order of their inputs, as a blocking call would.
+   * The calls still run at once, but a slow record holds back the results after it.
+   */
+  public CallPolicy<V> inInputOrder() {
+    return with(copy -> copy.inInputOrder = true);
   }
 
   CallRules<V> rules() {

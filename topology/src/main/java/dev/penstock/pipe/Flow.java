@@ -1,11 +1,14 @@
 package dev.penstock.pipe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.kinds.KeyedDefinition;
+import dev.penstock.pipe.internal.kinds.LookupDefinition;
 import dev.penstock.pipe.internal.kinds.MergeDefinition;
 import dev.penstock.pipe.internal.kinds.OutletDefinition;
 import dev.penstock.pipe.internal.kinds.PipeDefinition;
@@ -13,7 +16,9 @@ import dev.penstock.pipe.internal.kinds.SendDefinition;
 import dev.penstock.pipe.internal.kinds.SplitDefinition;
 import dev.penstock.pipe.internal.kinds.StatelessDefinition;
 import dev.penstock.pipe.internal.kinds.StreamDefinition;
+import dev.penstock.pipe.internal.step.Envelope;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -38,7 +43,14 @@ public final class Flow<V> {
   private final PipeNode last;
   private final @Nullable Serde<V> serde;
 
-  Flow(Graph graph, PipeNode last, @Nullable Serde<V> serde) {
+  /**
+   * Whether this flow is known to carry tombstones, so that a pipe which takes none is refused at
+   * once.
+   */
+  private final boolean tombstones;
+
+  Flow(Graph graph, PipeNode last, @Nullable Serde<V> serde, boolean tombstones) {
+    this.tombstones = tombstones;
     this.graph = graph;
     this.last = last;
     this.serde = serde;
@@ -46,7 +58,7 @@ public final class Flow<V> {
 
   /** Says how the values of this flow are stored. It adds no pipe. */
   public Flow<V> storedAs(Serde<V> valueSerde) {
-    return new Flow<>(graph, last, Names.needSerde(last.name(), valueSerde));
+    return new Flow<>(graph, last, Names.needSerde(last.name(), valueSerde), tombstones);
   }
 
   /** Replaces each value: {@code map("length", String::length)}. */
@@ -79,12 +91,76 @@ public final class Flow<V> {
     return then(name, StatelessDefinition.<V>filter(keep), serde);
   }
 
-  /** Sends each value into one of two flows. To join them again, send both to one exchange. */
+  /**
+   * Finds each value's row in a table, and combines the two. The row is empty if the table has no
+   * such key, or if {@code key} gives null.
+   *
+   * <pre>{@code
+   * orders.lookup("customer", CUSTOMERS, Order::customerId, (order, customer) -> new Enriched(order, customer.orElseThrow()))
+   * }</pre>
+   */
+  public <K, T, R> Flow<R> lookup(
+      String name,
+      Table<K, T> table,
+      Function<? super V, ? extends @Nullable K> key,
+      BiFunction<? super V, Optional<T>, ? extends R> combine) {
+    return then(name, new LookupDefinition<V, K, T>(table, key, combine), null);
+  }
+
+  /**
+   * Sets a header of each record to UTF-8 text, in place of any header of that name: {@code
+   * setHeader("tag", "shop", Order::shop)}. Where the function gives null, the header is removed.
+   */
+  public Flow<V> setHeader(String name, String header, Function<? super V, @Nullable String> text) {
+    return setHeaderBytes(
+        name,
+        header,
+        value ->
+            Optional.ofNullable(text.apply(value))
+                .map(given -> given.getBytes(UTF_8))
+                .orElse(null));
+  }
+
+  /** Works like {@link #setHeader}, for a value that is not text. */
+  public Flow<V> setHeaderBytes(
+      String name, String header, Function<? super V, byte @Nullable []> bytes) {
+    if (Envelope.withoutReserved(List.of(new Envelope.Field(header, null))).isEmpty()) {
+      throw graph.mistake(name, "sets the header '" + header + "', which is reserved");
+    }
+    return then(name, StatelessDefinition.<V>setHeader(header, bytes), serde);
+  }
+
+  /**
+   * Replaces each value that passes a test with a tombstone, which deletes its key from a compacted
+   * topic.
+   */
+  public Flow<V> tombstoneIf(String name, Predicate<? super V> test) {
+    return new Flow<>(graph, add(name, StatelessDefinition.<V>tombstoneIf(test)), serde, true);
+  }
+
+  /**
+   * Drops the tombstones of this flow. The pipes that need a value refuse them: {@link #keyBy},
+   * {@link #groupBy}, {@link #split}, {@link #merge}, {@link #viaStream}, an outlet, and a route
+   * that is not by key.
+   */
+  public Flow<V> dropTombstones(String name) {
+    return new Flow<>(graph, add(name, StatelessDefinition.dropTombstones()), serde, false);
+  }
+
+  /**
+   * Sends each value into one of two flows, and each tombstone into both. To join them again, send
+   * both to one exchange.
+   */
   public Branches<V> branch(String name, Predicate<? super V> test) {
-    PipeNode fork = graph.add(last, name, StatelessDefinition.<V>branch(test));
+    PipeNode fork = add(name, StatelessDefinition.<V>branch(test));
     return new Branches<>(
-        new Flow<>(graph, graph.addUnnamed(fork, "matching", StatelessDefinition.arm()), serde),
-        new Flow<>(graph, graph.addUnnamed(fork, "others", StatelessDefinition.arm()), serde));
+        new Flow<>(
+            graph,
+            graph.addUnnamed(fork, "matching", StatelessDefinition.arm()),
+            serde,
+            tombstones),
+        new Flow<>(
+            graph, graph.addUnnamed(fork, "others", StatelessDefinition.arm()), serde, tombstones));
   }
 
   /**
@@ -117,8 +193,8 @@ public final class Flow<V> {
   /** Works like {@link #groupBy(String, Function, Serde)}, for a key that is not text. */
   public <K> Flow<V> groupBy(
       String name, Serde<K> keySerde, Function<? super V, K> key, Serde<V> valueSerde) {
-    PipeNode rekeyed = graph.addUnnamed(last, "key-for-" + name, rekey(name, keySerde, key));
-    return new Flow<>(graph, rekeyed, valueSerde).exchange(name, valueSerde, Route.byKey());
+    PipeNode rekeyed = addUnnamed("key-for-" + name, rekey(name, keySerde, key));
+    return new Flow<>(graph, rekeyed, valueSerde, false).exchange(name, valueSerde, Route.byKey());
   }
 
   /**
@@ -158,7 +234,7 @@ public final class Flow<V> {
    * Adds a pipe with state and timers for each key. State is held by partition, so all the records
    * of a key must reach one partition: change keys with {@link #groupBy}.
    *
-   * @param uses the stores that the pipe reads or writes, and the targets that it sends to
+   * @param uses the stores and tables that the pipe uses, and the targets that it sends to
    */
   public <R> Flow<R> keyed(String name, KeyedPipe<V, R> pipe, PipeResource... uses) {
     return then(name, new KeyedDefinition<>(pipe, List.of(uses)), null);
@@ -176,6 +252,26 @@ public final class Flow<V> {
   /** Works like {@link #io}, for a client that returns a future and so needs no thread. */
   public <R> Flow<R> ioAsync(String name, CallPolicy<V> policy, AsyncCall<V, R> call) {
     return then(name, CallDefinition.async(stored(name), policy.rules(), call), null);
+  }
+
+  /**
+   * Works like {@link #io}, but makes one call for several records of a partition. Each record gets
+   * its own result or failure, and keeps its key, headers and timestamp. The policy's rate and
+   * concurrency count calls. If the policy is ordered by key, a batch has at most one record of
+   * each key.
+   *
+   * <pre>{@code
+   * orders.ioBatch("price", CallPolicy.orderedByKey(ofSeconds(5)), Batch.of(50, ofMillis(100)), pricing)
+   * }</pre>
+   */
+  public <R> Flow<R> ioBatch(String name, CallPolicy<V> policy, Batch batch, BatchCall<V, R> call) {
+    return then(name, CallDefinition.batch(stored(name), policy.rules(), batch, call), null);
+  }
+
+  /** Works like {@link #ioBatch}, for a client that returns a future. */
+  public <R> Flow<R> ioBatchAsync(
+      String name, CallPolicy<V> policy, Batch batch, AsyncBatchCall<V, R> call) {
+    return then(name, CallDefinition.asyncBatch(stored(name), policy.rules(), batch, call), null);
   }
 
   /** Works like {@link #io}, for CPU work: it runs on a pool that is sized to the cores. */
@@ -210,7 +306,7 @@ public final class Flow<V> {
     Exchange<V> exchange = Exchange.of(graph.name(), name, valueSerde, route);
     to(exchange);
     return new Flow<>(
-        graph, graph.begin(name, new Input.FromExchange(exchange, false)), valueSerde);
+        graph, graph.begin(name, new Input.FromExchange(exchange, false)), valueSerde, tombstones);
   }
 
   /**
@@ -224,8 +320,9 @@ public final class Flow<V> {
       Serde<R> resultSerde,
       BiFunction<KStream<String, V>, StreamsBuilder, KStream<String, R>> stream) {
     Exchange<R> back = Exchange.of(graph.name(), name, resultSerde, Route.byKey());
-    graph.addUnnamed(last, "stream-" + name, new StreamDefinition<>(stream, back));
-    return new Flow<>(graph, graph.begin(name, new Input.FromExchange(back, false)), resultSerde);
+    addUnnamed("stream-" + name, new StreamDefinition<>(stream, back));
+    return new Flow<>(
+        graph, graph.begin(name, new Input.FromExchange(back, false)), resultSerde, false);
   }
 
   /**
@@ -234,7 +331,7 @@ public final class Flow<V> {
    * penstock.merge.missing} and {@code penstock.partial}.
    */
   public void to(Target<V> target) {
-    graph.addUnnamed(last, "to-" + target, new SendDefinition<>(target));
+    addUnnamed("to-" + target, new SendDefinition<>(target));
   }
 
   /**
@@ -242,14 +339,29 @@ public final class Flow<V> {
    * <namespace>.<pipeline>.<name>.out}, keyed by job id, with the header {@code penstock.status}.
    */
   public void outlet(String name, Serde<V> valueSerde) {
-    graph.add(last, name, new OutletDefinition<>(Names.needSerde(name, valueSerde)));
+    add(name, new OutletDefinition<>(Names.needSerde(name, valueSerde)));
   }
 
   /** The two ways out of {@link Flow#branch}. */
   public record Branches<V>(Flow<V> matching, Flow<V> others) {}
 
   private <R> Flow<R> then(String name, PipeDefinition definition, @Nullable Serde<R> resultSerde) {
-    return new Flow<>(graph, graph.add(last, name, definition), resultSerde);
+    return new Flow<>(graph, add(name, definition), resultSerde, tombstones);
+  }
+
+  private PipeNode add(String name, PipeDefinition definition) {
+    return checkTombstones(graph.add(last, name, definition));
+  }
+
+  private PipeNode addUnnamed(String role, PipeDefinition definition) {
+    return checkTombstones(graph.addUnnamed(last, role, definition));
+  }
+
+  private PipeNode checkTombstones(PipeNode added) {
+    if (tombstones && !added.definition().takesTombstones()) {
+      throw added.mistake(PipeDefinition.NO_TOMBSTONES);
+    }
+    return added;
   }
 
   private <K> PipeDefinition rekey(String name, Serde<K> keySerde, Function<? super V, K> key) {

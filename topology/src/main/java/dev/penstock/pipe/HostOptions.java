@@ -3,7 +3,9 @@ package dev.penstock.pipe;
 import dev.penstock.pipe.internal.cluster.HostSettings;
 import dev.penstock.pipe.internal.graph.Names;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -90,6 +92,25 @@ public final class HostOptions {
   /** Sets where the {@code penstock.*} meters are registered. By default they are not published. */
   public HostOptions meterRegistry(MeterRegistry registry) {
     settings.meters = registry;
+    return this;
+  }
+
+  /**
+   * Makes an observation named {@code penstock.call} of each attempt at a call. With Micrometer
+   * Tracing that is a span, which continues the trace in the record's headers. By default there are
+   * none.
+   */
+  public HostOptions observationRegistry(ObservationRegistry registry) {
+    settings.observations = registry;
+    return this;
+  }
+
+  /**
+   * Sets how long {@link PipeHost#close()} waits for the calls in flight. The default is 10
+   * seconds.
+   */
+  public HostOptions drainTimeout(Duration timeout) {
+    settings.drainTimeout = timeout;
     return this;
   }
 

@@ -10,9 +10,19 @@ import java.util.Map;
  *
  * @param existingReads your own topics that are read
  * @param existingWrites your own topics that are written
+ * @param readPatterns the regular expressions of {@link Topic#matching}, whose topics are read too
  */
 public record KafkaPlan(
-    List<PlannedTopic> topics, List<String> existingReads, List<String> existingWrites) {
+    List<PlannedTopic> topics,
+    List<String> existingReads,
+    List<String> existingWrites,
+    List<String> readPatterns) {
+  /** Describes pipelines that read no pattern of topics. */
+  public KafkaPlan(
+      List<PlannedTopic> topics, List<String> existingReads, List<String> existingWrites) {
+    this(topics, existingReads, existingWrites, List.of());
+  }
+
   /** Returns the plan without contacting Kafka. */
   public static KafkaPlan of(HostOptions options, List<Pipeline> pipelines) {
     return TopicPlan.offline(options.settings(), Pipeline.graphsOf(pipelines));

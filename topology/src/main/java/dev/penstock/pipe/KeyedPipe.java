@@ -8,6 +8,14 @@ package dev.penstock.pipe;
 public interface KeyedPipe<V, R> {
   void onRecord(V value, KeyedContext<R> context) throws Exception;
 
+  /**
+   * Called for a tombstone, if the flow {@link Topic#keepingTombstones keeps them}. By default it
+   * is passed on, and the key's state stays.
+   */
+  default void onTombstone(KeyedContext<R> context) throws Exception {
+    context.emitTombstone();
+  }
+
   /** Called once for a timer that came due, with or without further input. */
   default void onTimer(String timer, KeyedContext<R> context) throws Exception {}
 }

@@ -9,9 +9,11 @@ import dev.penstock.pipe.internal.host.KafkaVersion;
 import dev.penstock.pipe.internal.step.Failures;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import org.apache.kafka.common.serialization.Serde;
 
 /**
  * Runs pipelines in this process, and gives access to their jobs, state and dead letters on all
@@ -50,6 +52,14 @@ public interface PipeHost extends AutoCloseable {
    * IllegalArgumentException} for one over 1,000,000 bytes.
    */
   <V> CompletableFuture<Void> send(Exchange<V> exchange, String key, V value);
+
+  /**
+   * Works like {@link #send(Exchange, String, Object)}, with a key of any type and with headers.
+   */
+  default <K, V> CompletableFuture<Void> send(
+      Exchange<V> exchange, Serde<K> keySerde, K key, V value, Map<String, byte[]> headers) {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * Sends a record as {@link #send} does, and waits for the pipeline's reply to it. If time runs
@@ -96,6 +106,41 @@ public interface PipeHost extends AutoCloseable {
 
   DeadLetters deadLetters();
 
+  /**
+   * Returns the control of an {@code io} or {@code compute} pipe, wherever it runs.
+   *
+   * @param name {@code <pipe>} or {@code <pipeline>.<pipe>}
+   * @throws IllegalArgumentException if that is not the name of exactly one such pipe
+   */
+  default PipeControl pipe(String name) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Returns the controls of all the {@code io} and {@code compute} pipes of this host's pipelines.
+   */
+  default List<PipeControl> pipes() {
+    return List.of();
+  }
+
+  /**
+   * Returns access to a table.
+   *
+   * @throws IllegalArgumentException if no pipe of this host's pipelines uses it
+   */
+  default <K, V> TableAccess<K, V> table(Table<K, V> table) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Asks every partition of a view, and returns the answers in the order of the partitions. Each
+   * sees what was committed before the query. If any partition cannot answer, the future fails with
+   * {@link UnavailableException}, so a part is never taken for the whole.
+   */
+  default <Q, A> CompletableFuture<List<A>> ask(View<?, Q, A> view, Q query) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Returns every set of every instance that has sent a heartbeat in the last 10 seconds. */
   List<SetInstance> registry();
 
@@ -108,7 +153,16 @@ public interface PipeHost extends AutoCloseable {
   /** Answers a query that came through {@link Peers}. It reads from disk, so it may block. */
   byte[] answer(byte[] query);
 
-  /** Commits what is finished and stops. Calls in flight are made again by the next owner. */
+  /**
+   * Starts no more calls, waits for those in flight, commits and stops. It waits no longer than
+   * {@link HostOptions#drainTimeout}. A call that is still running then is made again by the next
+   * owner.
+   */
   @Override
   void close();
+
+  /** Works like {@link #close()}, with another limit on the wait. Zero stops the calls at once. */
+  default void close(Duration drainTimeout) {
+    close();
+  }
 }

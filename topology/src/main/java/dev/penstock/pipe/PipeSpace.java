@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.serialization.Serde;
 
 /**
  * All stores, readable from any instance. Only committed data is seen. A future fails with {@link
@@ -32,6 +33,12 @@ public interface PipeSpace {
 
   /** Reads one key's value, typed and with nothing redacted. */
   <T> CompletableFuture<Optional<T>> get(String pipeline, Store.OfValue<T> store, String key);
+
+  /** Works like {@link #get(String, Store.OfValue, String)}, for a key that is not text. */
+  default <K, T> CompletableFuture<Optional<T>> get(
+      String pipeline, Store.OfValue<T> store, Serde<K> keySerde, K key) {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * A store.

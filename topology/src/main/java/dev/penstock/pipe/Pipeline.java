@@ -74,15 +74,21 @@ public final class Pipeline {
    */
   public <V> Flow<V> inlet(String name, Class<V> type, Serde<V> serde, Duration retention) {
     Names.needSerde(name, serde);
-    return new Flow<>(graph, graph.begin(name, new Input.Inlet(type, serde, retention)), serde);
+    return new Flow<>(
+        graph, graph.begin(name, new Input.Inlet(type, serde, retention)), serde, false);
   }
 
   /**
    * Begins a set that reads a topic, at first from its {@link Topic#startingAt start position}.
-   * Keys, headers and timestamps are kept. Tombstones are skipped.
+   * Keys, headers and timestamps are kept. Tombstones are skipped, unless the topic is {@link
+   * Topic#keepingTombstones keeping them}.
    */
   public <V> Flow<V> from(String name, Topic<V> topic) {
-    return new Flow<>(graph, graph.begin(name, new Input.FromTopic(topic)), topic.serde());
+    return new Flow<>(
+        graph,
+        graph.begin(name, new Input.FromTopic(topic)),
+        topic.serde(),
+        topic.keepsTombstones());
   }
 
   /** Begins the set that reads an exchange to which this pipeline's own pipes send. */
@@ -96,6 +102,21 @@ public final class Pipeline {
    */
   public <V> Flow<V> readShared(Exchange<V> exchange) {
     return begin(new Input.FromExchange(exchange, true), exchange);
+  }
+
+  /** Keeps a view of a store beside each of its partitions, for {@link PipeHost#ask}. */
+  public Pipeline view(View<?, ?, ?> view) {
+    graph.addView(view);
+    return this;
+  }
+
+  /**
+   * Discards each dead letter once it is this old, and says so in the log. By default, letters stay
+   * until they are replayed or discarded.
+   */
+  public Pipeline expireDeadLettersAfter(Duration retention) {
+    graph.expireDeadLettersAfter(Names.checkRetention("dead letters", retention));
+    return this;
   }
 
   /**
@@ -136,6 +157,6 @@ public final class Pipeline {
     if (!exchange.pipeline().equals(name())) {
       throw graph.mistake(exchange.name(), "is an exchange of pipeline " + exchange.pipeline());
     }
-    return new Flow<>(graph, graph.begin(exchange.name(), input), exchange.serde());
+    return new Flow<>(graph, graph.begin(exchange.name(), input), exchange.serde(), false);
   }
 }

@@ -3,34 +3,38 @@ package dev.penstock.pipe;
 import dev.penstock.pipe.internal.graph.Names;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
-/** A Kafka topic that programs outside the pipeline read or write. */
+/**
+ * A Kafka topic that programs outside the pipeline read or write.
+ *
+ * <pre>{@code
+ * p.from("orders", Topic.existing("orders", ORDER).keepingTombstones()).to(Topic.existing("copies", ORDER));
+ * }</pre>
+ */
 public final class Topic<V> implements Target<V> {
   private final String name;
   private final Serde<V> serde;
-  private final Route<V> route;
-  private final @Nullable Map<String, String> settings;
 
-  private final @Nullable StartPosition start;
+  // These are set only in a new copy, before it is returned.
+  private Route<V> route = Route.byKey();
+  private @Nullable Map<String, String> settings;
+  private @Nullable StartPosition start;
+  private boolean pattern;
+  private boolean tombstones;
 
-  private Topic(
-      String name,
-      Serde<V> serde,
-      Route<V> route,
-      @Nullable Map<String, String> settings,
-      @Nullable StartPosition start) {
+  private Topic(String name, Serde<V> serde) {
     this.name = name;
     this.serde = Names.needSerde(name, serde);
-    this.route = route;
-    this.settings = settings;
-    this.start = start;
   }
 
   /** Returns one of your own topics. It is never prefixed, created or changed. */
   public static <V> Topic<V> existing(String name, Serde<V> serde) {
-    return new Topic<>(name, serde, Route.byKey(), null, null);
+    return new Topic<>(name, serde);
   }
 
   /**
@@ -38,17 +42,51 @@ public final class Topic<V> implements Target<V> {
    * namespace's partition count and these Kafka topic settings.
    */
   public static <V> Topic<V> managed(String name, Serde<V> serde, Map<String, String> settings) {
-    return new Topic<>(name, serde, Route.byKey(), Map.copyOf(settings), null);
+    return new Topic<>(name, serde).with(copy -> copy.settings = Map.copyOf(settings));
+  }
+
+  /**
+   * Returns all your topics whose whole names match a regular expression, for {@link
+   * Pipeline#from}. A topic that is created later is read too, from its beginning. Each record gets
+   * the header {@code penstock.topic}, with the name of its topic. The namespace's own topics never
+   * match.
+   */
+  public static <V> Topic<V> matching(String regex, Serde<V> serde) {
+    try {
+      return new Topic<>(Pattern.compile(regex).pattern(), serde).with(copy -> copy.pattern = true);
+    } catch (PatternSyntaxException e) {
+      throw new PipelineException(
+          "The topic pattern '" + regex + "' is not a regular expression: " + e.getDescription(),
+          e);
+    }
   }
 
   /** Returns this topic, with records partitioned some other way than by key. */
   public Topic<V> routed(Route<V> other) {
-    return new Topic<>(name, serde, other, settings, start);
+    return with(copy -> copy.route = other);
   }
 
   /** Returns this topic, with the place at which a new set begins to read it. */
   public Topic<V> startingAt(StartPosition position) {
-    return new Topic<>(name, serde, route, settings, position);
+    return with(copy -> copy.start = position);
+  }
+
+  /**
+   * Returns this topic, with its tombstones read and not skipped. They pass maps, filters, lookups
+   * and calls unchanged, so your functions never see a null value. {@link KeyedPipe#onTombstone}
+   * sees them, and {@link Flow#to} writes them.
+   */
+  public Topic<V> keepingTombstones() {
+    return with(copy -> copy.tombstones = true);
+  }
+
+  public boolean keepsTombstones() {
+    return tombstones;
+  }
+
+  /** Returns whether this came from {@link #matching}. Its name is then the regular expression. */
+  public boolean isPattern() {
+    return pattern;
   }
 
   /** Returns the position that was given to {@link #startingAt}, if any. */
@@ -79,5 +117,16 @@ public final class Topic<V> implements Target<V> {
   @Override
   public String toString() {
     return name;
+  }
+
+  private Topic<V> with(Consumer<Topic<V>> change) {
+    Topic<V> copy = new Topic<>(name, serde);
+    copy.route = route;
+    copy.settings = settings;
+    copy.start = start;
+    copy.pattern = pattern;
+    copy.tombstones = tombstones;
+    change.accept(copy);
+    return copy;
   }
 }

@@ -27,6 +27,7 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -90,7 +91,10 @@ final class Kafka implements AutoCloseable {
     Map<String, Object> settings =
         new HashMap<>(Map.of("bootstrap.servers", SharedBroker.bootstrapServers()));
     settings.putAll(more);
-    return HostOptions.of(settings).namespace(namespace).stateFolder(newFolder());
+    return HostOptions.of(settings)
+        .namespace(namespace)
+        .stateFolder(newFolder())
+        .drainTimeout(Duration.ZERO);
   }
 
   PipeHost start(HostOptions options, Pipeline... pipelines) {
@@ -155,6 +159,20 @@ final class Kafka implements AutoCloseable {
 
   void flush() {
     producer.flush();
+  }
+
+  /** Returns the sum of a group's committed offsets. */
+  long committed(String group) {
+    return admin
+        .listConsumerGroupOffsets(group)
+        .partitionsToOffsetAndMetadata()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .join()
+        .values()
+        .stream()
+        .mapToLong(OffsetAndMetadata::offset)
+        .sum();
   }
 
   Reader read(String topic) {

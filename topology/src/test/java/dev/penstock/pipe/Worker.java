@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -101,7 +102,7 @@ final class Worker {
     return kafka.own(ChildProcess.start(command));
   }
 
-  private static String hold(String pipeline, String value) {
+  static String hold(String pipeline, String value) {
     String until = System.getProperty(HOLD_RESULTS_UNTIL);
     if (until != null && !Files.exists(Path.of(until))) {
       System.out.println("holding " + pipeline);
@@ -117,6 +118,7 @@ final class Worker {
         HostOptions.of(Map.of("bootstrap.servers", arguments[0]))
             .namespace(namespace)
             .instanceId(arguments[2])
+            .drainTimeout(Duration.ZERO)
             .stateFolder(Path.of("target", "state", namespace + arguments[2]))
             .meterRegistry(meters);
     List<Pipeline> pipelines =

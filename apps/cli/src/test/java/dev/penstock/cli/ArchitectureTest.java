@@ -47,6 +47,7 @@ class ArchitectureTest {
               "|",
               "(?!dev\\.penstock\\.).*\\.(impl|internals?)\\.",
               "(kafka|scala|sun)\\.",
+              "org\\.apache\\.kafka\\..*\\.Internal",
               "org\\.apache\\.kafka\\.(?!clients|common|streams)",
               "org\\.apache\\.kafka\\.common\\.(network|protocol|requests|utils\\.(?!Bytes$))"));
 
@@ -60,8 +61,8 @@ class ArchitectureTest {
           "broker.KafkaServers",
           // It hashes keys with the same function as Kafka's producer.
           "pipe.internal.step.Router",
-          // It makes the user's exception handler from its class, as Kafka Streams does.
-          "pipe.internal.task.StreamErrorHandler",
+          // It makes a FixedKeyRecord, which has no public constructor.
+          "pipe.internal.async.FixedKeyRecords",
           // It reaches the Netty channel beneath a Vert.x connection.
           "relay.internal.fanout.NettyAccess");
 

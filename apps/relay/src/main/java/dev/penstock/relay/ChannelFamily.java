@@ -12,6 +12,7 @@ import dev.penstock.serdes.AvroSerdes;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.avro.specific.SpecificRecord;
@@ -132,7 +133,8 @@ public final class ChannelFamily<V> {
     context.send(
         Channels.EXCHANGE,
         channel,
-        new Publication(glob, messages, origin.toEpochMilli(), 0L, null));
+        new Publication(glob, messages, origin.toEpochMilli(), 0L, null),
+        Map.of());
   }
 
   public String glob() {

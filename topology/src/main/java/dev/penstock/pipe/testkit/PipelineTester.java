@@ -1,16 +1,22 @@
 package dev.penstock.pipe.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.penstock.pipe.DeadLetter;
 import dev.penstock.pipe.DeadLetters;
 import dev.penstock.pipe.Job;
 import dev.penstock.pipe.Page;
+import dev.penstock.pipe.PipeControl;
+import dev.penstock.pipe.PipeHost;
 import dev.penstock.pipe.PipeSpace;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Store;
+import dev.penstock.pipe.Table;
+import dev.penstock.pipe.TableAccess;
 import dev.penstock.pipe.Target;
+import dev.penstock.pipe.Topic;
+import dev.penstock.pipe.View;
+import dev.penstock.pipe.internal.calls.ManualWorkers;
 import dev.penstock.pipe.internal.graph.Graph;
+import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.host.KafkaVersion;
 import dev.penstock.pipe.internal.jobs.JobTrackers;
 import dev.penstock.pipe.internal.query.ClusterAccess;
@@ -19,10 +25,12 @@ import dev.penstock.pipe.internal.query.StoreQueries;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.RecordLineage;
+import dev.penstock.pipe.internal.tables.TableClient;
+import dev.penstock.pipe.internal.views.ViewQueries;
+import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -30,8 +38,12 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
-import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KeyValue;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,16 +72,20 @@ public final class PipelineTester implements AutoCloseable {
   private final StoreQueries space;
   private final DeadLetterQueries deadLetterQueries;
 
-  private PipelineTester(int partitions, List<Graph> graphs) {
-    this.cluster = new TestCluster(partitions, graphs);
+  private final List<PipeSet> sets;
+  private final ClusterAccess access;
+
+  private PipelineTester(int partitions, List<Graph> graphs, ObservationRegistry observations) {
+    this.cluster = new TestCluster(partitions, graphs, observations);
+    this.sets = Graph.setsOf(graphs);
     this.workers = cluster.workers;
     graphs.forEach(graph -> graph.warnings().forEach(LOG::warn));
-    ClusterAccess access =
+    this.access =
         new ClusterAccess(
             TestCluster.NAMESPACE, cluster.router, cluster::send, cluster::answer, workers::now);
     this.trackers = new JobTrackers(graphs, access);
-    this.space = new StoreQueries(Graph.setsOf(graphs), access);
-    this.deadLetterQueries = new DeadLetterQueries(Graph.setsOf(graphs), access);
+    this.space = new StoreQueries(sets, access);
+    this.deadLetterQueries = new DeadLetterQueries(sets, access);
   }
 
   /** Runs the pipelines on one partition, where all records keep their order. */
@@ -82,33 +98,64 @@ public final class PipelineTester implements AutoCloseable {
    * this to see a key whose records are spread over partitions.
    */
   public static PipelineTester withPartitions(int partitions, Pipeline... pipelines) {
+    return observed(ObservationRegistry.NOOP, partitions, pipelines);
+  }
+
+  /** Works like {@link #withPartitions}, and makes an observation of each call in this registry. */
+  public static PipelineTester observed(
+      ObservationRegistry observations, int partitions, Pipeline... pipelines) {
     if (partitions < 1) {
       throw new IllegalArgumentException("There must be at least one partition");
     }
     KafkaVersion.check();
-    return new PipelineTester(partitions, Pipeline.graphsOf(List.of(pipelines)));
+    return new PipelineTester(partitions, Pipeline.graphsOf(List.of(pipelines)), observations);
   }
 
-  /** Writes a record to a topic or an exchange, stamped with the current time. */
-  public <V> void send(Target<V> target, String key, V value) {
+  /**
+   * Writes a record to a topic or an exchange, stamped with the current time. A null value is a
+   * tombstone. To feed a {@link Topic#matching pattern}, name a topic that matches it.
+   */
+  public <V> void send(Target<V> target, String key, @Nullable V value) {
     send(target, key, value, Map.of());
   }
 
-  public <V> void send(Target<V> target, String key, V value, Map<String, byte[]> headers) {
-    List<Header> fields = new ArrayList<>();
-    headers.forEach((name, bytes) -> fields.add(new Envelope.Field(name, bytes)));
-    Envelope envelope =
-        new Envelope(key.getBytes(UTF_8), workers.now(), fields, RecordLineage.NONE);
-    cluster.send(cluster.router.address(target, value, envelope, RecordLineage.NONE, 0)).join();
+  public <V> void send(
+      Target<V> target, String key, @Nullable V value, Map<String, byte[]> headers) {
+    send(target, Serdes.String(), key, value, headers);
+  }
+
+  /** Writes a record whose key is not text. */
+  public <K, V> void send(Target<V> target, Serde<K> keySerde, K key, @Nullable V value) {
+    send(target, keySerde, key, value, Map.of());
+  }
+
+  public <K, V> void send(
+      Target<V> target, Serde<K> keySerde, K key, @Nullable V value, Map<String, byte[]> headers) {
+    join(access.send(target, keySerde, key, value, headers));
+  }
+
+  /** Sets a row of a table, or deletes it if the value is null. */
+  public <K, V> void put(Table<K, V> table, K key, @Nullable V value) {
+    send(table.topic(), table.keySerde(), key, value);
+  }
+
+  /** Returns access to a table. Its futures are complete when they are returned. */
+  public <K, V> TableAccess<K, V> table(Table<K, V> table) {
+    return new TableClient<>(table, sets, cluster.tables, access);
   }
 
   /** Returns what the pipelines have written to a topic or an exchange since it was last read. */
   public <V> List<Received<V>> read(Target<V> target) {
+    return read(target, Serdes.ByteArray()).stream().map(record -> record.value).toList();
+  }
+
+  /** Works like {@link #read(Target)}, and gives each record with its key as a serde reads it. */
+  public <K, V> List<KeyValue<K, Received<V>>> read(Target<V> target, Serde<K> keySerde) {
     String topic = cluster.router.topicOf(target);
-    List<Received<V>> records = new ArrayList<>();
+    List<KeyValue<K, Received<V>>> records = new ArrayList<>();
     for (OutgoingRecord record : cluster.take(topic)) {
-      Map<String, byte[]> headers = new LinkedHashMap<>();
-      record.headers().forEach(header -> headers.put(header.key(), header.value()));
+      Envelope envelope =
+          new Envelope(record.key(), record.time(), record.headers(), RecordLineage.NONE);
       byte[] bytes = record.bytes();
       V value =
           bytes == null
@@ -117,10 +164,24 @@ public final class PipelineTester implements AutoCloseable {
                   .serde()
                   .deserializer()
                   .deserialize(topic, record.toProducerRecord().headers(), bytes);
-      String key = Envelope.bare(record.key(), 0).key();
-      records.add(new Received<>(key, value, Instant.ofEpochMilli(record.time()), headers));
+      records.add(
+          KeyValue.pair(
+              keySerde.deserializer().deserialize(topic, record.key()),
+              new Received<>(envelope.key(), value, envelope.timestamp(), envelope.headers())));
     }
     return records;
+  }
+
+  /** Asks every partition of a view, as {@link PipeHost#ask} does. */
+  public <Q, A> List<A> ask(View<?, Q, A> view, Q query) {
+    return join(ViewQueries.ask(view, query, sets, access));
+  }
+
+  /**
+   * Returns the control of a call pipe. After a change, {@link #settle} lets the pipe act on it.
+   */
+  public PipeControl pipe(String name) {
+    return cluster.controls.find(name);
   }
 
   /** Submits a job, and returns its id. */
@@ -237,6 +298,15 @@ public final class PipelineTester implements AutoCloseable {
   @Override
   public void close() {
     cluster.close();
+  }
+
+  /** Returns the result of a complete future, or throws its failure as it is. */
+  private static <T> T join(CompletableFuture<T> future) {
+    try {
+      return future.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException failure ? failure : e;
+    }
   }
 
   private static <T> List<T> all(Function<String, CompletableFuture<Page<T>>> pages) {

@@ -3,16 +3,18 @@ package dev.penstock.pipe.testkit;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.pipe.internal.calls.ManualWorkers;
+import dev.penstock.pipe.internal.control.PipeControls;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.pipes.SetContext;
-import dev.penstock.pipe.internal.query.StoreReplies;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.Router;
 import dev.penstock.pipe.internal.step.TopicLimits;
 import dev.penstock.schemas.pipe.StoreQuery;
 import dev.penstock.schemas.pipe.StoreReply;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +35,8 @@ final class TestCluster {
 
   final ManualWorkers workers = new ManualWorkers(Instant.parse("2030-01-01T00:00:00Z"));
   final Router router;
+  final TestTables tables;
+  final PipeControls controls;
   boolean committing = true;
 
   private final int partitionCount;
@@ -42,7 +46,9 @@ final class TestCluster {
 
   private record TestSet(PipeSet set, List<TestPartition> partitions, @Nullable DslDriver dsl) {}
 
-  TestCluster(int partitionCount, List<Graph> graphs) {
+  TestCluster(int partitionCount, List<Graph> graphs, ObservationRegistry observations) {
+    this.tables = new TestTables(Graph.setsOf(graphs));
+    this.controls = new PipeControls(graphs, new HeapOverrides());
     this.partitionCount = partitionCount;
     this.router =
         new Router(
@@ -57,9 +63,13 @@ final class TestCluster {
             router,
             workers,
             new Random(0)::nextDouble,
-            new SimpleMeterRegistry());
+            new SimpleMeterRegistry(),
+            observations,
+            tables);
     for (PipeSet set : Graph.setsOf(graphs)) {
       SetContext context = new SetContext(set, host);
+      controls.attach(context);
+      context.callees().values().forEach(callee -> callee.rate.setShare(1, workers.now()));
       List<TestPartition> partitions =
           IntStream.range(0, partitionCount)
               .mapToObj(number -> new TestPartition(context, number))
@@ -89,8 +99,7 @@ final class TestCluster {
   CompletableFuture<StoreReply> answer(StoreQuery query) {
     TestSet set = requireNonNull(sets.get(query.getPipeline() + "." + query.getPipeSet()));
     return CompletableFuture.completedFuture(
-        StoreReplies.from(
-            set.partitions().get(query.getPartition()).committedEntries(), query, false));
+        set.partitions().get(query.getPartition()).answer(query));
   }
 
   /** Returns the records that the sets have committed to a topic since the last time. */
@@ -154,9 +163,9 @@ final class TestCluster {
               ? keylessTurn++ % partitionCount
               : Router.partitionOf(record.key(), partitionCount);
     }
-    boolean read = false;
+    boolean read = tables.deliver(record);
     for (TestSet set : sets.values()) {
-      if (record.topic().equals(set.set().inputTopic(NAMESPACE))
+      if (set.set().inputTopics(NAMESPACE).test(record.topic())
           || record.topic().equals(set.set().controlTopic(NAMESPACE))) {
         set.partitions().get(partition).deliver(record);
         read = true;
@@ -168,5 +177,20 @@ final class TestCluster {
       }
     }
     return read;
+  }
+
+  private static final class HeapOverrides implements PipeControls.Storage {
+    private final Map<String, String> overrides = new HashMap<>();
+
+    @Override
+    public Map<String, String> read() {
+      return overrides;
+    }
+
+    @Override
+    public CompletableFuture<Void> write(String key, @Nullable String value) {
+      overrides.compute(key, (unused, before) -> value);
+      return CompletableFuture.completedFuture(null);
+    }
   }
 }

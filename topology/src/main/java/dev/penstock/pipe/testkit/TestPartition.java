@@ -1,11 +1,14 @@
 package dev.penstock.pipe.testkit;
 
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.query.StoreReplies;
 import dev.penstock.pipe.internal.state.PrefixedStore;
 import dev.penstock.pipe.internal.state.SortedEntries;
 import dev.penstock.pipe.internal.state.TaskState;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.task.SetTask;
+import dev.penstock.schemas.pipe.StoreQuery;
+import dev.penstock.schemas.pipe.StoreReply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -39,10 +42,12 @@ final class TestPartition implements SortedEntries.Writable {
   private final List<Delivery> input = new ArrayList<>();
 
   private SetTask task;
+  private TestViews views;
 
   TestPartition(SetContext context, int number) {
     this.context = context;
     this.number = number;
+    this.views = new TestViews(context, number);
     this.task = new SetTask(context, number, new TaskState(this), sent::add);
   }
 
@@ -78,6 +83,7 @@ final class TestPartition implements SortedEntries.Writable {
   List<OutgoingRecord> commit() {
     List<OutgoingRecord> output = List.copyOf(sent);
     input.subList(0, processed).clear();
+    changedKeys.forEach(key -> views.apply(key, current.get(key)));
     endTransaction(current, committed);
     return output;
   }
@@ -86,15 +92,23 @@ final class TestPartition implements SortedEntries.Writable {
   void crash() {
     task.close();
     endTransaction(committed, current);
+    views.close();
+    views = new TestViews(context, number);
+    committed.forEach(views::apply);
     task = new SetTask(context, number, new TaskState(this), sent::add);
   }
 
   void close() {
     task.close();
+    views.close();
   }
 
-  SortedEntries committedEntries() {
-    return (prefix, first, visitor) -> scan(committed, prefix, first, visitor);
+  /** Answers a query from what is committed. */
+  StoreReply answer(StoreQuery query) {
+    return query.getView() == null
+        ? StoreReplies.from(
+            (prefix, first, visitor) -> scan(committed, prefix, first, visitor), query, false)
+        : views.answer(query);
   }
 
   @Override

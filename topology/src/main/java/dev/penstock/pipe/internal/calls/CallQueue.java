@@ -1,15 +1,19 @@
 package dev.penstock.pipe.internal.calls;
 
+import dev.penstock.pipe.Batch;
 import dev.penstock.pipe.Throttle;
 import dev.penstock.pipe.internal.graph.CallRules;
+import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.schemas.pipe.PendingCall;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import org.apache.kafka.common.utils.Bytes;
@@ -21,13 +25,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A call has two keys. Its <i>order key</i> is the record's key if the policy is ordered, and
  * calls that share it run one after another. Its <i>throttle key</i> comes from {@code
  * throttledBy}, and calls that share it share that key's limits. Throttle keys take turns, so that
- * a crowded one cannot starve the others. The policy's rate applies to all calls together.
+ * a crowded one cannot starve the others. The policy's rate applies to all calls together. The
+ * records of a batch share their throttle key, and never an order key.
  */
 public final class CallQueue {
   public static final Throttle UNLIMITED = new Throttle(Integer.MAX_VALUE, Duration.ZERO);
-
-  /** The stream thread may be this late without lowering the rate. */
-  private static final long RATE_SLACK_MILLIS = 20;
 
   /** In an outage, a throttle key checks this often whether another partition has had a success. */
   private static final long OUTAGE_RECHECK_MILLIS = 500;
@@ -38,14 +40,14 @@ public final class CallQueue {
   /** A call that waits behind a stuck call checks this often whether that call has returned. */
   private static final long STUCK_RECHECK_MILLIS = 50;
 
-  private record DelayedTurn(long until, ThrottleQueue throttleQueue) {}
+  record DelayedTurn(long until, ThrottleQueue throttleQueue) {}
 
   private final CallRules<?> rules;
   private final Callee callee;
-  private final double millisBetweenStarts;
+  private final Batch batch;
   private final Map<Bytes, QueuedCall> lastOfKey = new HashMap<>();
   private final Map<String, ThrottleQueue> throttleQueues = new HashMap<>();
-  private final Queue<ThrottleQueue> turns = new ArrayDeque<>();
+  private final Deque<ThrottleQueue> turns = new ArrayDeque<>();
   private final Queue<DelayedTurn> delayedTurns =
       new PriorityQueue<>(Comparator.comparingLong(DelayedTurn::until));
   private final Queue<QueuedCall> backingOff =
@@ -53,15 +55,17 @@ public final class CallQueue {
           Comparator.<QueuedCall>comparingLong(queued -> queued.notBefore)
               .thenComparingLong(QueuedCall::sequence));
   private final List<String> endedPauses = new ArrayList<>();
-  private double nextStart;
+
+  /** The permit that this partition has reserved for its next call, if the pipe has a rate. */
+  private OptionalDouble permit = OptionalDouble.empty();
+
   private int size;
   private long bytes;
 
-  /** Makes an empty queue for one of the pipe's partitions, which share its rate equally. */
-  public CallQueue(CallRules<?> rules, Callee callee, int partitions) {
-    this.rules = rules;
+  public CallQueue(CallDefinition<?, ?> pipe, Callee callee) {
+    this.rules = pipe.rules();
+    this.batch = pipe.batch();
     this.callee = callee;
-    this.millisBetweenStarts = rules.rate == 0 ? 0 : 1000 / (rules.rate / partitions);
   }
 
   public int size() {
@@ -73,13 +77,20 @@ public final class CallQueue {
   }
 
   public void add(
-      long sequence, int storedBytes, @Nullable Bytes orderKey, PendingCall call, Throttle limits) {
+      long sequence,
+      int storedBytes,
+      @Nullable Bytes orderKey,
+      PendingCall call,
+      Throttle limits,
+      long now) {
     ThrottleQueue throttleQueue = queueOf(call.getThrottleKey());
     throttleQueue.limits = limits;
     throttleQueue.pendingCalls++;
     QueuedCall queued = new QueuedCall(sequence, storedBytes, orderKey, throttleQueue);
     queued.failedAttempts = call.getFailedAttempts();
     queued.notBefore = call.getNotBefore();
+    queued.arrived = now;
+    queued.largestBatch = batch.size();
     size++;
     bytes += storedBytes;
     QueuedCall ahead = orderKey == null ? null : lastOfKey.put(orderKey, queued);
@@ -132,29 +143,30 @@ public final class CallQueue {
     return !endedPauses.isEmpty();
   }
 
-  /** Returns a call that may start now, which then counts as running. */
-  public @Nullable QueuedCall next(long now) {
+  /** Returns the records of a call that may start now, if any. They then count as running. */
+  public List<QueuedCall> next(long now) {
     while (!backingOff.isEmpty() && backingOff.element().notBefore <= now) {
       QueuedCall queued = backingOff.remove();
       queued.throttleQueue.ready.addFirst(queued);
-      schedule(queued.throttleQueue);
+      gainedReady(queued.throttleQueue);
     }
     while (!delayedTurns.isEmpty() && delayedTurns.element().until() <= now) {
-      turns.add(delayedTurns.remove().throttleQueue());
+      ThrottleQueue throttleQueue = delayedTurns.remove().throttleQueue();
+      throttleQueue.filling = null;
+      turns.add(throttleQueue);
     }
-    while (nextStart < now + 1 && !turns.isEmpty()) {
-      QueuedCall queued = takeTurn(turns.remove(), now);
-      if (queued != null) {
-        nextStart = Math.max(nextStart, (double) (now - RATE_SLACK_MILLIS)) + millisBetweenStarts;
-        return queued;
+    while (!turns.isEmpty() && permitDueAt() <= now) {
+      List<QueuedCall> records = takeTurn(turns.remove(), now);
+      if (!records.isEmpty()) {
+        return records;
       }
     }
-    return null;
+    return List.of();
   }
 
   /** Returns the earliest time at which {@link #next} may have a call to start. */
   public long wakeAt() {
-    long wake = turns.isEmpty() ? Long.MAX_VALUE : (long) nextStart;
+    long wake = turns.isEmpty() ? Long.MAX_VALUE : permitDueAt();
     if (!backingOff.isEmpty()) {
       wake = Math.min(wake, backingOff.element().notBefore);
     }
@@ -170,6 +182,12 @@ public final class CallQueue {
     schedule(queued.throttleQueue);
   }
 
+  /** Puts back a record whose whole batch failed, to be tried in a smaller one. */
+  public void retryInSmallerBatch(QueuedCall queued, int failedSize, long notBefore) {
+    queued.largestBatch = (failedSize + 1) / 2;
+    retry(queued, queued.failedAttempts, notBefore);
+  }
+
   /**
    * Puts back a running call that failed in an outage. It waits behind the other calls, and its
    * attempt is not counted.
@@ -180,7 +198,7 @@ public final class CallQueue {
     }
     stopped(queued);
     queued.throttleQueue.ready.addLast(queued);
-    schedule(queued.throttleQueue);
+    gainedReady(queued.throttleQueue);
   }
 
   /** Removes a running call, and lets the next call with its order key start. */
@@ -199,7 +217,7 @@ public final class CallQueue {
     schedule(queued.throttleQueue);
   }
 
-  private @Nullable QueuedCall takeTurn(ThrottleQueue throttleQueue, long now) {
+  private List<QueuedCall> takeTurn(ThrottleQueue throttleQueue, long now) {
     boolean down = !throttleQueue.ready.isEmpty() && callee.outages.isDown(throttleQueue.key, now);
     long free =
         Math.max(
@@ -207,7 +225,20 @@ public final class CallQueue {
             down ? Math.min(nextProbeAt(throttleQueue, now), now + OUTAGE_RECHECK_MILLIS) : 0);
     if (free > now) {
       delayedTurns.add(new DelayedTurn(free, throttleQueue));
-      return null;
+      return List.of();
+    }
+    boolean canStart =
+        !throttleQueue.ready.isEmpty()
+            && throttleQueue.running < throttleQueue.limits.concurrency();
+    if (canStart && !down && batchReadyAt(throttleQueue) > now) {
+      throttleQueue.filling = new DelayedTurn(batchReadyAt(throttleQueue), throttleQueue);
+      delayedTurns.add(throttleQueue.filling);
+      return List.of();
+    }
+    if (canStart && permit.isEmpty() && callee.rate.limited()) {
+      permit = OptionalDouble.of(callee.rate.reserve(now));
+      turns.addFirst(throttleQueue);
+      return List.of();
     }
     throttleQueue.scheduled = false;
     if (throttleQueue.pauseStored) {
@@ -217,29 +248,55 @@ public final class CallQueue {
     if (throttleQueue.pendingCalls == 0) {
       throttleQueues.remove(throttleQueue.key);
     }
-    if (throttleQueue.ready.isEmpty()
-        || throttleQueue.running >= throttleQueue.limits.concurrency()) {
-      return null;
-    }
+    return canStart ? start(throttleQueue, down, now) : List.of();
+  }
+
+  /** Takes the records of one call. While the callee is down, that is one record, as a probe. */
+  private List<QueuedCall> start(ThrottleQueue throttleQueue, boolean down, long now) {
     QueuedCall untried = down ? throttleQueue.newestUntried() : null;
-    QueuedCall queued =
-        untried != null && throttleQueue.ready.removeLastOccurrence(untried)
-            ? untried
-            : throttleQueue.ready.removeFirst();
+    if (untried != null && throttleQueue.ready.removeLastOccurrence(untried)) {
+      throttleQueue.ready.addFirst(untried);
+    }
+    List<QueuedCall> records = new ArrayList<>(1);
+    int most = down ? 1 : batch.size();
+    while (!throttleQueue.ready.isEmpty()
+        && records.size() < Math.min(most, throttleQueue.ready.getFirst().largestBatch)) {
+      QueuedCall queued = throttleQueue.ready.removeFirst();
+      if (callee.stuckCalls.holds(queued)) {
+        queued.notBefore = now + STUCK_RECHECK_MILLIS;
+        backingOff.add(queued);
+      } else {
+        most = Math.min(most, queued.largestBatch);
+        queued.probe = down;
+        queued.leadsCall = records.isEmpty();
+        records.add(queued);
+      }
+    }
     if (!throttleQueue.ready.isEmpty()) {
       schedule(throttleQueue);
     }
-    if (callee.stuckCalls.holds(queued)) {
-      queued.notBefore = now + STUCK_RECHECK_MILLIS;
-      backingOff.add(queued);
-      return null;
+    if (!records.isEmpty()) {
+      permit = OptionalDouble.empty();
+      throttleQueue.probing |= down;
+      throttleQueue.probesMade = down ? throttleQueue.probesMade + 1 : 0;
+      throttleQueue.running++;
+      throttleQueue.lastStart = ThrottleQueue.STARTING;
     }
-    queued.probe = down;
-    throttleQueue.probing |= down;
-    throttleQueue.probesMade = down ? throttleQueue.probesMade + 1 : 0;
-    throttleQueue.running++;
-    throttleQueue.lastStart = ThrottleQueue.STARTING;
-    return queued;
+    return records;
+  }
+
+  private long permitDueAt() {
+    return permit.isEmpty() ? 0 : callee.rate.dueAt(permit.getAsDouble());
+  }
+
+  /**
+   * Returns when the ready records of a throttle key have filled a batch, or waited long enough.
+   */
+  private long batchReadyAt(ThrottleQueue throttleQueue) {
+    QueuedCall first = throttleQueue.ready.getFirst();
+    return throttleQueue.ready.size() >= first.largestBatch
+        ? 0
+        : first.arrived + batch.longestWait().toMillis();
   }
 
   private long nextProbeAt(ThrottleQueue throttleQueue, long now) {
@@ -253,7 +310,7 @@ public final class CallQueue {
   }
 
   private static void stopped(QueuedCall queued) {
-    queued.throttleQueue.running--;
+    queued.throttleQueue.running -= queued.leadsCall ? 1 : 0;
     queued.throttleQueue.probing &= !queued.probe;
   }
 
@@ -267,8 +324,19 @@ public final class CallQueue {
       backingOff.add(queued);
     } else {
       queued.throttleQueue.ready.addLast(queued);
-      schedule(queued.throttleQueue);
+      gainedReady(queued.throttleQueue);
     }
+  }
+
+  /** Gives a throttle key a turn, and at once if it was waiting for a batch that is now ready. */
+  private void gainedReady(ThrottleQueue throttleQueue) {
+    DelayedTurn filling = throttleQueue.filling;
+    if (filling != null && batchReadyAt(throttleQueue) < filling.until()) {
+      delayedTurns.remove(filling);
+      throttleQueue.filling = null;
+      throttleQueue.scheduled = false;
+    }
+    schedule(throttleQueue);
   }
 
   private void schedule(ThrottleQueue throttleQueue) {

@@ -4,13 +4,15 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.micrometer.core.instrument.Timer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
  * Limits how many calls of one pipe run at once on this instance, over all its partitions. A
- * running call holds one <i>slot</i>, and attempts wait here for a free one. Thread-safe.
+ * running call holds one <i>slot</i>, and invocations wait here for a free one. Thread-safe.
  */
 public final class ConcurrencyLimiter {
   /**
@@ -20,12 +22,12 @@ public final class ConcurrencyLimiter {
 
   private static final int MOST_QUEUED = 512;
 
-  private final int limit;
+  private volatile int limit;
   private final Executor executor;
   private final Timer durations;
 
   // Guarded by this.
-  private final Queue<Attempt<?, ?>> queue = new ArrayDeque<>();
+  private final Queue<Invocation<?>> queue = new ArrayDeque<>();
   private int taken;
   private int abandoned;
 
@@ -43,27 +45,40 @@ public final class ConcurrencyLimiter {
     return callMillis / limit;
   }
 
-  /** Returns how many attempts one partition may have waiting for a slot. */
+  /** Returns how many invocations one partition may have waiting for a slot. */
   public int lookahead() {
     double service = serviceMillis();
     return service == 0 ? 1 : (int) Math.max(1, Math.min(MOST_QUEUED, LOOKAHEAD_MILLIS / service));
   }
 
-  public void submit(Attempt<?, ?> attempt) {
+  public void submit(Invocation<?> invocation) {
     synchronized (this) {
-      if (taken == limit) {
-        queue.add(attempt);
+      if (taken >= limit) {
+        queue.add(invocation);
         return;
       }
       taken++;
     }
-    start(attempt);
+    start(invocation);
+  }
+
+  /** Changes the limit. If it is lowered, the calls that are running go on. */
+  void setLimit(int calls) {
+    List<Invocation<?>> admitted = new ArrayList<>();
+    synchronized (this) {
+      limit = calls;
+      while (taken < calls && !queue.isEmpty()) {
+        taken++;
+        admitted.add(queue.remove());
+      }
+    }
+    admitted.forEach(this::start);
   }
 
   void release() {
-    Attempt<?, ?> next;
+    Invocation<?> next;
     synchronized (this) {
-      next = queue.poll();
+      next = taken > limit ? null : queue.poll();
       if (next == null) {
         taken--;
         return;
@@ -85,7 +100,7 @@ public final class ConcurrencyLimiter {
    * threads are abandoned, so that they cannot pile up.
    */
   synchronized boolean abandon() {
-    if (abandoned == limit) {
+    if (abandoned >= limit) {
       return false;
     }
     abandoned++;
@@ -96,12 +111,12 @@ public final class ConcurrencyLimiter {
     abandoned--;
   }
 
-  private void start(Attempt<?, ?> attempt) {
-    attempt.gotSlot();
+  private void start(Invocation<?> invocation) {
+    invocation.gotSlot();
     try {
-      executor.execute(attempt::run);
+      executor.execute(invocation::run);
     } catch (RejectedExecutionException hostClosed) {
-      attempt.cancel();
+      invocation.cancel();
     }
   }
 }

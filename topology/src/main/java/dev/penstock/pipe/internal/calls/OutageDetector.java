@@ -113,7 +113,7 @@ public final class OutageDetector {
   /**
    * Notes a failed attempt, and returns whether it is put down to an outage. Stream thread only.
    */
-  public boolean failed(Attempt<?, ?> attempt, Throwable cause, long now) {
+  public boolean failed(Attempt<?> attempt, Throwable cause, long now) {
     return longestOutage > 0 && recordFailure(attempt, cause, now);
   }
 
@@ -126,7 +126,7 @@ public final class OutageDetector {
         .toList();
   }
 
-  private synchronized boolean recordFailure(Attempt<?, ?> attempt, Throwable cause, long now) {
+  private synchronized boolean recordFailure(Attempt<?> attempt, Throwable cause, long now) {
     QueuedCall call = attempt.queued();
     Streak streak = streakOf(call.throttleKey());
     boolean wasDown = isDown(streak, streak.lastFailure);
@@ -153,7 +153,7 @@ public final class OutageDetector {
     }
 
     boolean down = isDown(streak, now);
-    if (down && attempt.isProbe() && !streak.probeFailed) {
+    if (down && call.probe && !streak.probeFailed) {
       streak.probeFailed = true;
       LOG.warn(
           "{}: {}. Records wait, and no attempts are counted",
@@ -183,7 +183,7 @@ public final class OutageDetector {
   }
 
   /** A plain socket reports a timeout while connecting only by the words of its message. */
-  private static boolean isConnectFailure(Throwable failure) {
+  static boolean isConnectFailure(Throwable failure) {
     return Failures.chain(failure).stream()
         .anyMatch(
             cause ->

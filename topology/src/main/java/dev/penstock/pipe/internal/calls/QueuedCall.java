@@ -12,6 +12,18 @@ public final class QueuedCall {
   final int bytes;
   final @Nullable Bytes orderKey;
   final ThrottleQueue throttleQueue;
+
+  /** When the record came to the pipe, from which its wait for a batch counts. */
+  long arrived;
+
+  /** The largest batch that it may be in. This is halved each time that its whole batch fails. */
+  int largestBatch;
+
+  /**
+   * Whether it is the first record of a running call, and so stands for that call in the counts.
+   */
+  boolean leadsCall;
+
   int failedAttempts;
   long notBefore;
 
@@ -44,6 +56,11 @@ public final class QueuedCall {
 
   public long sequence() {
     return sequence;
+  }
+
+  /** Returns the size of its entry in the store. */
+  public int bytes() {
+    return bytes;
   }
 
   public String throttleKey() {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,10 +22,10 @@ final class StuckCalls {
   private final Map<Bytes, Integer> orderKeys = new ConcurrentHashMap<>();
 
   /**
-   * The attempts that have had time to react to their interrupt and have not, each with a message
-   * for the user.
+   * The calls that have had time to react to their interrupt and have not, each with a message for
+   * the user.
    */
-  private final Map<Attempt<?, ?>, String> overdue = new ConcurrentHashMap<>();
+  private final Map<Invocation<?>, String> overdue = new ConcurrentHashMap<>();
 
   StuckCalls(String pipe) {
     this.pipe = pipe;
@@ -34,20 +35,18 @@ final class StuckCalls {
     return call.orderKey != null && !orderKeys.isEmpty() && orderKeys.containsKey(call.orderKey);
   }
 
-  void interrupted(Attempt<?, ?> attempt) {
-    Bytes key = attempt.queued().orderKey;
-    if (key != null) {
-      orderKeys.merge(key, 1, Integer::sum);
-    }
+  void interrupted(Invocation<?> invocation) {
+    orderKeysOf(invocation).forEach(key -> orderKeys.merge(key, 1, Integer::sum));
   }
 
-  void overdue(Attempt<?, ?> attempt, Thread thread) {
+  void overdue(Invocation<?> invocation, Thread thread) {
+    Attempt<?> attempt = invocation.attempts().get(0);
 
     String reason =
         "The call for key '%.100s' was interrupted and has not returned%s"
             .formatted(
                 attempt.key(), attempt.queued().orderKey == null ? "" : ", so that key waits");
-    overdue.put(attempt, reason);
+    overdue.put(invocation, reason);
     LOG.warn(
         "{}: {}. Give its client a timeout. Its thread is at {}",
         pipe,
@@ -55,15 +54,20 @@ final class StuckCalls {
         Arrays.stream(thread.getStackTrace()).limit(5).toList());
   }
 
-  void returned(Attempt<?, ?> attempt) {
-    overdue.remove(attempt);
-    Bytes key = attempt.queued().orderKey;
-    if (key != null) {
-      orderKeys.computeIfPresent(key, (unused, count) -> count == 1 ? null : count - 1);
-    }
+  void returned(Invocation<?> invocation) {
+    overdue.remove(invocation);
+    orderKeysOf(invocation)
+        .forEach(
+            key ->
+                orderKeys.computeIfPresent(key, (unused, count) -> count == 1 ? null : count - 1));
   }
 
   List<String> describe() {
     return List.copyOf(overdue.values());
+  }
+
+  private static Stream<Bytes> orderKeysOf(Invocation<?> invocation) {
+    return invocation.attempts().stream()
+        .flatMap(attempt -> Stream.ofNullable(attempt.queued().orderKey));
   }
 }

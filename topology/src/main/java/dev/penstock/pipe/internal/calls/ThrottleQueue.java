@@ -41,6 +41,9 @@ final class ThrottleQueue {
   /** Whether this queue is waiting for its turn in the {@link CallQueue}, now or after a delay. */
   boolean scheduled;
 
+  /** The turn that it has put off in order to fill a batch, if it has. */
+  CallQueue.@Nullable DelayedTurn filling;
+
   /**
    * How many pauses calls have asked for. Worker threads raise it. While it is ahead of {@link
    * #pausesHandled}, the stream thread has yet to apply a pause, so no call starts.

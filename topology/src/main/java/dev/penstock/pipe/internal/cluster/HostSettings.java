@@ -1,8 +1,11 @@
 package dev.penstock.pipe.internal.cluster;
 
 import dev.penstock.pipe.Peers;
+import dev.penstock.pipe.internal.calls.Drain;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -22,6 +25,8 @@ public final class HostSettings {
   public @Nullable Integer partitions;
   public @Nullable Integer replication;
   public @Nullable Set<String> onlySets;
+  public ObservationRegistry observations = ObservationRegistry.NOOP;
+  public Duration drainTimeout = Drain.DEFAULT_TIMEOUT;
   public MeterRegistry meters = new CompositeMeterRegistry();
 
   public HostSettings(Map<?, ?> properties) {

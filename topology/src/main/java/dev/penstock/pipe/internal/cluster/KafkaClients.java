@@ -75,6 +75,16 @@ public final class KafkaClients implements AutoCloseable {
     return new KafkaProducer<>(own, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
+  /** Returns the partitions of a topic that exists. */
+  public List<TopicPartition> partitions(String topic) {
+    return get("describe topic " + topic, admin.describeTopics(List.of(topic)).allTopicNames())
+        .values()
+        .stream()
+        .flatMap(found -> found.partitions().stream())
+        .map(partition -> new TopicPartition(topic, partition.partition()))
+        .toList();
+  }
+
   /** Returns the offsets that a group has committed. */
   public Map<TopicPartition, Long> committedOffsets(String group) {
     Map<TopicPartition, Long> offsets = new HashMap<>();

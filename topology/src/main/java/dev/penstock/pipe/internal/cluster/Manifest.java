@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * fact/&lt;name&gt;/&lt;unique&gt;       the fact                  the first; for the format, the highest
  * deployed/&lt;pipeline&gt;.&lt;set&gt;  a DeployedSet, in JSON    the last
  * schema/&lt;fingerprint&gt;       an Avro schema            any
+ * control/...                see PipeControls          the last
  * set/&lt;pipeline&gt;.&lt;set&gt;       a set that ran format 1   the last
  * </pre>
  */
@@ -107,6 +108,14 @@ public final class Manifest implements WriterSchemas.Storage, AutoCloseable {
           }
         });
     write(missing);
+  }
+
+  /** Reads to the end, and returns the last value of each key that has this prefix. */
+  public synchronized Map<String, String> latestUnder(String prefix) {
+    catchUp();
+    Map<String, String> found = new HashMap<>(latest);
+    found.keySet().removeIf(key -> !key.startsWith(prefix));
+    return found;
   }
 
   /** Returns each set that has been deployed, by its {@link PipeSet#id}. */

@@ -10,6 +10,7 @@ import dev.penstock.pipe.internal.deploy.StartOffsets;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.Names;
+import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.step.TopicLimits;
 import dev.penstock.serdes.WriterSchemas;
 import java.util.Deque;
@@ -21,15 +22,20 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A namespace that is ready for these pipelines.
  *
  * @param topics the limits of every topic that the pipelines read or write
  */
-public record Namespace(String name, UUID epoch, int partitions, Map<String, TopicLimits> topics) {
+public record Namespace(
+    String name, UUID epoch, int partitions, Map<String, TopicLimits> topics, Manifest manifest) {
 
+  private static final Logger LOG = LoggerFactory.getLogger(Namespace.class);
   private static final String PARTITIONS_FACT = "partitions";
 
   /**
@@ -67,18 +73,17 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
     }
     Map<String, DeployedSet> deployment = check.approve(graphs);
 
-    Map<String, TopicLimits> existing = topics.limits();
     topics.ensure(
-        TopicPlan.of(
-                name, partitions, graphs, topic -> requireNonNull(existing.get(topic)).partitions())
+        TopicPlan.of(name, partitions, graphs, set -> partitionsOf(set, name, partitions, topics))
             .topics());
+    warnOfUncompactedTables(graphs, name, topics.limits());
     StartOffsets starts = new StartOffsets(clients, topics, name, manifest.sets());
     Graph.setsOf(graphs).forEach(set -> starts.commitIfNew(set, user.defaultStart()));
     manifest.recordSets(deployment);
     WriterSchemas.attach(manifest);
     Uuid id = topics.id(Names.manifest(name));
     UUID epoch = new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits());
-    return new Namespace(name, epoch, partitions, topics.limits());
+    return new Namespace(name, epoch, partitions, topics.limits(), manifest);
   }
 
   public TopicLimits topic(String topic) {
@@ -87,6 +92,48 @@ public record Namespace(String name, UUID epoch, int partitions, Map<String, Top
       throw new IllegalArgumentException("No pipeline of this host reads or writes " + topic);
     }
     return limits;
+  }
+
+  /**
+   * Returns the partition count of a set that reads the user's own topics. For a pattern it is
+   * fixed at the first start, and is at least the namespace's, which leaves room for topics that
+   * come later.
+   */
+  private static int partitionsOf(PipeSet set, String name, int byDefault, TopicAdmin topics) {
+    List<TopicPartition> inputs = topics.inputPartitions(set, name);
+    if (set.inputPattern(name).isEmpty()) {
+      return inputs.size();
+    }
+    if (inputs.isEmpty()) {
+      LOG.warn("No topic matches the pattern '{}' of set {} yet", set.inputTopic(name), set);
+    }
+    int fixed = topics.partitions(set.controlTopic(name)).size();
+    int count =
+        fixed > 0
+            ? fixed
+            : inputs.stream().mapToInt(input -> input.partition() + 1).reduce(byDefault, Math::max);
+    for (TopicPartition input : inputs) {
+      if (input.partition() >= count) {
+        throw new PipelineException(
+            "The topic %s has more than the %d partitions of set %s, whose pattern matches it. State is held by partition, so that number cannot change: leave the topic out of the pattern, and read it in a set of its own"
+                .formatted(input.topic(), count, set));
+      }
+    }
+    return count;
+  }
+
+  private static void warnOfUncompactedTables(
+      List<Graph> graphs, String name, Map<String, TopicLimits> limits) {
+    Graph.setsOf(graphs).stream()
+        .flatMap(set -> set.tables().stream())
+        .map(table -> table.topic().topicIn(name))
+        .distinct()
+        .filter(topic -> !requireNonNull(limits.get(topic)).compacted())
+        .forEach(
+            topic ->
+                LOG.warn(
+                    "The topic {} is read as a table, but is not known to be compacted. Once Kafka deletes its old records, their keys are missing after the next start. Set cleanup.policy=compact",
+                    topic));
   }
 
   /** Returns the partition count of the sets' input topics, if any are there already. */

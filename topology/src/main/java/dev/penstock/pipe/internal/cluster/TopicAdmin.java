@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.KafkaPlan;
 import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.step.TopicLimits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -77,10 +79,16 @@ public final class TopicAdmin {
 
   /** Returns the partitions of a topic, or none if it does not exist. */
   public List<TopicPartition> partitions(String topic) {
-    return describe(List.of(topic)).values().stream()
-        .flatMap(description -> description.partitions().stream())
-        .map(partition -> new TopicPartition(topic, partition.partition()))
-        .toList();
+    return partitions(List.of(topic));
+  }
+
+  /** Returns the partitions of the topics that a set reads now. */
+  public List<TopicPartition> inputPartitions(PipeSet set, String namespace) {
+    if (set.inputPattern(namespace).isEmpty()) {
+      return partitions(set.inputTopic(namespace));
+    }
+    Set<String> all = clients.get("list the topics", clients.admin().listTopics().names());
+    return partitions(all.stream().filter(set.inputTopics(namespace)).toList());
   }
 
   /** Reads the limits of the user's own topics, which must exist. */
@@ -255,5 +263,14 @@ public final class TopicAdmin {
       }
       throw e;
     }
+  }
+
+  private List<TopicPartition> partitions(List<String> topics) {
+    return describe(topics).values().stream()
+        .flatMap(
+            topic ->
+                topic.partitions().stream()
+                    .map(partition -> new TopicPartition(topic.name(), partition.partition())))
+        .toList();
   }
 }

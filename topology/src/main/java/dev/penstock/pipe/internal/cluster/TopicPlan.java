@@ -51,6 +51,7 @@ public final class TopicPlan {
   private final Map<String, KafkaPlan.PlannedTopic> topics = new TreeMap<>();
   private final Set<String> reads = new TreeSet<>();
   private final Set<String> writes = new TreeSet<>();
+  private final Set<String> patterns = new TreeSet<>();
 
   private TopicPlan(String namespace, int partitions) {
     this.namespace = namespace;
@@ -62,12 +63,12 @@ public final class TopicPlan {
         settings.namespace,
         Objects.requireNonNullElse(settings.partitions, DEFAULT_PARTITIONS),
         graphs,
-        topic -> 0);
+        set -> 0);
   }
 
-  /** Returns the plan, given the partition count of each existing topic that is read. */
+  /** Returns the plan, given the partition count of each set that reads the user's own topics. */
   public static KafkaPlan of(
-      String namespace, int partitions, List<Graph> graphs, ToIntFunction<String> existing) {
+      String namespace, int partitions, List<Graph> graphs, ToIntFunction<PipeSet> existing) {
     TopicPlan plan = new TopicPlan(namespace, partitions);
     plan.add(manifest(namespace));
     plan.add(
@@ -82,25 +83,29 @@ public final class TopicPlan {
     plan.reads.removeAll(plan.topics.keySet());
     plan.writes.removeAll(plan.topics.keySet());
     return new KafkaPlan(
-        List.copyOf(plan.topics.values()), List.copyOf(plan.reads), List.copyOf(plan.writes));
+        List.copyOf(plan.topics.values()),
+        List.copyOf(plan.reads),
+        List.copyOf(plan.writes),
+        List.copyOf(plan.patterns));
   }
 
   static KafkaPlan.PlannedTopic manifest(String namespace) {
     return new KafkaPlan.PlannedTopic(Names.manifest(namespace), 1, Map.of(CLEANUP, "compact"));
   }
 
-  private void addSet(PipeSet set, ToIntFunction<String> existing) {
+  private void addSet(PipeSet set, ToIntFunction<PipeSet> existing) {
     int count = partitions;
     if (set.input() instanceof Input.FromTopic from) {
-      addTarget(set.graph(), from.topic(), reads);
+      addTarget(set.graph(), from.topic(), from.topic().isPattern() ? patterns : reads);
       if (from.topic().managedSettings().isEmpty()) {
-        count = existing.applyAsInt(set.inputTopic(namespace));
+        count = existing.applyAsInt(set);
       }
     } else {
       add(set.inputTopic(namespace), count, QUEUE);
     }
     add(set.controlTopic(namespace), count, QUEUE);
     add(set.changelogTopic(namespace), count, CHANGELOG);
+    set.tables().forEach(table -> addTarget(set.graph(), table.topic(), reads));
     for (PipeNode node : set.nodes()) {
       node.definition().targets().forEach(target -> addTarget(set.graph(), target, writes));
       if (node.definition() instanceof OutletDefinition) {

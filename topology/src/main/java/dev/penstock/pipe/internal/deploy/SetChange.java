@@ -70,7 +70,8 @@ final class SetChange {
           && from.topic().startPosition().isEmpty()
           && (before.input().equals(topic)
               || offsets.keySet().stream()
-                  .anyMatch(partition -> partition.topic().equals(topic)))) {
+                  .map(TopicPartition::topic)
+                  .anyMatch(set.inputTopics(check.namespace)))) {
         throw refusal(
             "no longer has set '%s', and the new set '%s' reads the same topic, so it would not go on where that one stopped. If it was renamed, add formerly(\"%s\") after from(...). Otherwise give the topic a start position with startingAt(...)",
             storedName, set.name(), storedName);
@@ -81,7 +82,7 @@ final class SetChange {
     }
     requireNoLiveUser();
     readUnread(
-        Names.input(check.namespace, graph.name(), storedName),
+        check.topics.partitions(Names.input(check.namespace, graph.name(), storedName)),
         record -> {
           throw refusal(
               "no longer has set '%s', whose input has unread records. %s",
@@ -136,7 +137,7 @@ final class SetChange {
                   "no longer has the repartition topic '%s' in the viaStream code of set '%s', and records wait in it or an instance still writes to it. Let the earlier version drain it, and stop that version first",
                   topic, storedName);
       readUnread(
-          prefix + topic,
+          check.topics.partitions(prefix + topic),
           record -> {
             throw refusal;
           });
@@ -255,7 +256,7 @@ final class SetChange {
         avro.map(schema -> schema.readable(before.inputSchemas())).orElseGet(TreeSet::new);
     if (avro.isPresent() && !readable.containsAll(before.inputSchemas())) {
       readUnread(
-          set.inputTopic(check.namespace),
+          check.topics.inputPartitions(set, check.namespace),
           record ->
               SchemaCheck.fingerprintOf(Codec.bufferOrNull(record.value()))
                   .filter(fingerprint -> before.inputSchemas().contains(fingerprint))
@@ -270,8 +271,9 @@ final class SetChange {
     return readable;
   }
 
-  private void readUnread(String topic, Consumer<ConsumerRecord<byte[], byte[]>> visitor) {
-    List<TopicPartition> partitions = check.topics.partitions(topic);
+  private void readUnread(
+      List<TopicPartition> partitions, Consumer<ConsumerRecord<byte[], byte[]>> visitor) {
+
     Map<TopicPartition, Long> offsets = committedOffsets();
     offsets.keySet().retainAll(partitions);
     check.clients.read(

@@ -7,7 +7,11 @@ import dev.penstock.pipe.internal.cluster.TopicAdmin;
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -55,13 +59,15 @@ public final class StartOffsets {
       return;
     }
     // The offsets are chosen first, so that they are never later than another instance's choice.
-    Map<TopicPartition, OffsetAndMetadata> offsets = offsetsAt(topic, OffsetSpec.latest());
+    List<TopicPartition> inputs = topics.inputPartitions(set, namespace);
+    Map<TopicPartition, OffsetAndMetadata> offsets = offsetsAt(inputs, OffsetSpec.latest());
     if (start instanceof StartPosition.At at) {
       offsets.putAll(
-          offsetsAt(topic, OffsetSpec.forTimestamp(Math.max(0, at.time().toEpochMilli()))));
+          offsetsAt(inputs, OffsetSpec.forTimestamp(Math.max(0, at.time().toEpochMilli()))));
     }
     String group = set.applicationId(namespace);
-    if (!hasOffsets(group, topic)) {
+    offsets.keySet().removeIf(partitionOfTopicsRead(group));
+    if (!offsets.isEmpty()) {
       try {
         clients.get(
             "set where " + set + " starts",
@@ -72,13 +78,13 @@ public final class StartOffsets {
               set,
               topic,
               offsets.entrySet().stream()
-                  .map(first -> first.getKey().partition() + "@" + first.getValue().offset())
+                  .map(first -> first.getKey() + "@" + first.getValue().offset())
                   .sorted()
                   .toList());
         }
       } catch (PipelineException e) {
         // Kafka refuses once another instance has joined the group, and that one has set the start.
-        if (!hasOffsets(group, topic)) {
+        if (!offsets.keySet().stream().allMatch(partitionOfTopicsRead(group))) {
           throw e;
         }
       }
@@ -99,19 +105,24 @@ public final class StartOffsets {
         });
   }
 
-  private boolean hasOffsets(String group, String topic) {
-    return clients.committedOffsets(group).keySet().stream()
-        .anyMatch(partition -> partition.topic().equals(topic));
+  /** Returns a test of whether a partition is of a topic in which the group has offsets. */
+  private Predicate<TopicPartition> partitionOfTopicsRead(String group) {
+    Set<String> read =
+        clients.committedOffsets(group).keySet().stream()
+            .map(TopicPartition::topic)
+            .collect(Collectors.toSet());
+    return partition -> read.contains(partition.topic());
   }
 
   /** Leaves out the partitions that have no such offset. */
-  private Map<TopicPartition, OffsetAndMetadata> offsetsAt(String topic, OffsetSpec place) {
+  private Map<TopicPartition, OffsetAndMetadata> offsetsAt(
+      List<TopicPartition> partitions, OffsetSpec place) {
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
-    topics.partitions(topic).forEach(partition -> request.put(partition, place));
+    partitions.forEach(partition -> request.put(partition, place));
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
     clients
         .get(
-            "read the offsets of " + topic,
+            "read the offsets of " + partitions,
             clients
                 .admin()
                 .listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))

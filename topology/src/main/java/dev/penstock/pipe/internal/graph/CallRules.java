@@ -34,6 +34,8 @@ public final class CallRules<V> {
   public @Nullable Duration longestOutage;
 
   public @Nullable Throttling<V> throttling;
+  public boolean inInputOrder;
+
   public long maxRecords = 10_000;
   public long maxBytes = 16 << 20;
 
@@ -52,6 +54,7 @@ public final class CallRules<V> {
     copy.longestBackoff = longestBackoff;
     copy.longestOutage = longestOutage;
     copy.throttling = throttling;
+    copy.inInputOrder = inInputOrder;
     copy.maxRecords = maxRecords;
     copy.maxBytes = maxBytes;
     change.accept(copy);

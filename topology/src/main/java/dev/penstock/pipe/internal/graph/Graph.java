@@ -4,9 +4,13 @@ import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.Store;
 import dev.penstock.pipe.Target;
+import dev.penstock.pipe.Topic;
+import dev.penstock.pipe.View;
+import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.kinds.PipeDefinition;
 import dev.penstock.pipe.internal.kinds.SendDefinition;
 import dev.penstock.pipe.internal.kinds.SourceDefinition;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sets and pipes of one pipeline. One thread builds it, and any thread may read it once it is
@@ -28,6 +33,8 @@ public final class Graph {
   private final Map<String, StoreUse> stores = new HashMap<>();
   private final Map<String, String> firstStoreNames = new HashMap<>();
   private final Set<String> abandoned = new HashSet<>();
+  private final Map<String, View<?, ?, ?>> views = new LinkedHashMap<>();
+  private @Nullable Duration deadLetterRetention;
   private List<String> warnings = List.of();
   private boolean sealed;
 
@@ -35,6 +42,13 @@ public final class Graph {
 
   public Graph(String name) {
     this.name = name;
+  }
+
+  /** Returns a pipe that runs by itself, as an async step does. It is the only pipe of its set. */
+  public static PipeNode standalone(String application, String name, CallDefinition<?, ?> call) {
+    Graph graph = new Graph(application);
+    PipeSet set = new PipeSet(graph, name, new Input.FromTopic(Topic.existing(name, call.serde())));
+    return graph.register(new PipeNode(name, set, call));
   }
 
   /** Returns the sets of all these pipelines. */
@@ -83,6 +97,22 @@ public final class Graph {
     return readerOf(target)
         .map(set -> set.inputTopic(namespace))
         .orElseGet(() -> target.topicIn(namespace));
+  }
+
+  public Collection<View<?, ?, ?>> views() {
+    return views.values();
+  }
+
+  /** Returns the set whose pipes use a store. It is known once the graph is sealed. */
+  public Optional<PipeSet> setOf(Store<?> store) {
+    return Optional.ofNullable(stores.get(storedName(store))).map(StoreUse::set);
+  }
+
+  /**
+   * Returns how long dead letters are kept, unless that is until they are replayed or discarded.
+   */
+  public Optional<Duration> deadLetterRetention() {
+    return Optional.ofNullable(deadLetterRetention);
   }
 
   public Optional<PipeSet> inlet() {
@@ -138,6 +168,18 @@ public final class Graph {
   public void markPerPartition(PipeNode node) {
     requireOpen(node.name());
     node.perPartition = true;
+  }
+
+  public void addView(View<?, ?, ?> view) {
+    requireOpen(view.name());
+    if (views.putIfAbsent(view.name(), view) != null) {
+      throw mistake(view.name(), "is the name of two views");
+    }
+  }
+
+  public void expireDeadLettersAfter(Duration retention) {
+    requireOpen("expireDeadLettersAfter");
+    deadLetterRetention = retention;
   }
 
   public void abandon(String formerName) {

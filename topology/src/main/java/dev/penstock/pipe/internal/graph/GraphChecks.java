@@ -3,6 +3,8 @@ package dev.penstock.pipe.internal.graph;
 import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.Target;
+import dev.penstock.pipe.Topic;
+import dev.penstock.pipe.View;
 import dev.penstock.pipe.internal.kinds.SendDefinition;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -54,6 +56,8 @@ final class GraphChecks {
     }
     // A cycle of exchanges that only keyed pipes feed is not reached from any of those sources.
     graph.ofKind("keyed").forEach(node -> node.definition().check(node, Arrival.OUTSIDE));
+    viewsHaveStores();
+    patternsDoNotReadTheirOwnOutput();
     return List.copyOf(warnings.values());
   }
 
@@ -69,6 +73,9 @@ final class GraphChecks {
     Set<PipeSet> fed = new HashSet<>();
     for (PipeNode node : graph.nodes()) {
       for (Target<?> target : node.definition().targets()) {
+        if (target instanceof Topic<?> topic && topic.isPattern()) {
+          throw node.mistake("writes to a pattern of topics, which can only be read");
+        }
         if (target instanceof Exchange<?> exchange && exchange.pipeline().equals(graph.name())) {
           fed.add(
               graph
@@ -93,6 +100,40 @@ final class GraphChecks {
         throw graph.mistake(
             set.name(),
             "is a dangling exchange: nothing sends to it. If it is fed from outside, use readShared");
+      }
+    }
+  }
+
+  private void viewsHaveStores() {
+    for (View<?, ?, ?> view : graph.views()) {
+      if (graph.setOf(view.store()).isEmpty()) {
+        throw graph.mistake(
+            view.name(),
+            "is a view of store '" + view.store().name() + "', which no keyed pipe uses");
+      }
+    }
+  }
+
+  /**
+   * A pattern such as {@code orders.*} is easily wider than was meant, and would then loop for
+   * ever.
+   */
+  private void patternsDoNotReadTheirOwnOutput() {
+    for (PipeSet set : graph.sets()) {
+      if (set.input() instanceof Input.FromTopic from && from.topic().isPattern()) {
+        for (PipeNode node : graph.nodes()) {
+          for (Target<?> target : node.definition().targets()) {
+            if (target instanceof Topic<?> written
+                && written.managedSettings().isEmpty()
+                && written.toString().matches(from.topic().toString())) {
+              throw graph.mistake(
+                  set.name(),
+                  "has a pattern that matches '"
+                      + written
+                      + "', which this pipeline writes. Narrow the pattern");
+            }
+          }
+        }
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.penstock.pipe.internal.graph;
 
 import dev.penstock.pipe.PipelineException;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,18 @@ public final class Names {
       throw new PipelineException("The serde of '" + name + "' is missing");
     }
     return serde;
+  }
+
+  /**
+   * Returns a time for which something is kept, once it is sure that adding it to a date is safe.
+   */
+  public static Duration checkRetention(String what, Duration retention) {
+    if (retention.compareTo(Duration.ofMillis(1)) < 0 || retention.toDays() > 36_500) {
+      throw new PipelineException(
+          "The expiry of %s must be between a millisecond and a hundred years, not %s"
+              .formatted(what, retention));
+    }
+    return retention;
   }
 
   public static String application(String namespace, String pipeline, String set) {

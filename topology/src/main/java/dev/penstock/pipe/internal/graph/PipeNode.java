@@ -46,6 +46,11 @@ public final class PipeNode {
     return name;
   }
 
+  /** Returns {@code <pipeline>.<name>}. */
+  public String fullName() {
+    return set.pipeline() + "." + name;
+  }
+
   public PipeSet set() {
     return set;
   }

@@ -1,13 +1,20 @@
 package dev.penstock.pipe.internal.graph;
 
+import dev.penstock.pipe.Table;
+import dev.penstock.pipe.View;
 import dev.penstock.pipe.internal.kinds.PipeStore;
 import dev.penstock.pipe.internal.kinds.StreamDefinition;
 import dev.penstock.pipe.internal.step.ValueFormat;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.serialization.Serde;
 
 /** The pipes that run as one Streams topology. */
@@ -87,6 +94,7 @@ public final class PipeSet {
     return Names.application(namespace, pipeline(), storedName());
   }
 
+  /** Returns the name of the input topic, or the regular expression if the set reads a pattern. */
   public String inputTopic(String namespace) {
     return input instanceof Input.FromTopic from
         ? from.topic().topicIn(namespace)
@@ -102,6 +110,35 @@ public final class PipeSet {
     return input instanceof Input.FromExchange
         ? inputTopic(namespace)
         : Names.control(namespace, pipeline(), storedName());
+  }
+
+  /** Returns what the names of the input topics match, if the set reads a pattern. */
+  public Optional<Pattern> inputPattern(String namespace) {
+    return input instanceof Input.FromTopic from && from.topic().isPattern()
+        ? Optional.of(
+            Pattern.compile("(?!%s)(?:%s)".formatted(Pattern.quote(namespace + "."), from.topic())))
+        : Optional.empty();
+  }
+
+  /** Returns a test of whether a topic is an input of this set. */
+  public Predicate<String> inputTopics(String namespace) {
+    return inputPattern(namespace)
+        .map(Pattern::asMatchPredicate)
+        .orElse(inputTopic(namespace)::equals);
+  }
+
+  /** Returns the tables that its pipes look records up in. */
+  public Set<Table<?, ?>> tables() {
+    Set<Table<?, ?>> tables = new LinkedHashSet<>();
+    nodes.forEach(node -> tables.addAll(node.definition().tables()));
+    return tables;
+  }
+
+  /** Returns the views of its stores. */
+  public List<View<?, ?, ?>> views() {
+    return graph.views().stream()
+        .filter(view -> graph.setOf(view.store()).equals(Optional.of(this)))
+        .toList();
   }
 
   public String changelogTopic(String namespace) {

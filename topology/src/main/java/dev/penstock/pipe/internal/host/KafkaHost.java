@@ -6,11 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.pipe.DeadLetters;
 import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.Jobs;
+import dev.penstock.pipe.PipeControl;
 import dev.penstock.pipe.PipeHost;
 import dev.penstock.pipe.PipeSpace;
 import dev.penstock.pipe.PipelineException;
 import dev.penstock.pipe.SetInstance;
-import dev.penstock.pipe.UnavailableException;
+import dev.penstock.pipe.Table;
+import dev.penstock.pipe.TableAccess;
+import dev.penstock.pipe.View;
 import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.calls.ThreadWorkers;
 import dev.penstock.pipe.internal.cluster.HostSettings;
@@ -19,6 +22,8 @@ import dev.penstock.pipe.internal.cluster.Namespace;
 import dev.penstock.pipe.internal.cluster.RecordSender;
 import dev.penstock.pipe.internal.cluster.TopicFollower;
 import dev.penstock.pipe.internal.cluster.UserSettings;
+import dev.penstock.pipe.internal.control.ManifestOverrides;
+import dev.penstock.pipe.internal.control.PipeControls;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.graph.PipeSet;
@@ -34,11 +39,15 @@ import dev.penstock.pipe.internal.registry.LoadBalancer;
 import dev.penstock.pipe.internal.registry.Registry;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.step.ControlRecords;
-import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.Failures;
-import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Router;
 import dev.penstock.pipe.internal.streams.SetRunner;
+import dev.penstock.pipe.internal.streams.StreamsSettings;
+import dev.penstock.pipe.internal.tables.KafkaTables;
+import dev.penstock.pipe.internal.tables.TableClient;
+import dev.penstock.pipe.internal.views.ViewQueries;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -47,18 +56,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.SerializationException;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -80,32 +86,45 @@ public final class KafkaHost implements PipeHost {
   private final RecordSender sender;
   private final Deque<Runnable> closers;
   private final Registry registry = new Registry(System::currentTimeMillis);
-  private final Map<String, SetRunner> runners = new ConcurrentHashMap<>();
+  private final HostedSets hosted;
+  private final List<PipeSet> sets;
+  private final ClusterAccess cluster;
+  private final PipeControls controls;
+  private final KafkaTables tables;
+  private final Path stateFolder;
+  private final Duration drainTimeout;
   private final JobTrackers trackers;
-  private final List<HeartbeatSender> heartbeatSenders = new CopyOnWriteArrayList<>();
+
   private final Router router;
   private final QueryRouter queryRouter;
   private final StoreQueries space;
   private final DeadLetterQueries deadLetters;
-  private final CompletableFuture<Void> ready = new CompletableFuture<>();
-  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
   private KafkaHost(
       HostSettings settings,
       List<Graph> graphs,
       String instance,
       Namespace namespace,
+      KafkaClients clients,
       RecordSender sender,
       Deque<Runnable> closers) {
     this.namespace = namespace;
     this.sender = sender;
     this.closers = closers;
+    this.sets = Graph.setsOf(graphs);
+    this.drainTimeout = settings.drainTimeout;
+    this.stateFolder = StreamsSettings.stateFolder(settings.kafka, namespace.epoch().toString());
+    this.controls =
+        new PipeControls(
+            graphs, new ManifestOverrides(namespace.manifest(), sender, namespace.name()));
+    this.tables = new KafkaTables(namespace, clients, stateFolder);
+    closers.push(tables::close);
+    this.hosted = new HostedSets(clients, namespace.name());
     ExecutorService queries =
         Executors.newFixedThreadPool(QUERY_THREADS, ThreadWorkers.daemons("queries"));
     closers.push(queries::shutdown);
-    this.queryRouter = new QueryRouter(runners, registry, instance, settings.peers, queries);
+    this.queryRouter = new QueryRouter(hosted.runners, registry, instance, settings.peers, queries);
     Map<String, LoadBalancer> balancers = new HashMap<>();
-    List<PipeSet> sets = Graph.setsOf(graphs);
     for (PipeSet set : sets) {
       balancers.put(
           set.inputTopic(namespace.name()), new LoadBalancer(() -> registry.of(set.id())));
@@ -121,7 +140,7 @@ public final class KafkaHost implements PipeHost {
                   ? OptionalInt.empty()
                   : balancer.choose(System.currentTimeMillis());
             });
-    ClusterAccess cluster =
+    this.cluster =
         new ClusterAccess(
             namespace.name(), router, sender::send, queryRouter, System::currentTimeMillis);
     this.trackers = new JobTrackers(graphs, cluster);
@@ -130,7 +149,7 @@ public final class KafkaHost implements PipeHost {
   }
 
   public static PipeHost start(HostSettings settings, List<Graph> graphs) {
-    List<PipeSet> hosted = hosted(settings.onlySets, graphs);
+    List<PipeSet> chosen = HostedSets.choose(settings.onlySets, Graph.setsOf(graphs));
     String instance =
         Objects.requireNonNullElseGet(
             settings.instanceId, () -> UUID.randomUUID().toString().substring(0, 8));
@@ -144,10 +163,11 @@ public final class KafkaHost implements PipeHost {
       RecordSender sender = new RecordSender(writer);
       closers.push(sender::close);
       Namespace namespace = Namespace.open(clients, writer, settings, user, graphs, closers);
-      KafkaHost host = new KafkaHost(settings, graphs, instance, namespace, sender, closers);
+      KafkaHost host =
+          new KafkaHost(settings, graphs, instance, namespace, clients, sender, closers);
       host.follow(clients, graphs);
       host.warnOfSpreadKeys(graphs);
-      host.run(settings, user, instance, hosted, clients);
+      host.run(settings, user, instance, chosen);
       return host;
     } catch (RuntimeException e) {
       closers.forEach(Runnable::run);
@@ -159,23 +179,23 @@ public final class KafkaHost implements PipeHost {
 
   @Override
   public CompletableFuture<Void> ready() {
-    return Callbacks.handOff(ready);
+    return Callbacks.handOff(hosted.ready);
   }
 
   @Override
   public CompletableFuture<Void> stopped() {
-    return Callbacks.handOff(stopped);
+    return Callbacks.handOff(hosted.stopped);
   }
 
   @Override
   public <V> CompletableFuture<Void> send(Exchange<V> exchange, String key, V value) {
-    try {
-      Envelope envelope = Envelope.bare(key.getBytes(UTF_8), System.currentTimeMillis());
-      return sender.send(router.address(exchange, value, envelope, RecordLineage.NONE, 0));
-    } catch (RuntimeException e) {
-      return CompletableFuture.failedFuture(
-          Failures.isOutage(e) ? new UnavailableException(Failures.rootCause(e), e) : e);
-    }
+    return send(exchange, Serdes.String(), key, value, Map.of());
+  }
+
+  @Override
+  public <K, V> CompletableFuture<Void> send(
+      Exchange<V> exchange, Serde<K> keySerde, K key, V value, Map<String, byte[]> headers) {
+    return cluster.send(exchange, keySerde, key, value, headers);
   }
 
   @Override
@@ -196,6 +216,26 @@ public final class KafkaHost implements PipeHost {
   @Override
   public DeadLetters deadLetters() {
     return deadLetters;
+  }
+
+  @Override
+  public PipeControl pipe(String name) {
+    return controls.find(name);
+  }
+
+  @Override
+  public List<PipeControl> pipes() {
+    return controls.all();
+  }
+
+  @Override
+  public <K, V> TableAccess<K, V> table(Table<K, V> table) {
+    return new TableClient<>(table, sets, tables, cluster);
+  }
+
+  @Override
+  public <Q, A> CompletableFuture<List<A>> ask(View<?, Q, A> view, Q query) {
+    return ViewQueries.ask(view, query, sets, cluster);
   }
 
   @Override
@@ -223,31 +263,23 @@ public final class KafkaHost implements PipeHost {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
+    close(drainTimeout);
+  }
+
+  @Override
+  public synchronized void close(Duration timeout) {
+    hosted.drain(timeout);
     while (!closers.isEmpty()) {
       closers.pop().run();
     }
-    ready.completeExceptionally(new PipelineException("The host was closed before it was ready"));
-    stopped.complete(null);
-  }
-
-  private static List<PipeSet> hosted(@Nullable Set<String> names, List<Graph> graphs) {
-    List<PipeSet> all = Graph.setsOf(graphs);
-    if (names == null) {
-      return all;
-    }
-    for (String name : names) {
-      if (all.stream().noneMatch(set -> name.equals(set.name()) || name.equals(set.toString()))) {
-        throw new PipelineException("There is no set '" + name + "'. The sets are " + all);
-      }
-    }
-    return all.stream()
-        .filter(set -> names.contains(set.name()) || names.contains(set.toString()))
-        .toList();
+    hosted.ready.completeExceptionally(
+        new PipelineException("The host was closed before it was ready"));
+    hosted.stopped.complete(null);
   }
 
   private void warnOfSpreadKeys(List<Graph> graphs) {
-    if (Graph.setsOf(graphs).stream().anyMatch(set -> router.partitions(set) > 1)) {
+    if (sets.stream().anyMatch(set -> router.partitions(set) > 1)) {
       graphs.forEach(graph -> graph.warnings().forEach(LOG::warn));
     }
   }
@@ -260,6 +292,16 @@ public final class KafkaHost implements PipeHost {
             1,
             HEARTBEATS_READ_AT_START,
             record -> registry.accept(new String(record.key(), UTF_8), record.value())));
+    topics.add(
+        new TopicFollower.FollowedTopic(
+            Names.manifest(namespace.name()),
+            1,
+            0,
+            record -> {
+              if (new String(record.key(), UTF_8).startsWith(PipeControls.KEY_PREFIX)) {
+                controls.refresh();
+              }
+            }));
     for (PipeSet inlet : graphs.stream().flatMap(graph -> graph.inlet().stream()).toList()) {
       JobTracker tracker = trackers.of(inlet.pipeline());
       closers.push(tracker::close);
@@ -277,62 +319,36 @@ public final class KafkaHost implements PipeHost {
     TopicFollower follower = new TopicFollower(clients, topics);
     closers.push(follower::close);
     follower.start();
+    controls.refresh();
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Each outcome is passed to ready or stopped.
+  @SuppressWarnings("FutureReturnValueIgnored") // A set that fails makes ready fail itself.
   private void run(
-      HostSettings settings,
-      UserSettings user,
-      String instance,
-      List<PipeSet> hosted,
-      KafkaClients clients) {
-    ThreadWorkers workers = new ThreadWorkers();
-    closers.push(workers::close);
-    closers.push(this::stopSets);
-    PeriodicTasks periodicTasks = new PeriodicTasks(clients.admin(), namespace.name());
-    closers.push(periodicTasks::close);
-
-    List<CompletableFuture<Void>> running = new ArrayList<>();
+      HostSettings settings, UserSettings user, String instance, List<PipeSet> chosen) {
+    closers.push(hosted::stop);
     SetContext.Host shared =
         new SetContext.Host(
-            namespace.name(), epoch().toString(), router, workers, Math::random, settings.meters);
-    for (PipeSet set : hosted) {
+            namespace.name(),
+            epoch().toString(),
+            router,
+            hosted.workers,
+            Math::random,
+            settings.meters,
+            settings.observations,
+            tables);
+    List<CompletableFuture<Void>> running = new ArrayList<>();
+    for (PipeSet set : chosen) {
+      SetContext context = new SetContext(set, shared);
+      controls.attach(context);
       SetRunner runner =
-          new SetRunner(
-              new SetContext(set, shared),
-              user.honoured(),
-              sender::send,
-              instance,
-              settings.instanceId);
-      runners.put(set.id(), runner);
-      HeartbeatSender heartbeats =
-          new HeartbeatSender(runner, instance, settings.address, registry, sender);
-      heartbeatSenders.add(heartbeats);
-      running.add(runner.ready().thenRun(() -> heartbeats.sendIfDue(System.currentTimeMillis())));
-      runner
-          .failure()
-          .whenCompleteAsync(
-              (never, failure) -> {
-                ready.completeExceptionally(failure);
-                stopped.completeExceptionally(failure);
-              },
-              Callbacks.EXECUTOR);
-      runner.start();
-      periodicTasks.schedule(runner, heartbeats);
+          new SetRunner(context, user.honoured(), sender::send, instance, settings.instanceId);
+      running.add(
+          hosted.start(
+              runner,
+              new HeartbeatSender(runner, instance, settings.address, registry, sender),
+              stateFolder));
     }
-
     CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
-        .thenRun(() -> ready.complete(null));
-  }
-
-  private void stopSets() {
-    ThreadFactory threads = ThreadWorkers.daemons("closer");
-    runners.values().stream()
-        .map(
-            runner ->
-                CompletableFuture.runAsync(runner::close, task -> threads.newThread(task).start()))
-        .toList()
-        .forEach(CompletableFuture::join);
-    heartbeatSenders.forEach(heartbeats -> heartbeats.sendTombstone(System.currentTimeMillis()));
+        .thenRun(() -> hosted.ready.complete(null));
   }
 }

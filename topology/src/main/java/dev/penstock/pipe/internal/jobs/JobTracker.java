@@ -91,7 +91,7 @@ public final class JobTracker {
   private CompletableFuture<Optional<JobEntry>> lookUp(String id) {
     int partition = Router.partitionOf(id.getBytes(UTF_8), cluster.router().partitions(set));
     return new StorePartition(set, partition, set.source().store(StoreKind.JOBS))
-        .get(cluster.reader(), id)
+        .get(cluster.reader(), id.getBytes(UTF_8))
         .handle(
             (stored, failure) -> {
               long now = cluster.clock().getAsLong();

@@ -3,8 +3,12 @@ package dev.penstock.pipe.internal.kinds;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.AsyncBatchCall;
 import dev.penstock.pipe.AsyncCall;
+import dev.penstock.pipe.Batch;
+import dev.penstock.pipe.BatchCall;
 import dev.penstock.pipe.Call;
+import dev.penstock.pipe.internal.calls.UserCall;
 import dev.penstock.pipe.internal.calls.Workers;
 import dev.penstock.pipe.internal.graph.Arrival;
 import dev.penstock.pipe.internal.graph.CallRules;
@@ -22,6 +26,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.apache.kafka.common.serialization.Serde;
@@ -30,6 +35,7 @@ import org.apache.kafka.common.serialization.Serde;
  * An {@code io} or {@code compute} pipe.
  *
  * @param rules with the defaults of this kind of pipe filled in
+ * @param batch has a size of 1 unless the call takes batches
  * @param call returns at once if {@code threads} is {@link Workers.Threads#NONE}, and may block
  *     otherwise
  */
@@ -37,7 +43,8 @@ public record CallDefinition<V, R>(
     Serde<V> serde,
     CallRules<V> rules,
     Workers.Threads threads,
-    AsyncCall<V, R> call,
+    Batch batch,
+    UserCall<V> call,
     BiFunction<V, Throwable, Optional<R>> recover)
     implements PipeDefinition {
 
@@ -45,16 +52,28 @@ public record CallDefinition<V, R>(
   private static final int IO_ATTEMPTS = 10;
   private static final Duration IO_LONGEST_OUTAGE = Duration.ofDays(1);
 
+  private static final Batch SINGLE = new Batch(1, Duration.ZERO);
+
   public static <V, R> CallDefinition<V, R> async(
       Serde<V> serde, CallRules<V> rules, AsyncCall<V, R> call) {
     return new CallDefinition<>(
-        serde, ioDefaults(rules, call), Workers.Threads.NONE, call, call::recover);
+        serde,
+        ioDefaults(rules, call),
+        Workers.Threads.NONE,
+        SINGLE,
+        UserCall.single(call),
+        call::recover);
   }
 
   public static <V, R> CallDefinition<V, R> io(
       Serde<V> serde, CallRules<V> rules, Call<V, R> call) {
     return new CallDefinition<>(
-        serde, ioDefaults(rules, call), Workers.Threads.BLOCKING, blocking(call), call::recover);
+        serde,
+        ioDefaults(rules, call),
+        Workers.Threads.BLOCKING,
+        SINGLE,
+        blocking(call),
+        call::recover);
   }
 
   public static <V, R> CallDefinition<V, R> compute(
@@ -64,8 +83,38 @@ public record CallDefinition<V, R>(
         serde,
         defaults(rules, cores, 1, Duration.ZERO),
         Workers.Threads.CPU,
+        SINGLE,
         blocking(call),
         call::recover);
+  }
+
+  public static <V, R> CallDefinition<V, R> batch(
+      Serde<V> serde, CallRules<V> rules, Batch batch, BatchCall<V, R> call) {
+    UserCall<V> blocking =
+        UserCall.<V, R>batched(items -> CompletableFuture.completedFuture(call.call(items)));
+    return new CallDefinition<>(
+        serde, ioDefaults(rules, call), Workers.Threads.BLOCKING, batch, blocking, call::recover);
+  }
+
+  public static <V, R> CallDefinition<V, R> asyncBatch(
+      Serde<V> serde, CallRules<V> rules, Batch batch, AsyncBatchCall<V, R> call) {
+    return new CallDefinition<>(
+        serde,
+        ioDefaults(rules, call),
+        Workers.Threads.NONE,
+        batch,
+        UserCall.batched(call),
+        call::recover);
+  }
+
+  public CallDefinition<V, R> inInputOrder() {
+    return new CallDefinition<>(
+        serde, rules.with(copy -> copy.inInputOrder = true), threads, batch, call, recover);
+  }
+
+  @Override
+  public boolean takesTombstones() {
+    return true;
   }
 
   @Override
@@ -75,7 +124,7 @@ public record CallDefinition<V, R>(
 
   @Override
   public Pipe create(PipeContext context) {
-    return new CallPipe<>(context, this);
+    return new CallPipe<>(context, this, originFormat(context.node(), context.namespace()));
   }
 
   @Override
@@ -123,7 +172,10 @@ public record CallDefinition<V, R>(
         Arrays.stream(call.getClass().getMethods())
             .filter(method -> method.getName().equals("recover"))
             .map(method -> method.getDeclaringClass())
-            .anyMatch(owner -> owner != Call.class && owner != AsyncCall.class);
+            .anyMatch(
+                owner ->
+                    !Set.of(Call.class, AsyncCall.class, BatchCall.class, AsyncBatchCall.class)
+                        .contains(owner));
     boolean waits = rules.attempts == 0 && !recovers;
     return defaults(rules, IO_CONCURRENCY, IO_ATTEMPTS, waits ? IO_LONGEST_OUTAGE : Duration.ZERO);
   }
@@ -138,8 +190,9 @@ public record CallDefinition<V, R>(
         });
   }
 
-  private static <V, R> AsyncCall<V, R> blocking(Call<V, R> call) {
-    return (value, context) -> CompletableFuture.completedFuture(call.call(value, context));
+  private static <V, R> UserCall<V> blocking(Call<V, R> call) {
+    return UserCall.<V, R>single(
+        (value, context) -> CompletableFuture.completedFuture(call.call(value, context)));
   }
 
   private static JsonNode view(PendingCall call, ValueFormat<?> format) {

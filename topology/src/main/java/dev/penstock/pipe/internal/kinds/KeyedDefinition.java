@@ -3,6 +3,7 @@ package dev.penstock.pipe.internal.kinds;
 import dev.penstock.pipe.KeyedPipe;
 import dev.penstock.pipe.PipeResource;
 import dev.penstock.pipe.Store;
+import dev.penstock.pipe.Table;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.graph.Arrival;
 import dev.penstock.pipe.internal.graph.PipeNode;
@@ -43,6 +44,19 @@ public record KeyedDefinition<V, R>(KeyedPipe<V, R> pipe, List<PipeResource> use
         .filter(Target.class::isInstance)
         .<Target<?>>map(use -> (Target<?>) use)
         .toList();
+  }
+
+  @Override
+  public List<Table<?, ?>> tables() {
+    return uses.stream()
+        .filter(Table.class::isInstance)
+        .<Table<?, ?>>map(use -> (Table<?, ?>) use)
+        .toList();
+  }
+
+  @Override
+  public boolean takesTombstones() {
+    return true;
   }
 
   public List<Store<?>> userStores() {

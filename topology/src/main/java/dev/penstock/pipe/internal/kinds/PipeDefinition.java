@@ -2,6 +2,7 @@ package dev.penstock.pipe.internal.kinds;
 
 import dev.penstock.pipe.Flow;
 import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.Table;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.graph.Arrival;
 import dev.penstock.pipe.internal.graph.PipeNode;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.serialization.Serdes;
 public sealed interface PipeDefinition
     permits SourceDefinition,
         StatelessDefinition,
+        LookupDefinition,
         KeyedDefinition,
         CallDefinition,
         SplitDefinition,
@@ -26,6 +28,9 @@ public sealed interface PipeDefinition
         SendDefinition,
         StreamDefinition,
         OutletDefinition {
+
+  String NO_TOMBSTONES =
+      "needs a value, so it cannot take a tombstone: put dropTombstones(...) before it";
 
   /** Returns the name by which descriptions and heartbeats know this kind of pipe. */
   String kind();
@@ -36,6 +41,16 @@ public sealed interface PipeDefinition
   /** Returns the exchanges and topics that the pipe writes. */
   default List<Target<?>> targets() {
     return List.of();
+  }
+
+  /** Returns the tables that the pipe reads. */
+  default List<Table<?, ?>> tables() {
+    return List.of();
+  }
+
+  /** Returns whether the pipe implements {@link Pipe#tombstone}. */
+  default boolean takesTombstones() {
+    return false;
   }
 
   /** Returns the stores that queries can read, and that a new deployment must not leave behind. */

@@ -1,5 +1,6 @@
 package dev.penstock.pipe.internal.kinds;
 
+import dev.penstock.pipe.Route;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.graph.Arrival;
 import dev.penstock.pipe.internal.graph.PipeNode;
@@ -23,6 +24,15 @@ public record SendDefinition<V>(Target<V> target) implements PipeDefinition {
   @Override
   public List<Target<?>> targets() {
     return List.of(target);
+  }
+
+  /**
+   * A tombstone must reach the partition of its key's values, and has no value to choose one by.
+   */
+  @Override
+  public boolean takesTombstones() {
+    Route<V> route = target.route();
+    return route instanceof Route.ByKey || route instanceof Route.SamePartition;
   }
 
   @Override

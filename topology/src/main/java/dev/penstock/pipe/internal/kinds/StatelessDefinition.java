@@ -12,10 +12,14 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** A pipe that stores nothing. It passes every report on as it is. */
+/**
+ * A pipe that stores nothing. It passes every report on as it is, and most pass on tombstones too.
+ */
 public record StatelessDefinition<V>(String kind, Action<V> action) implements PipeDefinition {
   private static final String KEY_BY = "key-by";
+  private static final String DROP_TOMBSTONES = "drop-tombstones";
 
   /** What the pipe does with one value. */
   @FunctionalInterface
@@ -74,12 +78,45 @@ public record StatelessDefinition<V>(String kind, Action<V> action) implements P
         "arm", (value, envelope, step, next) -> next.emit(value, envelope, step));
   }
 
+  /** Sets a header of each record, or removes it where the function gives null. */
+  public static <V> PipeDefinition setHeader(
+      String header, Function<? super V, byte @Nullable []> function) {
+    return new StatelessDefinition<V>(
+        "header",
+        (value, envelope, step, next) ->
+            next.emit(value, envelope.withHeader(header, function.apply(value)), step));
+  }
+
+  /** Replaces the values that pass a test with tombstones. */
+  public static <V> PipeDefinition tombstoneIf(Predicate<? super V> test) {
+    return new StatelessDefinition<V>(
+        "tombstone-if",
+        (value, envelope, step, next) -> {
+          if (test.test(value)) {
+            next.report(envelope.filtered(), step);
+            next.tombstone(envelope, step);
+          } else {
+            next.emit(value, envelope, step);
+          }
+        });
+  }
+
+  public static PipeDefinition dropTombstones() {
+    return new StatelessDefinition<>(
+        DROP_TOMBSTONES, (value, envelope, step, next) -> next.emit(value, envelope, step));
+  }
+
   /** Gives each record a new key, and leaves it in its partition. */
   public static <V> PipeDefinition keyBy(Function<V, byte[]> key) {
     return new StatelessDefinition<V>(
         KEY_BY,
         (value, envelope, step, next) ->
             next.emit(value, envelope.withKey(key.apply(value)), step));
+  }
+
+  @Override
+  public boolean takesTombstones() {
+    return !kind.equals(KEY_BY);
   }
 
   @Override
@@ -94,6 +131,15 @@ public record StatelessDefinition<V>(String kind, Action<V> action) implements P
       @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
       public void accept(Object value, Envelope envelope, Step step) throws Exception {
         action.accept((V) value, envelope, step, context.next());
+      }
+
+      @Override
+      public void tombstone(Envelope envelope, Step step) throws Exception {
+        if (!takesTombstones()) {
+          Pipe.super.tombstone(envelope, step);
+        } else if (!kind.equals(DROP_TOMBSTONES)) {
+          context.next().tombstone(envelope, step);
+        }
       }
 
       @Override

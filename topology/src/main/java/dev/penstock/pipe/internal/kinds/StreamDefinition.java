@@ -43,7 +43,7 @@ public record StreamDefinition<V, R>(
                 envelope.rawKey(),
                 value,
                 envelope.time(),
-                envelope.headers()));
+                envelope.kafkaHeaders()));
       }
 
       @Override

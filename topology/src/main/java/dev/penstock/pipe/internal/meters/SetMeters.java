@@ -19,6 +19,7 @@ public final class SetMeters extends MeterGroup {
 
   public final LongAdder restoredRecords = new LongAdder();
   public final LongAdder rebalances = new LongAdder();
+  public final LongAdder expiredLetters = new LongAdder();
   public final Timer steps;
   private final Map<String, PipeMeters> pipes = new HashMap<>();
 
@@ -33,6 +34,7 @@ public final class SetMeters extends MeterGroup {
     }
     counter("penstock.set.restored.records", "Records restored", restoredRecords);
     counter("penstock.set.rebalances", "Rebalances begun", rebalances);
+    counter("penstock.set.expired.letters", "Dead letters discarded for their age", expiredLetters);
     steps = timer("penstock.set.step", "Time of one step in 16", STEP_MILLIS);
   }
 

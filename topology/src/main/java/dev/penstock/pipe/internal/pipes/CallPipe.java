@@ -7,9 +7,12 @@ import dev.penstock.pipe.Throttle;
 import dev.penstock.pipe.internal.calls.Attempt;
 import dev.penstock.pipe.internal.calls.CallQueue;
 import dev.penstock.pipe.internal.calls.Callee;
-import dev.penstock.pipe.internal.calls.EndedAttempts;
+import dev.penstock.pipe.internal.calls.EndedCalls;
+import dev.penstock.pipe.internal.calls.FinishedCalls;
+import dev.penstock.pipe.internal.calls.Invocation;
 import dev.penstock.pipe.internal.calls.Outcome;
 import dev.penstock.pipe.internal.calls.QueuedCall;
+import dev.penstock.pipe.internal.calls.RetryDecider;
 import dev.penstock.pipe.internal.graph.CallRules;
 import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.meters.PipeMeters;
@@ -21,6 +24,7 @@ import dev.penstock.pipe.internal.step.FinalFailure;
 import dev.penstock.pipe.internal.step.Step;
 import dev.penstock.pipe.internal.step.TopicLimits;
 import dev.penstock.pipe.internal.step.Trigger;
+import dev.penstock.pipe.internal.step.ValueFormat;
 import dev.penstock.schemas.pipe.HeldRecord;
 import dev.penstock.schemas.pipe.OriginKind;
 import dev.penstock.schemas.pipe.PendingCall;
@@ -33,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.utils.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An {@code io} or {@code compute} pipe. It stores each input and hands it to a worker thread. When
@@ -51,12 +56,14 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private final CallDefinition<V, R> pipe;
   private final CallRules<V> rules;
   private final Callee callee;
-  private final Attempt.Setup<V, R> setup;
+  private final Invocation.Setup<V> setup;
   private final PrefixedStore pending;
   private final PrefixedStore throttles;
   private final CallQueue queue;
+  private final RetryDecider retries;
+  private final FinishedCalls<V> finished;
   private final PipeMeters meters;
-  private final Set<Attempt<?, ?>> inFlight = new HashSet<>();
+  private final Set<Invocation<V>> inFlight = new HashSet<>();
   private final Map<Long, CachedInput> cachedInputs = new HashMap<>();
   private long cachedBytes;
   private long nextSequence;
@@ -64,24 +71,18 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   private record CachedInput(HeldRecord input, int bytes) {}
 
-  public CallPipe(PipeContext context, CallDefinition<V, R> pipe) {
-
+  public CallPipe(PipeContext context, CallDefinition<V, R> pipe, ValueFormat<V> format) {
     this.context = context;
     this.pipe = pipe;
     this.rules = pipe.rules();
     this.callee = requireNonNull(context.set().callees().get(context.node().name()));
-    this.setup =
-        new Attempt.Setup<>(
-            pipe,
-            pipe.originFormat(context.node(), context.namespace()),
-            callee,
-            new EndedAttempts());
+    this.setup = new Invocation.Setup<>(pipe, format, callee, new EndedCalls<>());
     this.pending = context.store(StoreKind.PENDING);
     this.throttles = context.store(StoreKind.THROTTLES);
     this.meters = context.meters();
-    this.queue =
-        new CallQueue(
-            rules, callee, context.set().host().router().partitions(context.node().set()));
+    this.queue = new CallQueue(pipe, callee);
+    this.retries = new RetryDecider(rules, callee);
+    this.finished = new FinishedCalls<>(rules.inInputOrder);
   }
 
   @Override
@@ -93,7 +94,7 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
             (key, stored) -> {
               PendingCall call = Codec.CALL.read(stored);
               long sequence = pending.sequenceOf(key);
-              enqueue(sequence, stored.length, call, restoredLimits(call.getThrottleKey()));
+              enqueue(sequence, stored.length, call, restoredLimits(call.getThrottleKey()), 0);
               nextSequence = sequence + 1;
             });
     queue.assumeStartedAt(context.set().now());
@@ -112,8 +113,18 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   }
 
   @Override
+  public void tombstone(Envelope envelope, Step step) {
+    TopicLimits.checkSize(
+        "a store",
+        TopicLimits.sizeOf(envelope.rawKey(), null, envelope.kafkaHeaders()),
+        TopicLimits.MAX_BYTES);
+    store(null, envelope.hold(step.newId(), null), step);
+  }
+
+  @Override
   public void resume(StepOrigin origin, Step step) {
-    store(setup.format().read(origin.getHeld()), origin.getHeld(), step);
+    HeldRecord held = origin.getHeld();
+    store(held.getValue() == null ? null : setup.format().read(held), held, step);
   }
 
   @Override
@@ -123,7 +134,7 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public long wakeAt(Times times) {
-    if (setup.endedAttempts().peek() != null || queue.hasEndedPauses()) {
+    if (!setup.ended().isEmpty() || finished.peek() != null || queue.hasEndedPauses()) {
       return 0;
     }
     return mayDispatch() ? queue.wakeAt() : Long.MAX_VALUE;
@@ -131,16 +142,18 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public void work(Times times) {
-    for (int i = 0; i < OUTCOMES_AT_ONCE; i++) {
-      Attempt<?, ?> attempt = setup.endedAttempts().peek();
-      if (attempt == null) {
+    for (int handled = 0; handled < OUTCOMES_AT_ONCE; ) {
+      Invocation<V> invocation = setup.ended().poll();
+      if (invocation == null) {
         break;
       }
-      if (!handleOutcome(attempt)) {
+      context.steps().maintain(step -> handleOutcomes(invocation, step));
+      handled += invocation.attempts().size();
+    }
+    for (Attempt<V> attempt = finished.peek(); attempt != null; attempt = finished.peek()) {
+      if (!context.steps().run(new FinishedCall(attempt))) {
         return;
       }
-      setup.endedAttempts().removeFirst();
-      inFlight.remove(attempt);
     }
     dispatch(times.now());
     if (queue.hasEndedPauses()) {
@@ -156,8 +169,8 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   public boolean full() {
     int divisor = full ? 2 : 1;
     full =
-        queue.size() > (rules.maxRecords - 1) / divisor
-            || queue.bytes() > (rules.maxBytes - 1) / divisor;
+        queue.size() + finished.size() > (rules.maxRecords - 1) / divisor
+            || queue.bytes() + finished.bytes() > (rules.maxBytes - 1) / divisor;
     return full;
   }
 
@@ -168,15 +181,24 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public void close() {
-    inFlight.forEach(Attempt::cancel);
-    meters.held.add(-queue.size());
+    inFlight.forEach(Invocation::cancel);
+    callee.inFlight.addAndGet(-inFlight.size());
+    meters.held.add(-(queue.size() + finished.size()));
   }
 
-  private void store(V value, HeldRecord input, Step step) {
+  /**
+   * Returns the timestamp of the record whose result is next in input order, or the largest long.
+   */
+  public long nextTimestamp() {
+    return finished.nextTimestamp();
+  }
+
+  /** Stores a record, or a tombstone if the value is null. */
+  private void store(@Nullable V value, HeldRecord input, Step step) {
     CallRules.Throttling<V> throttling = rules.throttling;
-    String throttleKey = throttling == null ? "" : throttling.key().apply(value);
+    String throttleKey = throttling == null || value == null ? "" : throttling.key().apply(value);
     TopicLimits.checkSize("a throttle key", throttleKey.length(), TopicLimits.MAX_BYTES / 10);
-    Throttle limits = limits(throttleKey);
+    Throttle limits = value == null ? restoredLimits(throttleKey) : limits(throttleKey);
     PendingCall call = new PendingCall(input, throttleKey, 0, 0L);
     byte[] stored = Codec.CALL.write(call);
     long sequence = nextSequence++;
@@ -184,7 +206,7 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
     step.writes()
         .then(
             () -> {
-              enqueue(sequence, stored.length, call, limits);
+              enqueue(sequence, stored.length, call, limits, step.now());
               if (cachedBytes + stored.length <= MOST_CACHED_BYTES) {
                 cachedBytes += stored.length;
                 cachedInputs.put(sequence, new CachedInput(input, stored.length));
@@ -192,10 +214,12 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
             });
   }
 
-  private void enqueue(long sequence, int bytes, PendingCall call, Throttle limits) {
+  private void enqueue(long sequence, int bytes, PendingCall call, Throttle limits, long arrived) {
     ByteBuffer key = call.getInput().getKey();
     boolean ordered = key != null && rules.orderedByKey;
-    queue.add(sequence, bytes, ordered ? Bytes.wrap(Codec.bytes(key)) : null, call, limits);
+    queue.add(
+        sequence, bytes, ordered ? Bytes.wrap(Codec.bytes(key)) : null, call, limits, arrived);
+    finished.expect(sequence, call.getInput().getTimestamp());
     meters.held.increment();
   }
 
@@ -207,8 +231,8 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   }
 
   /**
-   * Returns the limits for a restored call. If the user's function now fails for its key, the call
-   * runs alone, because an earlier version accepted the record and it must not be lost.
+   * Returns the limits for a restored call or a tombstone. If the user's function fails for its
+   * key, it runs alone, because the record must not be lost.
    */
   private Throttle restoredLimits(String throttleKey) {
     try {
@@ -223,20 +247,22 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
    * may wait there for a slot, because queued calls could later start too close together.
    */
   private boolean mayDispatch() {
-    boolean paced = rules.throttling != null || rules.rate > 0;
-    return setup.endedAttempts().waitingForSlot() < (paced ? 1 : callee.limiter.lookahead())
+    boolean paced = rules.throttling != null || callee.rate.limited();
+    return callee.acceptsCalls()
+        && setup.ended().waitingForSlot() < (paced ? 1 : callee.limiter.lookahead())
         && !context.downstreamFull();
   }
 
   private void dispatch(long now) {
     while (mayDispatch()) {
-      QueuedCall queued = queue.next(now);
-      if (queued == null) {
+      List<QueuedCall> records = queue.next(now);
+      if (records.isEmpty()) {
         return;
       }
-      Attempt<V, R> attempt = new Attempt<>(setup, queued, inputOf(queued));
-      inFlight.add(attempt);
-      callee.limiter.submit(attempt);
+      Invocation<V> invocation = new Invocation<>(setup, records, this::inputOf);
+      inFlight.add(invocation);
+      callee.inFlight.incrementAndGet();
+      callee.limiter.submit(invocation);
     }
   }
 
@@ -251,76 +277,57 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
         .getInput();
   }
 
-  /**
-   * Retries or finishes the call of an ended attempt. Returns false if that must wait until a
-   * serde's service is back.
-   */
-  private boolean handleOutcome(Attempt<?, ?> attempt) {
-    Outcome outcome = attempt.outcome();
-    boolean again = outcome instanceof Outcome.Again;
-    if (outcome instanceof Outcome.Failure failure && failure.retriable()) {
-      if (callee.outages.failed(attempt, failure.cause(), context.set().now())) {
-        context.steps().maintain(step -> holdForOutage(attempt, step));
-        return true;
-      }
-      again = attempt.attempt() < rules.attempts;
-    } else if (!again) {
-      callee.outages.answered(attempt.queued());
+  /** Puts each record of an ended call back into the queue, or among the finished ones. */
+  private void handleOutcomes(Invocation<V> invocation, Step step) {
+    inFlight.remove(invocation);
+    callee.inFlight.decrementAndGet();
+    List<Attempt<V>> attempts = invocation.attempts();
+    if (invocation.pauseMillis() > 0) {
+      pause(attempts.get(0).queued(), invocation.pauseMillis(), step);
     }
-    if (!again) {
-      return context.steps().run(new FinishedCall(attempt));
-    }
-    context.steps().maintain(step -> retry(attempt, step));
-    return true;
-  }
-
-  private void holdForOutage(Attempt<?, ?> attempt, Step step) {
-    pause(attempt, step);
-    meters.retries.increment();
-    step.writes().then(() -> queue.holdForOutage(attempt.queued(), step.now()));
-  }
-
-  private void retry(Attempt<?, ?> attempt, Step step) {
-    QueuedCall queued = attempt.queued();
-    pause(attempt, step);
-    boolean failed = attempt.outcome() instanceof Outcome.Failure;
-    if (failed || attempt.pauseMillis() > 0) {
-      meters.retries.increment();
-    }
-    if (!failed) {
-      step.writes().then(() -> queue.retry(queued, attempt.attempt() - 1, 0));
-      return;
-    }
-    long due =
-        step.now()
-            + rules.backoffMillis(attempt.attempt(), context.set().host().jitter().getAsDouble());
-    PendingCall call =
-        new PendingCall(attempt.input(), queued.throttleKey(), attempt.attempt(), due);
-    step.writes().put(pending, pending.at(queued.sequence()), Codec.CALL.write(call));
-    step.writes().then(() -> queue.retry(queued, attempt.attempt(), due));
-  }
-
-  private void pause(Attempt<?, ?> attempt, Step step) {
-    if (attempt.pauseMillis() > 0) {
+    List<RetryDecider.Decision> decisions =
+        retries.decide(invocation, step.now(), context.set().host().jitter().getAsDouble());
+    for (int i = 0; i < attempts.size(); i++) {
+      Attempt<V> attempt = attempts.get(i);
       QueuedCall queued = attempt.queued();
-      long until = Math.max(queue.pausedUntil(queued), step.now() + attempt.pauseMillis());
-      step.writes().put(throttles, throttles.at(queued.throttleKey()), Codec.LONG.write(until));
-      step.writes()
-          .then(
-              () -> {
-                queue.pause(queued.throttleKey(), until);
-                queue.pauseHandled(queued);
-              });
+      RetryDecider.Decision decision = decisions.get(i);
+      if (decision instanceof RetryDecider.Finish) {
+        queue.finish(queued);
+        finished.add(attempt);
+        continue;
+      }
+      if (attempt.outcome() instanceof Outcome.Failure || invocation.pauseMillis() > 0) {
+        meters.retries.increment();
+      }
+      if (decision instanceof RetryDecider.Retry retry) {
+        PendingCall call =
+            new PendingCall(attempt.input(), queued.throttleKey(), attempt.attempt(), retry.due());
+        step.writes().put(pending, pending.at(queued.sequence()), Codec.CALL.write(call));
+        queue.retry(queued, attempt.attempt(), retry.due());
+      } else if (decision instanceof RetryDecider.Bisect bisect) {
+        queue.retryInSmallerBatch(queued, attempts.size(), bisect.due());
+      } else if (decision instanceof RetryDecider.AwaitOutageEnd) {
+        queue.holdForOutage(queued, step.now());
+      } else {
+        queue.retry(queued, attempt.attempt() - 1, 0);
+      }
     }
+  }
+
+  private void pause(QueuedCall queued, long millis, Step step) {
+    long until = Math.max(queue.pausedUntil(queued), step.now() + millis);
+    step.writes().put(throttles, throttles.at(queued.throttleKey()), Codec.LONG.write(until));
+    queue.pause(queued.throttleKey(), until);
+    queue.pauseHandled(queued);
   }
 
   /**
    * Begins the step after a call's last attempt, which passes on a result or makes a dead letter.
    */
   private final class FinishedCall implements Trigger {
-    private final Attempt<?, ?> attempt;
+    private final Attempt<V> attempt;
 
-    FinishedCall(Attempt<?, ?> attempt) {
+    FinishedCall(Attempt<V> attempt) {
       this.attempt = attempt;
     }
 
@@ -331,12 +338,11 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
     @Override
     public void consume(Step step) {
-      pause(attempt, step);
       step.writes().remove(pending, pending.at(attempt.queued().sequence()));
       step.writes()
           .then(
               () -> {
-                queue.finish(attempt.queued());
+                finished.removeFirst();
                 meters.held.decrement();
               });
     }
@@ -346,6 +352,10 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
       step.enter(context.node());
       if (attempt.outcome() instanceof Outcome.Result result) {
         context.next().emit(result.value(), attempt.envelope(), step);
+        return;
+      }
+      if (attempt.outcome() instanceof Outcome.Tombstone) {
+        context.next().tombstone(attempt.envelope(), step);
         return;
       }
       Throwable cause = ((Outcome.Failure) attempt.outcome()).cause();

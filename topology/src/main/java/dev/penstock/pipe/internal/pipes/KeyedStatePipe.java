@@ -8,6 +8,7 @@ import dev.penstock.pipe.KeyedPipe;
 import dev.penstock.pipe.StateMap;
 import dev.penstock.pipe.StateValue;
 import dev.penstock.pipe.Store;
+import dev.penstock.pipe.Table;
 import dev.penstock.pipe.Target;
 import dev.penstock.pipe.internal.kinds.KeyedDefinition;
 import dev.penstock.pipe.internal.state.Codec;
@@ -32,17 +33,23 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link KeyedPipe}, and keeps its timers. */
 public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumable {
+  private static final Serde<String> TEXT_KEY = Serdes.String();
+
   private final PipeContext context;
   private final KeyedPipe<V, R> pipe;
   private final Map<String, StoreAccess<?>> stores = new HashMap<>();
   private final Set<Target<?>> targets = new HashSet<>();
   private final Set<String> targetTopics = new HashSet<>();
+  private final List<Table<?, ?>> tables;
   private final PrefixedStore timers;
   private final DueQueue dueQueue;
 
@@ -51,9 +58,8 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
     this.pipe = keyed.pipe();
     this.timers = context.store(StoreKind.TIMERS);
     this.dueQueue = context.dueQueue(StoreKind.DUE);
-    keyed
-        .userStores()
-        .forEach(store -> stores.put(store.name(), StoreAccess.of(store, context.set())));
+    keyed.userStores().forEach(store -> stores.put(store.name(), StoreAccess.of(store, context)));
+    this.tables = keyed.tables();
     targets.addAll(keyed.targets());
     targets.forEach(target -> targetTopics.add(target.topicIn(context.namespace())));
   }
@@ -61,9 +67,16 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
   @Override
   @SuppressWarnings("unchecked") // Flow's types match each pipe to the one before it.
   public void accept(Object value, Envelope envelope, Step step) throws Exception {
-    Invocation invocation = new Invocation(envelope, step);
-    pipe.onRecord((V) value, invocation);
-    invocation.passOn();
+    KeyedCall call = new KeyedCall(envelope, step);
+    pipe.onRecord((V) value, call);
+    call.passOn();
+  }
+
+  @Override
+  public void tombstone(Envelope envelope, Step step) throws Exception {
+    KeyedCall call = new KeyedCall(envelope, step);
+    pipe.onTombstone(call);
+    call.passOn();
   }
 
   @Override
@@ -73,11 +86,30 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
 
   @Override
   public long wakeAt(Times times) {
-    return context.downstreamFull() ? Long.MAX_VALUE : dueQueue.firstDue();
+    long wake = nextTimer();
+    for (StoreAccess<?> store : stores.values()) {
+      wake = Math.min(wake, store.expiry().wakeAt(times));
+    }
+    return wake;
   }
 
   @Override
   public void work(Times times) {
+    if (nextTimer() <= times.now()) {
+      fireNextTimer(times);
+    }
+    for (StoreAccess<?> store : stores.values()) {
+      if (store.expiry().wakeAt(times) <= times.now()) {
+        store.expiry().work(times);
+      }
+    }
+  }
+
+  private long nextTimer() {
+    return context.downstreamFull() ? Long.MAX_VALUE : dueQueue.firstDue();
+  }
+
+  private void fireNextTimer(Times times) {
     long due = dueQueue.firstDue();
     byte[] subject = dueQueue.firstSubject();
     byte[] stored = PrefixedStore.join(timers.prefix(), subject);
@@ -132,19 +164,19 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
 
   private void fire(String timer, Envelope envelope, Step step) throws Exception {
     step.enter(context.node());
-    Invocation invocation = new Invocation(envelope, step);
-    pipe.onTimer(timer, invocation);
-    invocation.passOn();
+    KeyedCall call = new KeyedCall(envelope, step);
+    pipe.onTimer(timer, call);
+    call.passOn();
   }
 
   /** One call of the user's pipe. What it emits is passed on once it has returned. */
-  private final class Invocation implements KeyedContext<R>, EnvelopeInfo {
+  private final class KeyedCall implements KeyedContext<R>, EnvelopeInfo {
     private final Envelope envelope;
     private final Step step;
-    private final List<R> values = new ArrayList<>(1);
+    private final List<Object> values = new ArrayList<>(1);
     private final List<Envelope> envelopes = new ArrayList<>(1);
 
-    Invocation(Envelope envelope, Step step) {
+    KeyedCall(Envelope envelope, Step step) {
       this.envelope = envelope;
       this.step = step;
     }
@@ -170,17 +202,25 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
 
     @Override
     public <T> StateValue<T> state(Store.OfValue<T> store) {
-      return access(store).value(envelope.rawKey(), step.writes());
+      return access(store).value(envelope.rawKey(), step);
     }
 
     @Override
     public <T> StateMap<T> state(Store.OfMap<T> store) {
-      return access(store).map(envelope.rawKey(), step.writes());
+      return access(store).map(envelope.rawKey(), step);
     }
 
     @Override
     public <T> StateMap<T> partitionState(Store.OfMap<T> store) {
-      return access(store).partitionMap(step.writes());
+      return access(store).partitionMap(step);
+    }
+
+    @Override
+    public <K, T> Optional<T> lookup(Table<K, T> table, K key) {
+      if (!tables.contains(table)) {
+        throw undeclared(table.topic().toString());
+      }
+      return context.set().host().tables().of(table).get(key);
     }
 
     @Override
@@ -203,9 +243,20 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
     }
 
     @Override
+    public void emitTombstone() {
+      values.add(Outputs.TOMBSTONE);
+      envelopes.add(envelope);
+    }
+
+    @Override
     public void emit(String key, R value) {
+      emit(TEXT_KEY, key, value);
+    }
+
+    @Override
+    public <K> void emit(Serde<K> keySerde, K key, R value) {
       values.add(value);
-      byte[] newKey = key.getBytes(UTF_8);
+      byte[] newKey = keySerde.serializer().serialize(context.node().name(), requireNonNull(key));
       envelopes.add(envelope.withKey(newKey));
       if (!Arrays.equals(newKey, envelope.rawKey())) {
         context.set().noteRekeying(context.node());
@@ -215,6 +266,16 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
     @Override
     public <T> void send(
         Target<T> target, String key, @Nullable T value, Map<String, byte[]> headers) {
+      send(target, TEXT_KEY, key, value, headers);
+    }
+
+    @Override
+    public <K, T> void send(
+        Target<T> target,
+        Serde<K> keySerde,
+        K key,
+        @Nullable T value,
+        Map<String, byte[]> headers) {
       if (!targets.contains(target)
           && !targetTopics.contains(target.topicIn(context.namespace()))) {
         throw undeclared(target.toString());
@@ -223,7 +284,9 @@ public final class KeyedStatePipe<V, R> implements Pipe, ScheduledWork, Resumabl
       headers.forEach((name, bytes) -> fields.add(new Envelope.Field(name, bytes)));
       Envelope sent =
           new Envelope(
-              key.getBytes(UTF_8),
+              keySerde
+                  .serializer()
+                  .serialize(target.topicIn(context.namespace()), requireNonNull(key)),
               step.now(),
               Envelope.withoutReserved(fields),
               RecordLineage.NONE);

@@ -32,11 +32,6 @@ import org.jspecify.annotations.Nullable;
 public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private static final long LATE_FOR_MILLIS = Duration.ofDays(1).toMillis();
 
-  /**
-   * A deadline that is waiting for the set to catch up with its input is checked again this often.
-   */
-  private static final long RECHECK_MILLIS = 20;
-
   private final PipeContext context;
   private final MergeRules<V, R> rules;
   private final MergeAccumulator<V, R> accumulator;
@@ -134,10 +129,7 @@ public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public long wakeAt(Times times) {
-    long deadline = nextDeadline();
-    if (deadline <= times.now() && deadline > times.caughtUp()) {
-      deadline = times.now() + RECHECK_MILLIS;
-    }
+    long deadline = times.onceCaughtUp(nextDeadline());
     return Math.min(deadline, Math.min(expiries.firstDue(), accumulator.sweepAt()));
   }
 
@@ -208,10 +200,10 @@ public final class MergePipe<V, R> implements Pipe, ScheduledWork, Resumable {
     }
     Envelope whole =
         part == null
-            ? new Envelope(envelope.rawKey(), time, envelope.headers(), RecordLineage.NONE)
-            : new Envelope(part.key(), time, envelope.headers(), part.outer());
+            ? new Envelope(envelope.rawKey(), time, envelope.kafkaHeaders(), RecordLineage.NONE)
+            : new Envelope(part.key(), time, envelope.kafkaHeaders(), part.outer());
     TopicLimits.checkSize(
-        "a merge", TopicLimits.sizeOf(null, null, whole.headers()), TopicLimits.MAX_BYTES);
+        "a merge", TopicLimits.sizeOf(null, null, whole.kafkaHeaders()), TopicLimits.MAX_BYTES);
     OpenMerge merge =
         MergeCounts.begin(whole.hold(step.newId(), null), from + rules.deadline().toMillis());
     deadlines.add(step.writes(), merge.getDeadline(), key);

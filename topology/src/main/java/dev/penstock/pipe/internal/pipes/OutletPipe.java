@@ -42,7 +42,8 @@ public final class OutletPipe<V> implements Pipe {
     if (lineage.job() == null) {
       throw new IllegalArgumentException("A record that belongs to no job reached the outlet");
     }
-    byte[] result = format.write((V) value, TopicLimits.sizeOf(null, null, envelope.headers()));
+    byte[] result =
+        format.write((V) value, TopicLimits.sizeOf(null, null, envelope.kafkaHeaders()));
     long missing = lineage.merge() == null ? 0 : lineage.merge().missing();
     JobState state = lineage.partial() ? JobState.PARTIAL : JobState.DONE;
     end(
@@ -73,7 +74,7 @@ public final class OutletPipe<V> implements Pipe {
   }
 
   private void end(String job, JobEntry entry, Envelope envelope, Step step) {
-    List<Header> headers = new ArrayList<>(SendPipe.withMergeHeaders(envelope).headers());
+    List<Header> headers = new ArrayList<>(SendPipe.withMergeHeaders(envelope).kafkaHeaders());
     headers.add(Envelope.Field.text(STATUS, entry.getState().name().toLowerCase(Locale.ROOT)));
     byte[] result = Codec.bytesOrNull(entry.getResult());
     step.send(

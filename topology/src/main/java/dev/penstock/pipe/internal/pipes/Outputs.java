@@ -4,6 +4,7 @@ import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
@@ -26,17 +27,24 @@ public final class Outputs {
       Pipe pipe, PipeNode namedPipe, @Nullable LongAdder records, int sharers, boolean reported) {
 
     public void accept(Object value, Envelope envelope, Step step) throws Exception {
+      enter(step);
+      pipe.accept(value, envelope, step);
+    }
+
+    private void enter(Step step) {
       step.enter(namedPipe);
       if (records != null) {
         records.increment();
       }
-      pipe.accept(value, envelope, step);
     }
   }
 
+  /** Stands for a tombstone among the values of {@link #emitAll}. */
+  static final Object TOMBSTONE = new Object();
+
   private final List<Link> links;
 
-  Outputs(List<Link> links) {
+  public Outputs(List<Link> links) {
     this.links = links;
   }
 
@@ -53,17 +61,29 @@ public final class Outputs {
     }
   }
 
+  public void tombstone(Envelope envelope, Step step) throws Exception {
+    for (Link link : links) {
+      link.enter(step);
+      link.pipe().tombstone(envelope.with(RecordLineage.NONE), step);
+    }
+  }
+
   /** Passes on all the values that one record has become, each with its own envelope. */
   public void emitAll(List<?> values, IntFunction<Envelope> envelopes, Envelope cause, Step step)
       throws Exception {
-    if (values.isEmpty()) {
+    int count = values.size() - Collections.frequency(values, TOMBSTONE);
+    if (count == 0) {
       report(cause.filtered(), step);
     }
-    RecordLineage share =
-        values.isEmpty() ? cause.lineage() : cause.lineage().dividedBy(values.size());
+    RecordLineage share = count == 0 ? cause.lineage() : cause.lineage().dividedBy(count);
     int index = 0;
     for (Object value : values) {
-      emit(value, envelopes.apply(index++).with(share), step);
+      Envelope envelope = envelopes.apply(index++);
+      if (TOMBSTONE.equals(value)) {
+        tombstone(envelope, step);
+      } else {
+        emit(value, envelope.with(share), step);
+      }
     }
   }
 

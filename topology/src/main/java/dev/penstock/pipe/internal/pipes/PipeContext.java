@@ -35,7 +35,7 @@ public record PipeContext(
   }
 
   DueQueue dueQueue(StoreKind kind) {
-    return new DueQueue(store(kind), state);
+    return state.dueQueue(store(kind));
   }
 
   PipeMeters meters() {

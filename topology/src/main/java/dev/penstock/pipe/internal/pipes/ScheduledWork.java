@@ -11,7 +11,16 @@ public interface ScheduledWork {
    * @param caughtUp a time such that the partition has read all the input that was written before
    *     it
    */
-  record Times(long now, long caughtUp) {}
+  record Times(long now, long caughtUp) {
+    private static final long RECHECK_MILLIS = 20;
+
+    /**
+     * Returns when to act on a deadline that waits for all the input that was written before it.
+     */
+    long onceCaughtUp(long deadline) {
+      return deadline <= now && deadline > caughtUp ? now + RECHECK_MILLIS : deadline;
+    }
+  }
 
   /** Rebuilds from the store what the pipe keeps on the heap. */
   default void load() {}

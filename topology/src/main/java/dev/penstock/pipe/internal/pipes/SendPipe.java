@@ -1,7 +1,9 @@
 package dev.penstock.pipe.internal.pipes;
 
+import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.MergeOutcome;
 import dev.penstock.pipe.Target;
+import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
@@ -39,6 +41,19 @@ public final class SendPipe<V> implements Pipe {
   }
 
   @Override
+  public void tombstone(Envelope envelope, Step step) throws Exception {
+    if (!context.node().definition().takesTombstones()) {
+      Pipe.super.tombstone(envelope, step);
+    }
+    Header mark = ControlRecords.TOMBSTONE;
+    send(
+        null,
+        target instanceof Exchange ? envelope.withHeader(mark.key(), mark.value()) : envelope,
+        RecordLineage.NONE,
+        step);
+  }
+
+  @Override
   public void report(Envelope envelope, Step step) {
     Envelope bare = new Envelope(envelope.rawKey(), envelope.time(), List.of(), envelope.lineage());
     send(null, bare, envelope.lineage(), step);
@@ -50,7 +65,7 @@ public final class SendPipe<V> implements Pipe {
     if (merge == null) {
       return envelope;
     }
-    List<Header> headers = new ArrayList<>(envelope.headers());
+    List<Header> headers = new ArrayList<>(envelope.kafkaHeaders());
     headers.removeIf(header -> List.of(REASON, MISSING, PARTIAL).contains(header.key()));
     headers.add(Envelope.Field.text(REASON, merge.reason().name().toLowerCase(Locale.ROOT)));
     headers.add(Envelope.Field.text(MISSING, String.valueOf(merge.missing())));

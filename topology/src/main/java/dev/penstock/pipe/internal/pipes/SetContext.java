@@ -7,11 +7,14 @@ import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.meters.SetMeters;
 import dev.penstock.pipe.internal.step.Router;
+import dev.penstock.pipe.internal.tables.Tables;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +25,7 @@ public final class SetContext {
   private final PipeSet set;
   private final Host host;
   private final SetMeters meters;
+  private final Predicate<String> inputTopics;
   private final Map<String, Callee> callees = new ConcurrentHashMap<>();
   private final Set<PipeNode> rekeying = ConcurrentHashMap.newKeySet();
 
@@ -37,18 +41,20 @@ public final class SetContext {
       Router router,
       Workers workers,
       DoubleSupplier jitter,
-      MeterRegistry meters) {}
+      MeterRegistry meters,
+      ObservationRegistry observations,
+      Tables tables) {}
 
   public SetContext(PipeSet set, Host host) {
     this.set = set;
     this.host = host;
+    this.inputTopics = set.inputTopics(host.namespace());
     this.meters = new SetMeters(host.meters(), set);
     for (PipeNode node : set.nodes()) {
       if (node.definition() instanceof CallDefinition<?, ?> call) {
         callees.put(
             node.name(),
-            new Callee(
-                set.pipeline() + "." + node.name(), call, host.workers(), meters.of(node.name())));
+            new Callee(node, call, host.workers(), meters.of(node.name()), host.observations()));
       }
     }
   }
@@ -63,6 +69,10 @@ public final class SetContext {
 
   public String namespace() {
     return host.namespace();
+  }
+
+  public boolean isInput(String topic) {
+    return inputTopics.test(topic);
   }
 
   public long now() {

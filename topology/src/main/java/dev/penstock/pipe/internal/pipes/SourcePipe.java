@@ -1,7 +1,10 @@
 package dev.penstock.pipe.internal.pipes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.penstock.pipe.internal.graph.Input;
 import dev.penstock.pipe.internal.state.Codec;
+import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.RecordLineage;
 import dev.penstock.pipe.internal.step.Step;
@@ -23,9 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a set's input into steps. */
 public final class SourcePipe implements Pipe, Resumable {
+  /** The header that names the topic of a record, in a set that reads a pattern. */
+  private static final String TOPIC_HEADER = "penstock.topic";
+
   private final PipeContext context;
   private final Input input;
   private final String topic;
+  private final boolean readsPattern;
 
   /**
    * The start of each step's id, from which idempotency keys are made. For a user's topic the id
@@ -45,9 +52,8 @@ public final class SourcePipe implements Pipe, Resumable {
     this.idPrefix =
         context.set().host().epoch()
             + "/"
-            + (input instanceof Input.FromTopic ? context.node().set().id() + "/" : "")
-            + topic
-            + "/";
+            + (input instanceof Input.FromTopic ? context.node().set().id() + "/" : "");
+    this.readsPattern = context.node().set().inputPattern(context.namespace()).isPresent();
     this.reader = input.serde().deserializer();
     this.records = context.meters().records;
     this.jobStore = input instanceof Input.Inlet inlet ? new JobStore(context, inlet) : null;
@@ -58,13 +64,15 @@ public final class SourcePipe implements Pipe, Resumable {
   }
 
   /**
-   * Returns the trigger of a record's step, or null for a tombstone or a job that was submitted
-   * before.
+   * Returns the trigger of a record's step, or null for a skipped tombstone or a job that was
+   * submitted before.
    */
-  public @Nullable Trigger trigger(Record<byte[], byte[]> record, long offset) {
-    Envelope envelope = envelopeOf(record);
+  public @Nullable Trigger trigger(Record<byte[], byte[]> record, String source, long offset) {
+    Envelope envelope = envelopeOf(record, source);
     byte[] value = record.value();
-    if (value == null && envelope.lineage().status() == PartStatus.VALUE) {
+    if (value == null
+        && envelope.lineage().status() == PartStatus.VALUE
+        && !keepsTombstone(record)) {
       return null;
     }
     if (jobStore != null && !admit(jobStore, envelope.key())) {
@@ -74,6 +82,8 @@ public final class SourcePipe implements Pipe, Resumable {
       @Override
       public String id() {
         return idPrefix
+            + source
+            + "/"
             + context.partition()
             + "/"
             + offset
@@ -106,16 +116,25 @@ public final class SourcePipe implements Pipe, Resumable {
   public void resume(StepOrigin origin, Step step) throws Exception {
     Envelope envelope = Envelope.of(origin.getHeld());
     Headers headers =
-        new ProducerRecord<>(topic, null, null, null, null, envelope.headers()).headers();
+        new ProducerRecord<>(topic, null, null, null, null, envelope.kafkaHeaders()).headers();
     pass(Codec.bytesOrNull(origin.getHeld().getValue()), headers, envelope, step);
   }
 
-  private Envelope envelopeOf(Record<byte[], byte[]> record) {
+  private boolean keepsTombstone(Record<byte[], byte[]> record) {
+    return input instanceof Input.FromTopic from
+        ? from.topic().keepsTombstones()
+        : ControlRecords.isMarkedTombstone(record.headers());
+  }
+
+  private Envelope envelopeOf(Record<byte[], byte[]> record, String source) {
     if (input instanceof Input.FromExchange) {
       return Envelope.read(record.key(), record.timestamp(), record.headers());
     }
     List<Header> headers = Envelope.withoutReserved(record.headers());
     Envelope envelope = new Envelope(record.key(), record.timestamp(), headers, RecordLineage.NONE);
+    if (readsPattern) {
+      return envelope.withHeader(TOPIC_HEADER, source.getBytes(UTF_8));
+    }
     return jobStore == null ? envelope : envelope.with(RecordLineage.ofJob(envelope.key()));
   }
 
@@ -128,12 +147,17 @@ public final class SourcePipe implements Pipe, Resumable {
   private void pass(byte @Nullable [] bytes, Headers headers, Envelope envelope, Step step)
       throws Exception {
     step.enter(context.node());
-    if (bytes == null) {
+    if (bytes == null && envelope.lineage().status() != PartStatus.VALUE) {
       report(envelope, step);
       return;
     }
     records.increment();
-    Object value = reader.deserialize(topic, headers, bytes);
+    if (bytes == null) {
+      context.next().tombstone(envelope, step);
+      return;
+    }
+    String source = readsPattern ? envelope.headerText(TOPIC_HEADER).orElse(topic) : topic;
+    Object value = reader.deserialize(source, headers, bytes);
     if (value == null) {
       throw new SerializationException("The serde read the record as null");
     }

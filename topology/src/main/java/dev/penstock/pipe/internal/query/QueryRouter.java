@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a query to the owner of its partition, or failing that to a standby. Thread-safe. */
 public final class QueryRouter implements StoreReader {
   private static final long PEER_TIMEOUT_SECONDS = 3;
+  private static final long VIEW_TIMEOUT_SECONDS = 30;
 
   private final Map<String, SetRunner> local;
   private final Registry registry;
@@ -53,11 +54,15 @@ public final class QueryRouter implements StoreReader {
   public CompletableFuture<StoreReply> read(StoreQuery query) {
     StoreQuery staleAllowed = StoreQuery.newBuilder(query).setStaleAllowed(true).build();
     List<Supplier<CompletableFuture<StoreReply>>> sources = new ArrayList<>();
-    sources.add(() -> CompletableFuture.supplyAsync(() -> answer(query), executor));
+    // A view runs the user's code, which must not hold up the threads that read stores.
+    Executor runner = query.getView() == null ? executor : Callbacks.EXECUTOR;
+    sources.add(() -> CompletableFuture.supplyAsync(() -> answer(query), runner));
     addPeers(sources, query, Heartbeat::getPartitions);
-    sources.add(() -> CompletableFuture.supplyAsync(() -> answer(staleAllowed), executor));
-    addPeers(sources, staleAllowed, Heartbeat::getStandbyPartitions);
-    return Callbacks.handOff(firstAvailable(sources, query));
+    if (query.getView() == null) {
+      sources.add(() -> CompletableFuture.supplyAsync(() -> answer(staleAllowed), executor));
+      addPeers(sources, staleAllowed, Heartbeat::getStandbyPartitions);
+    }
+    return Callbacks.handOff(firstAvailable(sources, query, null));
   }
 
   /** Answers from this instance's own stores. */
@@ -70,6 +75,9 @@ public final class QueryRouter implements StoreReader {
     boolean owned = runner.partitions().contains(partition);
     if (!owned && !(query.getStaleAllowed() && runner.standbyPartitions().contains(partition))) {
       return StoreReplies.unavailable();
+    }
+    if (query.getView() != null) {
+      return runner.askView(query);
     }
     try {
       return StoreReplies.from(runner.store(partition), query, !owned);
@@ -97,19 +105,27 @@ public final class QueryRouter implements StoreReader {
                 transport
                     .ask(heartbeat.getAddress(), Codec.QUERY.write(query))
                     .thenApplyAsync(Codec.REPLY::read, executor)
-                    .orTimeout(PEER_TIMEOUT_SECONDS, SECONDS)
+                    .orTimeout(
+                        query.getView() == null ? PEER_TIMEOUT_SECONDS : VIEW_TIMEOUT_SECONDS,
+                        SECONDS)
                     .exceptionally(unreachable -> StoreReplies.unavailable()));
       }
     }
   }
 
   private CompletableFuture<StoreReply> firstAvailable(
-      List<Supplier<CompletableFuture<StoreReply>>> sources, StoreQuery query) {
+      List<Supplier<CompletableFuture<StoreReply>>> sources,
+      StoreQuery query,
+      @Nullable String problem) {
     if (sources.isEmpty()) {
       return CompletableFuture.failedFuture(
           new UnavailableException(
-              "No instance can answer for partition %d of %s.%s just now"
-                  .formatted(query.getPartition(), query.getPipeline(), query.getPipeSet())));
+              "No instance can answer for partition %d of %s.%s just now%s"
+                  .formatted(
+                      query.getPartition(),
+                      query.getPipeline(),
+                      query.getPipeSet(),
+                      problem == null ? "" : ": " + problem)));
     }
     return sources
         .get(0)
@@ -118,6 +134,9 @@ public final class QueryRouter implements StoreReader {
             reply ->
                 reply.getAvailable()
                     ? CompletableFuture.completedFuture(reply)
-                    : firstAvailable(sources.subList(1, sources.size()), query));
+                    : firstAvailable(
+                        sources.subList(1, sources.size()),
+                        query,
+                        reply.getProblem() == null ? problem : reply.getProblem()));
   }
 }

@@ -21,7 +21,7 @@ public record StorePartition(PipeSet set, int partition, PrefixedStore prefixedS
   }
 
   /** Reads the value of one key. */
-  public CompletableFuture<Optional<byte[]>> get(StoreReader reader, String key) {
+  public CompletableFuture<Optional<byte[]>> get(StoreReader reader, byte[] key) {
     byte[] stored = prefixedStore.at(key);
     return read(reader, stored, stored, 1)
         .thenApply(

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
 
 /**
  * Implements the pipe space on a {@link StoreReader}, so that the host and the test kit can share
@@ -63,20 +65,27 @@ public final class StoreQueries implements PipeSpace {
         listing -> catalog.format(listing.set(), store)::read);
   }
 
+  @Override
+  public <T> CompletableFuture<Optional<T>> get(
+      String pipeline, Store.OfValue<T> store, String key) {
+    return get(pipeline, store, Serdes.String(), key);
+  }
+
   /**
    * Asks the partition that the key hashes to first, because most keys are there. If it is not
    * there, all partitions are asked.
    */
   @Override
-  public <T> CompletableFuture<Optional<T>> get(
-      String pipeline, Store.OfValue<T> store, String key) {
+  public <K, T> CompletableFuture<Optional<T>> get(
+      String pipeline, Store.OfValue<T> store, Serde<K> keySerde, K typedKey) {
+    byte[] key = keySerde.serializer().serialize(store.name(), typedKey);
     return CompletableFuture.completedFuture(pipeline + "." + store.name())
         .thenApply(catalog::find)
         .thenCompose(
             listing -> {
               List<StorePartition> storePartitions = storePartitions(listing);
               return storePartitions
-                  .get(Router.partitionOf(key.getBytes(UTF_8), storePartitions.size()))
+                  .get(Router.partitionOf(key, storePartitions.size()))
                   .get(reader, key)
                   .thenCompose(
                       found ->
@@ -88,7 +97,7 @@ public final class StoreQueries implements PipeSpace {
   }
 
   private CompletableFuture<Optional<byte[]>> anywhere(
-      List<StorePartition> storePartitions, String key) {
+      List<StorePartition> storePartitions, byte[] key) {
     return PageReader.page(
             reader,
             storePartitions,

@@ -35,7 +35,14 @@ public final class StoreReplies {
     return reply;
   }
 
-  static StoreReply unavailable() {
+  /**
+   * Returns the reply of an instance that owns the partition, and cannot answer for this reason.
+   */
+  public static StoreReply unavailable(String why) {
+    return new StoreReply(false, false, List.of(), false, why);
+  }
+
+  public static StoreReply unavailable() {
     return new StoreReply(false, false, List.of(), false);
   }
 }

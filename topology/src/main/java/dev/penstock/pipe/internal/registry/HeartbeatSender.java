@@ -3,6 +3,7 @@ package dev.penstock.pipe.internal.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.pipe.internal.calls.Callee;
+import dev.penstock.pipe.internal.calls.RateLimiter;
 import dev.penstock.pipe.internal.cluster.Manifest;
 import dev.penstock.pipe.internal.cluster.RecordSender;
 import dev.penstock.pipe.internal.graph.Names;
@@ -16,7 +17,6 @@ import dev.penstock.schemas.pipe.Heartbeat;
 import dev.penstock.schemas.pipe.PipeLoad;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the heartbeats of one set on this instance. Only one thread sends at a time. */
@@ -79,16 +79,13 @@ public final class HeartbeatSender {
         long records = meters.records.sum();
         long held = meters.held.sum();
         double rate = rate(pipes.size(), records, now);
-        pipes.add(
-            new PipeLoad(
-                node.name(),
-                node.definition().kind(),
-                records,
-                rate,
-                held,
-                Optional.ofNullable(runner.context().callees().get(node.name()))
-                    .flatMap(Callee::waiting)
-                    .orElse(null)));
+        PipeLoad load = new PipeLoad(node.name(), node.definition().kind(), records, rate, held);
+        Callee callee = runner.context().callees().get(node.name());
+        if (callee != null) {
+          load.setWaiting(callee.waiting().orElse(null));
+          shareRate(callee.rate, load, now);
+        }
+        pipes.add(load);
         backlog += node.definition().holdsBacklog() ? held : 0;
       }
     }
@@ -112,6 +109,25 @@ public final class HeartbeatSender {
         Manifest.FORMAT,
         set.storedName().equals(set.name()) ? null : set.storedName(),
         stores);
+  }
+
+  /**
+   * Takes this instance's share of a pipe's rate, and notes it in the load for the others to see.
+   */
+  private void shareRate(RateLimiter limiter, PipeLoad load, long now) {
+    List<RateShares.Claim> others =
+        registry.of(set.id()).stream()
+            .map(Registry.ReceivedHeartbeat::heartbeat)
+            .filter(
+                other -> !other.getInstance().equals(instance) && !other.getPartitions().isEmpty())
+            .flatMap(other -> other.getPipes().stream())
+            .filter(pipe -> pipe.getName().equals(load.getName()))
+            .map(pipe -> new RateShares.Claim(pipe.getRateShare(), pipe.getRateDemand()))
+            .toList();
+    load.setRateDemand(limiter.measureDemand(now));
+    load.setRateShare(
+        runner.partitions().isEmpty() ? 0 : RateShares.shareFor(load.getRateDemand(), others));
+    limiter.setShare(load.getRateShare(), now);
   }
 
   private double rate(int pipe, long records, long now) {

@@ -29,7 +29,7 @@ public final class DueQueue {
    */
   private byte @Nullable [] unread;
 
-  public DueQueue(PrefixedStore store, TaskState state) {
+  DueQueue(PrefixedStore store, TaskState state) {
     this.store = store;
     this.state = state;
     this.unread = store.prefix();

@@ -26,7 +26,13 @@ public enum StoreKind {
   SWEEPS,
   DUE,
   EXPIRIES,
-  REPLAYS;
+  REPLAYS,
+  /** When each entry of a store with an expiry was last written. */
+  WRITTEN,
+  /** Those entries in the order of their age. */
+  AGES,
+  /** How far the entries that are older than the store's expiry setting have been given a time. */
+  DATED;
 
   private final @Nullable String work;
 

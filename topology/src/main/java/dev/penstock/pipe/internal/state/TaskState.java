@@ -1,6 +1,8 @@
 package dev.penstock.pipe.internal.state;
 
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class TaskState {
   private final SortedEntries.Writable entries;
   private final Set<PrefixedStore> markedStores = new HashSet<>();
+  private final Map<String, DueQueue> dueQueues = new HashMap<>();
 
   public TaskState(SortedEntries.Writable entries) {
     this.entries = entries;
@@ -32,6 +35,14 @@ public final class TaskState {
           visitor.accept(key, value);
           return true;
         });
+  }
+
+  /**
+   * Returns the one queue over a store. Its head is in memory, so pipes that share it must share
+   * this.
+   */
+  public DueQueue dueQueue(PrefixedStore store) {
+    return dueQueues.computeIfAbsent(store.name(), unused -> new DueQueue(store, this));
   }
 
   /** A null value removes the entry. */

@@ -6,6 +6,7 @@ import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.schemas.pipe.FailedStep;
 import dev.penstock.schemas.pipe.JobEntry;
 import dev.penstock.schemas.pipe.LetterOrder;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -21,6 +22,9 @@ public final class ControlRecords {
   public static final String JOB = "job";
   public static final String LETTERS = "letters";
   public static final String NEW_LETTER = "new-letter";
+
+  /** Marks a tombstone that a flow passes on through an exchange, where others are skipped. */
+  public static final Header TOMBSTONE = Envelope.Field.text(HEADER, "tombstone");
 
   private ControlRecords() {}
 
@@ -48,7 +52,12 @@ public final class ControlRecords {
   /** Returns what a record of a control topic is about, or null if it is ordinary input. */
   public static @Nullable String subject(Headers headers) {
     Header header = headers.lastHeader(HEADER);
-    return header == null ? null : new String(header.value(), UTF_8);
+    return header == null || isMarkedTombstone(headers) ? null : new String(header.value(), UTF_8);
+  }
+
+  public static boolean isMarkedTombstone(Headers headers) {
+    Header header = headers.lastHeader(HEADER);
+    return header != null && Arrays.equals(header.value(), TOMBSTONE.value());
   }
 
   private static OutgoingRecord message(

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record's key, timestamp, headers and lineage, which is everything but its value. Immutable.
  *
- * @param headers the user's own, without the lineage
+ * @param kafkaHeaders the user's own, without the lineage
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Envelope(
-    byte @Nullable [] rawKey, long time, List<Header> headers, RecordLineage lineage)
+    byte @Nullable [] rawKey, long time, List<Header> kafkaHeaders, RecordLineage lineage)
     implements EnvelopeInfo {
 
   /** A Kafka header. */
@@ -76,20 +76,30 @@ public record Envelope(
 
   public List<Header> headersWithLineage() {
     if (lineage.isBlank()) {
-      return headers;
+      return kafkaHeaders;
     }
-    List<Header> all = new ArrayList<>(headers);
+    List<Header> all = new ArrayList<>(kafkaHeaders);
     all.add(new Field(RecordLineage.HEADER, lineage.toBytes()));
     return all;
   }
 
   @SuppressWarnings("ReferenceEquality") // Only saves a copy.
   public Envelope with(RecordLineage other) {
-    return other == lineage ? this : new Envelope(rawKey, time, headers, other);
+    return other == lineage ? this : new Envelope(rawKey, time, kafkaHeaders, other);
+  }
+
+  /** Returns this envelope with one header of that name, or with none if the value is null. */
+  public Envelope withHeader(String name, byte @Nullable [] value) {
+    List<Header> changed = new ArrayList<>(kafkaHeaders);
+    changed.removeIf(header -> header.key().equals(name));
+    if (value != null) {
+      changed.add(new Field(name, value));
+    }
+    return new Envelope(rawKey, time, changed, lineage);
   }
 
   public Envelope withKey(byte @Nullable [] other) {
-    return new Envelope(other, time, headers, lineage);
+    return new Envelope(other, time, kafkaHeaders, lineage);
   }
 
   /** Returns the envelope of a report which says that this record was filtered out. */

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.penstock.pipe.MergeOutcome;
 import dev.penstock.pipe.RecordInfo;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.header.Header;
 
@@ -31,13 +33,20 @@ public interface EnvelopeInfo extends RecordInfo {
 
   @Override
   default Optional<byte[]> header(String name) {
-    List<Header> headers = envelope().headers();
+    List<Header> headers = envelope().kafkaHeaders();
     for (int i = headers.size() - 1; i >= 0; i--) {
       if (headers.get(i).key().equals(name)) {
         return Optional.ofNullable(headers.get(i).value());
       }
     }
     return Optional.empty();
+  }
+
+  @Override
+  default Map<String, byte[]> headers() {
+    Map<String, byte[]> copy = new LinkedHashMap<>();
+    envelope().kafkaHeaders().forEach(header -> copy.put(header.key(), header.value()));
+    return copy;
   }
 
   @Override

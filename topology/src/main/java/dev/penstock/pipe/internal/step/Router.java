@@ -62,7 +62,7 @@ public final class Router {
   }
 
   public int partitions(PipeSet set) {
-    return topics.apply(set.inputTopic(namespace)).partitions();
+    return topics.apply(set.controlTopic(namespace)).partitions();
   }
 
   /**
@@ -74,7 +74,7 @@ public final class Router {
   public <V> OutgoingRecord address(
       Target<V> target, @Nullable V value, Envelope envelope, RecordLineage carried, int from) {
     Destination to = destination(target);
-    List<Header> headers = envelope.headers();
+    List<Header> headers = envelope.kafkaHeaders();
     byte[] bytes = null;
     if (value != null) {
       // A serializer may add headers, so it needs a Headers object. Kafka's public API gives one

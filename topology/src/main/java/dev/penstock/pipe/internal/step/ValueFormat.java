@@ -22,7 +22,7 @@ public record ValueFormat<V>(Serde<V> serde, String topic) {
 
   public HeldRecord hold(String id, V value, Envelope envelope) {
     return envelope.hold(
-        id, write(value, TopicLimits.sizeOf(envelope.rawKey(), null, envelope.headers())));
+        id, write(value, TopicLimits.sizeOf(envelope.rawKey(), null, envelope.kafkaHeaders())));
   }
 
   public V read(byte[] bytes) {

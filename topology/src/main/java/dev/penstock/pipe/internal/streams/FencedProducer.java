@@ -29,8 +29,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * It also skips transactions that would change nothing.
  */
 final class FencedProducer extends KafkaProducer<byte[], byte[]> {
-  private final Supplier<ThreadState> thread;
-  private final String changelog;
+  private final Supplier<? extends ThreadState<?>> thread;
 
   // Stream thread only.
   private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
@@ -38,10 +37,9 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   private int generation = -1;
   private boolean begun;
 
-  FencedProducer(Map<String, Object> settings, Supplier<ThreadState> thread, String changelog) {
+  FencedProducer(Map<String, Object> settings, Supplier<? extends ThreadState<?>> thread) {
     super(settings, new ByteArraySerializer(), new ByteArraySerializer());
     this.thread = thread;
-    this.changelog = changelog;
   }
 
   @Override
@@ -52,7 +50,7 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
   @Override
   public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
     begin();
-    thread.get().pace.sent(!record.topic().equals(changelog), System.currentTimeMillis());
+    thread.get().pace.sent(!record.topic().endsWith("-changelog"), System.currentTimeMillis());
     return super.send(record, callback);
   }
 
@@ -106,24 +104,20 @@ final class FencedProducer extends KafkaProducer<byte[], byte[]> {
     }
   }
 
-  /**
-   * Returns an offset of one assigned partition that committing would not move. A set that starts
-   * anywhere but at the beginning has had that start committed before it first ran.
-   */
+  /** Returns an offset of one assigned partition that committing would not move. */
   private Map<TopicPartition, OffsetAndMetadata> unchangedOffset() {
-    GatedConsumer consumer = requireNonNull(thread.get().consumer);
+    GatedConsumer<?> consumer = requireNonNull(thread.get().consumer);
     Set<TopicPartition> assigned = consumer.assignment();
     TopicPartition partition =
         assigned.stream()
-            .max(Comparator.comparing(consumer::isOwn).thenComparing(committed::containsKey))
+            .max(Comparator.comparing(committed::containsKey))
             .orElseThrow(() -> new ProducerFencedException("This instance owns no partition"));
     OffsetAndMetadata offset = committed.get(partition);
     if (offset == null) {
       offset = consumer.committed(Set.of(partition)).get(partition);
     }
     if (offset == null) {
-      long first = requireNonNull(consumer.beginningOffsets(Set.of(partition)).get(partition));
-      offset = new OffsetAndMetadata(first);
+      offset = new OffsetAndMetadata(consumer.startOf(partition));
     }
     return Map.of(partition, offset);
   }

@@ -1,43 +1,32 @@
 package dev.penstock.pipe.internal.streams;
 
-import dev.penstock.pipe.internal.task.SetProcessor;
-import dev.penstock.pipe.internal.task.SetTask;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * The consumer of a stream thread. It provides the <i>gate</i>, which pauses the input of a
- * partition while one of its pipes is full, so that the backlog waits in Kafka. Stream thread only.
+ * The consumer of a stream thread. It provides the <i>gate</i>, which pauses the input of a task
+ * while one of its pipes is full, so that the backlog waits in Kafka. Stream thread only.
  *
  * <p>It also wakes the stream thread. A poll returns as soon as a timer is due, a call has ended or
  * it is time to commit. To notice those, it polls in short slices. It cannot use {@code wakeup()},
  * because that could interrupt any other call of the consumer.
  */
-final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
+public abstract class GatedConsumer<T extends GatedTask> extends KafkaConsumer<byte[], byte[]> {
+  static final long BRIEF_MILLIS = 20;
   private static final long IDLE_SLICE_MILLIS = 500;
-  private static final long BRIEF_MILLIS = 20;
 
-  /**
-   * Polls are kept brief for this long after a rebalance, because Streams starts a restored task
-   * only between two polls.
-   */
-  private static final long SETTLING_MILLIS = 3000;
-
-  private final Supplier<ThreadState> thread;
-  private final String inputTopic;
-  private final String controlTopic;
-  private final Map<Integer, InputProgress> progress;
+  private final Supplier<ThreadState<T>> thread;
   private final BooleanSupplier closing;
 
   /**
@@ -46,32 +35,33 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
    */
   private final Set<TopicPartition> gated = new HashSet<>();
 
-  private int generation = Integer.MIN_VALUE;
-  private long settlingUntil;
+  /** The offset of the first record that this consumer has fetched from each partition. */
+  private final Map<TopicPartition, Long> firstFetched = new HashMap<>();
+
   private long lastActive;
 
-  GatedConsumer(
-      Map<String, Object> settings,
-      Supplier<ThreadState> thread,
-      String inputTopic,
-      String controlTopic,
-      Map<Integer, InputProgress> progress,
-      BooleanSupplier closing) {
+  protected GatedConsumer(
+      Map<String, Object> settings, Supplier<ThreadState<T>> thread, BooleanSupplier closing) {
     super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     this.thread = thread;
-    this.inputTopic = inputTopic;
-    this.controlTopic = controlTopic;
-    this.progress = progress;
     this.closing = closing;
   }
 
   @Override
   public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-    ThreadState state = thread.get();
+    ThreadState<T> state = thread.get();
     state.consumer = this;
-    closeGates(state);
+    gated.addAll(partitionsToPause());
+    gated.removeAll(paused());
+    super.pause(gated);
     try {
-      return pollUntilNeeded(state, timeout.toMillis());
+      ConsumerRecords<byte[], byte[]> records = pollUntilNeeded(timeout.toMillis());
+      records
+          .partitions()
+          .forEach(
+              partition ->
+                  firstFetched.putIfAbsent(partition, records.records(partition).get(0).offset()));
+      return records;
     } finally {
       gated.retainAll(assignment());
       super.resume(gated);
@@ -86,64 +76,53 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
   }
 
   /**
-   * Streams holds a task back while one of its topics has records that are not fetched yet, so that
-   * a join sees them in order of time. A set's own two topics need no such order, and its control
-   * topic must be read while the gate pauses its input. So Streams is told that they have no lag.
+   * Returns where this consumer began to read a partition that had no committed offset. That
+   * depends on the reset policy, so it need not be the partition's beginning.
    */
-  @Override
-  public OptionalLong currentLag(TopicPartition partition) {
-    return isOwn(partition) ? OptionalLong.of(0) : super.currentLag(partition);
+  long startOf(TopicPartition partition) {
+    Long first = firstFetched.get(partition);
+    return first == null ? position(partition) : first;
   }
 
-  /** Returns whether the set's pipes read this partition, and not the user's DSL code. */
-  boolean isOwn(TopicPartition partition) {
-    return partition.topic().equals(inputTopic) || partition.topic().equals(controlTopic);
+  protected final List<T> tasks() {
+    return thread.get().tasks;
   }
 
-  private void closeGates(ThreadState state) {
-    Set<TopicPartition> assigned = assignment();
-    Set<TopicPartition> pausedByStreams = paused();
-    for (SetProcessor processor : state.processors.values()) {
-      TopicPartition partition = new TopicPartition(inputTopic, processor.partition());
-      InputProgress read = progress.get(processor.partition());
-      if (read != null && assigned.contains(partition)) {
-        boolean full = processor.task().full();
-        if (full && !pausedByStreams.contains(partition)) {
-          gated.add(partition);
-        }
-        observe(partition, processor.task(), read, full);
+  /**
+   * Returns the assigned partitions that this poll must not read. It is called as each poll begins.
+   */
+  protected Set<TopicPartition> partitionsToPause() {
+    Set<TopicPartition> partitions = new HashSet<>();
+    for (T task : tasks()) {
+      if (task.full()) {
+        assignment().stream().filter(task::reads).forEach(partitions::add);
       }
     }
-    super.pause(gated);
+    return partitions;
   }
 
-  private void observe(TopicPartition partition, SetTask task, InputProgress read, boolean full) {
-    OptionalLong lag = super.currentLag(partition);
-    if (lag.isPresent()) {
-      try {
-        long position = position(partition, Duration.ZERO);
-        long caughtUp = read.observe(System.currentTimeMillis(), position, lag.getAsLong());
-        if (!full) {
-          task.caughtUpTo(caughtUp);
-        }
-      } catch (TimeoutException beingValidated) {
-        // There will be a position at the next poll.
-      }
-    }
-    read.paused = full;
+  /** Returns when {@link #commitIfDue} will next commit. By default, Streams alone decides that. */
+  long commitDueAt(boolean busy) {
+    return Long.MAX_VALUE;
   }
 
-  private ConsumerRecords<byte[], byte[]> pollUntilNeeded(ThreadState state, long timeout) {
+  /** Asks Streams to commit if it is time, and returns whether it did. */
+  boolean commitIfDue(boolean busy, long now) {
+    return false;
+  }
+
+  private ConsumerRecords<byte[], byte[]> pollUntilNeeded(long timeout) {
+    int generation = groupMetadata().generationId();
     long now = System.currentTimeMillis();
-    long until = now + (settling(state, now) ? Math.min(timeout, BRIEF_MILLIS) : timeout);
+    long until = now + timeout;
     while (true) {
-      long wake = wakeAt(state, now);
+      long wake = wakeAt(now);
       boolean hasWork = wake <= now;
       until = Math.min(until, wake);
-      long wait = Math.min(Math.min(until, state.pace.dueAt(hasWork)) - now, slice(state, now));
+      long wait = Math.min(Math.min(until, commitDueAt(hasWork)) - now, slice(now));
       ConsumerRecords<byte[], byte[]> records = super.poll(Duration.ofMillis(Math.max(0, wait)));
       now = System.currentTimeMillis();
-      if (state.commitIfDue(hasWork || !records.isEmpty(), now) || !records.isEmpty()) {
+      if (commitIfDue(hasWork || !records.isEmpty(), now) || !records.isEmpty()) {
         lastActive = now;
         return records;
       }
@@ -156,10 +135,10 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
     }
   }
 
-  private long wakeAt(ThreadState state, long now) {
+  private long wakeAt(long now) {
     long wake = Long.MAX_VALUE;
-    for (SetProcessor processor : state.processors.values()) {
-      wake = Math.min(wake, processor.task().wakeAt(now));
+    for (T task : tasks()) {
+      wake = Math.min(wake, task.wakeAt(now));
     }
     if (wake <= now) {
       lastActive = now;
@@ -172,23 +151,9 @@ final class GatedConsumer extends KafkaConsumer<byte[], byte[]> {
    * because it may end soon. They grow as the call goes on, because a small delay then matters
    * less.
    */
-  private long slice(ThreadState state, long now) {
-    return state.processors.values().stream().anyMatch(processor -> processor.task().expecting())
+  private long slice(long now) {
+    return tasks().stream().anyMatch(GatedTask::expecting)
         ? Math.max(1, Math.min(BRIEF_MILLIS, (now - lastActive) / 10))
         : IDLE_SLICE_MILLIS;
-  }
-
-  private boolean settling(ThreadState state, long now) {
-    int current = groupMetadata().generationId();
-    if (current != generation) {
-      generation = current;
-      settlingUntil = now + SETTLING_MILLIS;
-    }
-    return now < settlingUntil
-        || assignment().stream()
-            .anyMatch(
-                partition ->
-                    partition.topic().equals(inputTopic)
-                        && !state.processors.containsKey(partition.partition()));
   }
 }

@@ -1,32 +1,34 @@
 package dev.penstock.pipe.internal.streams;
 
 import dev.penstock.pipe.PipelineException;
+import dev.penstock.pipe.View;
+import dev.penstock.pipe.internal.cluster.KafkaClients;
 import dev.penstock.pipe.internal.graph.Names;
 import dev.penstock.pipe.internal.meters.SetMeters;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.query.StoreReplies;
 import dev.penstock.pipe.internal.state.SortedEntries;
 import dev.penstock.pipe.internal.state.StreamsEntries;
 import dev.penstock.pipe.internal.step.Failures;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.task.SetProcessor;
 import dev.penstock.pipe.internal.task.SetTopology;
+import dev.penstock.pipe.internal.views.ViewFollower;
+import dev.penstock.schemas.pipe.StoreQuery;
+import dev.penstock.schemas.pipe.StoreReply;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.CloseOptions;
-import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
@@ -41,11 +43,15 @@ public final class SetRunner {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(15);
 
   private final SetContext context;
-  private final String inputTopic;
-  private final ThreadLocal<ThreadState> thread = ThreadLocal.withInitial(ThreadState::new);
 
-  /** The progress of each partition that runs on this instance. */
-  private final Map<Integer, InputProgress> progress = new ConcurrentHashMap<>();
+  private final ThreadLocal<ThreadState<SetProcessor>> thread =
+      ThreadLocal.withInitial(ThreadState::new);
+
+  /** The partitions that run on this instance, and how far each of their input topics is read. */
+  private final Set<Integer> owned = ConcurrentHashMap.newKeySet();
+
+  private final Map<TopicPartition, InputProgress> progress = new ConcurrentHashMap<>();
+  private final Map<String, ViewFollower> views = new ConcurrentHashMap<>();
 
   private final RestoreTracker restores;
   private final RestartPolicy restartPolicy = new RestartPolicy();
@@ -61,16 +67,27 @@ public final class SetRunner {
       String instance,
       @Nullable String stableId) {
     this.context = context;
-    this.inputTopic = context.set().inputTopic(context.namespace());
+
     this.restores = new RestoreTracker(context.meters().restoredRecords);
     this.streams =
         new KafkaStreams(
             SetTopology.build(context, new OwnedPartitions()),
             StreamsSettings.of(context, kafka, sender, instance, stableId),
-            new Clients());
+            new GatedClients(
+                thread::get,
+                settings ->
+                    new SetConsumer(settings, thread::get, context, progress, () -> closing)));
   }
 
-  public void start() {
+  /** Starts the set and its views, unless it has been closed meanwhile. */
+  public synchronized void start(KafkaClients clients, Path stateFolder) {
+    if (closing) {
+      return;
+    }
+    for (View<?, ?, ?> view : context.set().views()) {
+      views.put(
+          view.name(), new ViewFollower(view, context, this::partitions, clients, stateFolder));
+    }
     streams.setGlobalStateRestoreListener(restores);
     streams.setStandbyUpdateListener(restores);
     streams.setStateListener((state, before) -> onState(state));
@@ -107,7 +124,7 @@ public final class SetRunner {
   }
 
   public List<Integer> partitions() {
-    return progress.keySet().stream().sorted().toList();
+    return owned.stream().sorted().toList();
   }
 
   public List<Integer> standbyPartitions() {
@@ -122,12 +139,12 @@ public final class SetRunner {
   public List<TopicPartition> paused() {
     return progress.entrySet().stream()
         .filter(entry -> entry.getValue().paused)
-        .map(entry -> new TopicPartition(inputTopic, entry.getKey()))
+        .map(Map.Entry::getKey)
         .toList();
   }
 
   public void noteEnd(TopicPartition partition, long end) {
-    InputProgress read = progress.get(partition.partition());
+    InputProgress read = progress.get(partition);
     if (read != null) {
       read.knownEnd = end;
     }
@@ -143,12 +160,22 @@ public final class SetRunner {
                 .enableStaleStores()));
   }
 
+  /** Answers a query to a view of a partition that this instance owns. It may block. */
+  public StoreReply askView(StoreQuery query) {
+    ViewFollower view = views.get(query.getView());
+    return view == null
+        ? StoreReplies.unavailable(
+            "its owner runs a version without the view '" + query.getView() + "'")
+        : view.answer(query);
+  }
+
   /** Commits, and leaves the group so that another instance takes over at once. */
-  public void close() {
+  public synchronized void close() {
     closing = true;
     streams.close(
         CloseOptions.timeout(CLOSE_TIMEOUT)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    views.values().forEach(ViewFollower::close);
     context.meters().close();
   }
 
@@ -181,50 +208,16 @@ public final class SetRunner {
   private final class OwnedPartitions implements SetProcessor.Listener {
     @Override
     public void opened(SetProcessor processor) {
-      thread.get().processors.put(processor.partition(), processor);
-      progress.put(processor.partition(), new InputProgress());
+      thread.get().tasks.add(processor);
+      owned.add(processor.partition());
       restores.standbys.remove(processor.partition());
     }
 
     @Override
     public void closed(SetProcessor processor) {
-      thread.get().processors.remove(processor.partition());
-      progress.remove(processor.partition());
-    }
-  }
-
-  private final class Clients implements KafkaClientSupplier {
-    @Override
-    public Admin getAdmin(Map<String, Object> settings) {
-      return Admin.create(settings);
-    }
-
-    @Override
-    public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-      return new FencedProducer(
-          settings, thread::get, context.set().changelogTopic(context.namespace()));
-    }
-
-    @Override
-    public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-      return new GatedConsumer(
-          settings,
-          thread::get,
-          inputTopic,
-          context.set().controlTopic(context.namespace()),
-          progress,
-          () -> closing);
-    }
-
-    @Override
-    public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> settings) {
-      return new KafkaConsumer<>(
-          settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-    }
-
-    @Override
-    public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> settings) {
-      return getRestoreConsumer(settings);
+      thread.get().tasks.remove(processor);
+      owned.remove(processor.partition());
+      progress.keySet().removeIf(processor::reads);
     }
   }
 }

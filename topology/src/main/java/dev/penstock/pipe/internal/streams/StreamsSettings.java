@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The Streams configuration of a set. */
-final class StreamsSettings {
+public final class StreamsSettings {
   private StreamsSettings() {}
 
   /**
@@ -47,6 +47,10 @@ final class StreamsSettings {
     // A partition that the gate resumes is not fetched until the current fetch has returned, so a
     // gated set keeps its fetches short.
     forClient(settings, "main.consumer.", "fetch.max.wait.ms", context.set().gated() ? 100 : 500);
+    if (context.set().inputPattern(context.namespace()).isPresent()) {
+      // This is how often the consumer looks for new topics. Kafka's default is five minutes.
+      forClient(settings, "main.consumer.", "metadata.max.age.ms", 5000);
+    }
     // A long linger delays no reader, because a commit sends whatever is waiting. It makes for
     // fewer batches, each of which may cost the broker a disk sync.
     forClient(settings, "producer.", "linger.ms", 100);
@@ -70,14 +74,21 @@ final class StreamsSettings {
     if (stableId != null) {
       settings.put("main.consumer.group.instance.id", stableId);
     }
-    // State from an earlier namespace of this name must never be taken for this one's.
-    Object base =
-        settings.getOrDefault(
-            "state.dir", Path.of(System.getProperty("java.io.tmpdir"), "kafka-streams"));
-    settings.put("state.dir", Path.of(base.toString(), context.host().epoch()).toString());
+    settings.put("state.dir", stateFolder(user, context.host().epoch()).toString());
     Properties properties = new Properties();
     properties.putAll(settings);
     return properties;
+  }
+
+  /**
+   * Each epoch has its own, so that the state of an earlier namespace is never taken for this
+   * one's.
+   */
+  public static Path stateFolder(Map<String, Object> user, String epoch) {
+    Object base =
+        user.getOrDefault(
+            "state.dir", Path.of(System.getProperty("java.io.tmpdir"), "kafka-streams"));
+    return Path.of(base.toString(), epoch);
   }
 
   private static void forClient(

@@ -26,6 +26,7 @@ import dev.penstock.schemas.pipe.HeldRecord;
 import dev.penstock.schemas.pipe.LetterOrder;
 import dev.penstock.schemas.pipe.OriginKind;
 import dev.penstock.schemas.pipe.StepOrigin;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -56,11 +57,21 @@ public final class DeadLetterStore {
 
   private final Map<String, Long> logged = new HashMap<>();
 
+  /** Zero if letters do not expire. */
+  private final long retentionMillis;
+
+  /** A time that no letter is older than, or the largest long if there is no letter. */
+  private long oldest;
+
+  private long expiryLogged = -LOG_EVERY_MILLIS;
+
   DeadLetterStore(SetContext context, TaskState state, TaskPipes pipes) {
     this.context = context;
     this.pipes = pipes;
     this.store = context.set().source().store(StoreKind.DEAD_LETTERS);
-    this.replays = new DueQueue(context.set().source().store(StoreKind.REPLAYS), state);
+    this.replays = state.dueQueue(context.set().source().store(StoreKind.REPLAYS));
+    this.retentionMillis =
+        context.set().graph().deadLetterRetention().map(Duration::toMillis).orElse(0L);
   }
 
   /** Returns a stored letter as users see it. */
@@ -134,6 +145,7 @@ public final class DeadLetterStore {
     }
     byte[] bytes = Codec.LETTER.write(letter);
     step.writes().put(store, store.at(letter.getId()), bytes);
+    oldest = Math.min(oldest, letter.getTime());
     step.send(
         new OutgoingRecord(
             Names.deadLetters(context.namespace()),
@@ -164,10 +176,40 @@ public final class DeadLetterStore {
       return;
     }
     if (!order.getReplay()) {
-      step.writes().remove(store, store.at(id));
-      pipes.originOf(letter.getOrigin()).discard(letter.getOrigin(), step);
+      discard(letter, step);
     } else if (letter.getWhole()) {
       replays.add(step.writes(), 0, id.getBytes(UTF_8));
+    }
+  }
+
+  /** Returns when a letter may next expire. None does while letters wait to be replayed. */
+  long expiresAt() {
+    return retentionMillis == 0 || oldest == Long.MAX_VALUE || hasReplays()
+        ? Long.MAX_VALUE
+        : oldest + retentionMillis;
+  }
+
+  /** Finds the oldest letter, and discards it if it has expired. */
+  void expireOldest(Step step) {
+    List<Map.Entry<byte[], byte[]>> first =
+        step.writes().scan(store.prefix(), store.startingWith(idPrefix(oldest)), 1);
+    if (first.isEmpty()) {
+      oldest = Long.MAX_VALUE;
+      return;
+    }
+    FailedStep letter = Codec.LETTER.read(first.get(0).getValue());
+    oldest = letter.getTime();
+    if (oldest + retentionMillis <= step.now()) {
+      discard(letter, step);
+      context.meters().expiredLetters.increment();
+      if (step.now() - expiryLogged >= LOG_EVERY_MILLIS) {
+        expiryLogged = step.now();
+        LOG.warn(
+            "The dead letter {} of {}.{} has expired, and is discarded (the next ones in this partition are not logged for a minute)",
+            letter.getId(),
+            letter.getPipeline(),
+            letter.getPipe());
+      }
     }
   }
 
@@ -186,6 +228,11 @@ public final class DeadLetterStore {
           markedAsReplay(
               pipes.originOf(letter.getOrigin()).takeForReplay(letter.getOrigin(), step)));
     }
+  }
+
+  private void discard(FailedStep letter, Step step) {
+    step.writes().remove(store, store.at(letter.getId()));
+    pipes.originOf(letter.getOrigin()).discard(letter.getOrigin(), step);
   }
 
   private @Nullable FailedStep find(String id, Step step) {

@@ -7,7 +7,9 @@ import dev.penstock.pipe.internal.pipes.SetContext;
 import dev.penstock.pipe.internal.state.StreamsEntries;
 import dev.penstock.pipe.internal.state.TaskState;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
+import dev.penstock.pipe.internal.streams.GatedTask;
 import java.time.Duration;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -16,7 +18,8 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The one Streams processor of a set. It passes everything on to a {@link SetTask}. */
-public final class SetProcessor implements Processor<byte[], byte[], byte[], OutgoingRecord> {
+public final class SetProcessor
+    implements Processor<byte[], byte[], byte[], OutgoingRecord>, GatedTask {
   /** Is told, on the stream thread, when that thread gains or loses a partition. */
   public interface Listener {
     void opened(SetProcessor processor);
@@ -41,9 +44,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   public void init(ProcessorContext<byte[], OutgoingRecord> newContext) {
     context = newContext;
     punctuating = false;
-    if (task != null) {
-      task.close();
-    }
+    close();
     task =
         new SetTask(
             set,
@@ -57,7 +58,7 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
   @Override
   public void process(Record<byte[], byte[]> record) {
     RecordMetadata source = context().recordMetadata().orElseThrow();
-    task().process(source.topic(), source.offset(), record);
+    task().process(requireNonNull(source.topic()), source.offset(), record);
     punctuateIfNeeded();
   }
 
@@ -68,6 +69,26 @@ public final class SetProcessor implements Processor<byte[], byte[], byte[], Out
       task.close();
       task = null;
     }
+  }
+
+  @Override
+  public boolean reads(TopicPartition partition) {
+    return partition.partition() == partition() && set.isInput(partition.topic());
+  }
+
+  @Override
+  public boolean full() {
+    return task().full();
+  }
+
+  @Override
+  public long wakeAt(long now) {
+    return task().wakeAt(now);
+  }
+
+  @Override
+  public boolean expecting() {
+    return task().expecting();
   }
 
   public SetTask task() {

@@ -22,10 +22,10 @@ import dev.penstock.schemas.pipe.LetterOrder;
 import dev.penstock.schemas.pipe.StepOrigin;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.api.Record;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +40,7 @@ public final class SetTask implements StepRunner {
   private static final long WORK_NANOS = Duration.ofMillis(20).toNanos();
 
   private static final int TIMED_ONE_IN = 16;
+  private static final long TABLE_RECHECK_MILLIS = 10;
 
   private final SetContext context;
   private final TaskState state;
@@ -48,6 +49,10 @@ public final class SetTask implements StepRunner {
   private final TaskPipes pipes;
   private final DeadLetterStore deadLetters;
   private final DeferredSteps deferred;
+
+  /** Completes once the set's tables hold all that was written to them before this task began. */
+  private final CompletableFuture<?> tablesCaughtUp;
+
   private long caughtUp;
   private int untimed;
 
@@ -57,6 +62,7 @@ public final class SetTask implements StepRunner {
     this.state = state;
     this.out = out;
     this.controlTopic = context.set().controlTopic(context.namespace());
+    this.tablesCaughtUp = context.host().tables().catchUp(context.set());
     this.deferred = new DeferredSteps(context.set(), state);
     this.pipes = new TaskPipes(context, partition, state, this);
     this.deadLetters = new DeadLetterStore(context, state, pipes);
@@ -65,11 +71,14 @@ public final class SetTask implements StepRunner {
 
   /** Returns when the task next has work to do, even if no input arrives. */
   public long wakeAt(long now) {
+    if (!tablesCaughtUp.isDone()) {
+      return now + TABLE_RECHECK_MILLIS;
+    }
     if (now < deferred.retryAt() || !deferred.isEmpty()) {
       return deferred.retryAt();
     }
     ScheduledWork.Times times = new ScheduledWork.Times(now, caughtUp);
-    long wake = mayReplay() ? 0 : Long.MAX_VALUE;
+    long wake = mayReplay() ? 0 : deadLetters.expiresAt();
     for (ScheduledWork work : pipes.scheduledWork()) {
       wake = Math.min(wake, work.wakeAt(times));
     }
@@ -83,7 +92,9 @@ public final class SetTask implements StepRunner {
 
   /** Returns whether the input should be paused. */
   public boolean full() {
-    return !deferred.isEmpty() || pipes.scheduledWork().stream().anyMatch(ScheduledWork::full);
+    return !tablesCaughtUp.isDone()
+        || !deferred.isEmpty()
+        || pipes.scheduledWork().stream().anyMatch(ScheduledWork::full);
   }
 
   /** Notes that all the input that there was at this time has been processed. */
@@ -121,14 +132,17 @@ public final class SetTask implements StepRunner {
   }
 
   boolean hasOwnWork() {
-    return !pipes.scheduledWork().isEmpty() || !deferred.isEmpty() || deadLetters.hasReplays();
+    return !pipes.scheduledWork().isEmpty()
+        || !deferred.isEmpty()
+        || deadLetters.hasReplays()
+        || deadLetters.expiresAt() != Long.MAX_VALUE;
   }
 
   /** Processes a record of the set's input topic or control topic. */
-  public void process(@Nullable String topic, long offset, Record<byte[], byte[]> record) {
+  public void process(String topic, long offset, Record<byte[], byte[]> record) {
     String subject = controlTopic.equals(topic) ? ControlRecords.subject(record.headers()) : null;
     if (subject == null) {
-      Trigger trigger = pipes.source().trigger(record, offset);
+      Trigger trigger = pipes.source().trigger(record, topic, offset);
       if (trigger != null) {
         runOrDefer(trigger);
       }
@@ -152,7 +166,7 @@ public final class SetTask implements StepRunner {
     long until = System.nanoTime() + WORK_NANOS;
     boolean worked;
     do {
-      worked = workOnce();
+      worked = tablesCaughtUp.isDone() && workOnce();
     } while (worked && System.nanoTime() < until);
   }
 
@@ -174,6 +188,10 @@ public final class SetTask implements StepRunner {
     }
     if (times.now() >= deferred.retryAt() && mayReplay()) {
       maintain(deadLetters::replayNext);
+      return true;
+    }
+    if (deadLetters.expiresAt() <= times.now()) {
+      maintain(deadLetters::expireOldest);
       return true;
     }
     return worked;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KeyValue;
@@ -74,18 +75,22 @@ public final class SetTopology {
     builder.addStateStore(
         Stores.keyValueStoreBuilder(
             Stores.persistentKeyValueStore(Names.STATE), Serdes.Bytes(), Serdes.ByteArray()));
-    Set<String> topics =
-        new TreeSet<>(List.of(set.inputTopic(namespace), set.controlTopic(namespace)));
+    Consumed<byte[], byte[]> input =
+        Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
+            .withTimestampExtractor(
+                (record, previous) ->
+                    record.timestamp() < 0 ? System.currentTimeMillis() : record.timestamp())
+            .withName("input");
+    String control = set.controlTopic(namespace);
     KStream<byte[], OutgoingRecord> out =
-        builder.stream(
-                topics,
-                Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
-                    .withTimestampExtractor(
-                        (record, previous) ->
-                            record.timestamp() < 0
-                                ? System.currentTimeMillis()
-                                : record.timestamp())
-                    .withName("input"))
+        set.inputPattern(namespace)
+            .map(
+                pattern ->
+                    builder.stream(Pattern.compile(Pattern.quote(control) + "|" + pattern), input))
+            .orElseGet(
+                () ->
+                    builder.stream(
+                        new TreeSet<>(List.of(set.inputTopic(namespace), control)), input))
             .process(pipes, Named.as(PIPES), Names.STATE);
     out.to((key, record, unused) -> record.topic(), sink(BY_KEY));
     out.to(

@@ -1,6 +1,5 @@
-package dev.penstock.pipe.testkit;
+package dev.penstock.pipe.internal.calls;
 
-import dev.penstock.pipe.internal.calls.Workers;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Queue;
@@ -10,7 +9,7 @@ import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Workers for tests. They run tasks only when asked, and their clock moves only when asked. */
-final class ManualWorkers implements Workers {
+public final class ManualWorkers implements Workers {
   private record Alarm(long at, long order, Runnable action) {}
 
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
@@ -20,7 +19,7 @@ final class ManualWorkers implements Workers {
   private final AtomicLong alarmsSet = new AtomicLong();
   private volatile long now;
 
-  ManualWorkers(Instant start) {
+  public ManualWorkers(Instant start) {
     this.now = start.toEpochMilli();
   }
 
@@ -41,17 +40,17 @@ final class ManualWorkers implements Workers {
     return now;
   }
 
-  void moveTo(long time) {
+  public void moveTo(long time) {
     now = time;
   }
 
-  long nextAlarm() {
+  public long nextAlarm() {
     Alarm first = alarms.peek();
     return first == null ? Long.MAX_VALUE : first.at();
   }
 
   /** Returns whether there was anything to run. */
-  boolean runDue() {
+  public boolean runDue() {
     boolean ran = false;
     for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
       task.run();
