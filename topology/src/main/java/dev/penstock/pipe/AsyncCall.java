@@ -6,6 +6,11 @@ import java.util.concurrent.CompletionStage;
 /**
  * A {@link Call} for a client that returns a future. It must not block. The future is cancelled
  * when the call times out, or when its partition moves to another instance.
+ *
+ * <pre>{@code
+ * AsyncCall<Order, Long> pricing = (order, call) -> client.priceAsync(order, call.idempotencyKey());
+ * orders.ioAsync("price", CallPolicy.orderedByKey(ofSeconds(5)), pricing);
+ * }</pre>
  */
 @FunctionalInterface
 public interface AsyncCall<V, R> {

@@ -6,6 +6,11 @@ import java.util.Optional;
  * Blocking or CPU-heavy work for one record. It runs at least once, and its result appears exactly
  * once. It is interrupted when it times out or its partition moves away.
  *
+ * <pre>{@code
+ * Call<Order, Long> pricing = (order, call) -> client.price(order, call.idempotencyKey());
+ * orders.io("price", CallPolicy.orderedByKey(ofSeconds(5)), pricing);
+ * }</pre>
+ *
  * <p>Any exception is retried as the {@link CallPolicy} says, except {@link RetryAfterException}
  * and {@link NoRetryException}.
  */

@@ -2,7 +2,13 @@ package dev.penstock.pipe;
 
 import java.time.Duration;
 
-/** What a call knows of its record. Safe to use from any thread. */
+/**
+ * What a call knows of its record. Safe to use from any thread.
+ *
+ * <pre>{@code
+ * orders.io("price", policy, (order, call) -> client.price(order, call.idempotencyKey()));
+ * }</pre>
+ */
 public interface CallContext extends RecordInfo {
   /** Returns a UUID that is the same for every attempt at this record, also after a crash. */
   String idempotencyKey();

@@ -6,6 +6,12 @@ import java.time.Instant;
 /**
  * A step that failed, and all that is needed to run it again.
  *
+ * <pre>{@code
+ * for (DeadLetter letter : host.deadLetters().list(Selection.all(), "", 100).join().items()) {
+ *   System.out.println(letter.pipe() + " failed for " + letter.key() + ": " + letter.cause());
+ * }
+ * }</pre>
+ *
  * @param pipe the pipe that failed
  * @param payload the value that began the step, as JSON, or its bytes if they cannot be decoded
  * @param cause the failure, on one line

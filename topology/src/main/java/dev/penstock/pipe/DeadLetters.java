@@ -9,6 +9,10 @@ import java.util.concurrent.CompletableFuture;
 /**
  * The dead letters of this host's pipelines, on all instances. Its futures fail in the same cases
  * as those of {@link PipeSpace}.
+ *
+ * <pre>{@code
+ * long replayed = host.deadLetters().replay(Selection.ofPipe("price")).join();
+ * }</pre>
  */
 public interface DeadLetters {
   /**

@@ -7,6 +7,13 @@ import org.apache.kafka.common.serialization.Serde;
  * A topic that carries records into the pipe set of the same name. Its records are deleted once
  * they are consumed, and never by age. Any set may send to it, including the set that reads it and
  * the sets of other pipelines.
+ *
+ * <pre>{@code
+ * Exchange<Order> BILLING = Exchange.of("shop", "billing", ORDER, Route.byKey());
+ *
+ * orders.to(BILLING);
+ * pipeline.read(BILLING).io("charge", policy, charging);
+ * }</pre>
  */
 public final class Exchange<V> implements Target<V> {
   private final String pipeline;

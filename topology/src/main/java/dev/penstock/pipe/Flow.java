@@ -34,6 +34,11 @@ import org.jspecify.annotations.Nullable;
  * The records that leave one pipe. Each method adds a pipe after it; adding two gives each of them
  * every record. Pipes keep the order of their input unless they say otherwise.
  *
+ * <pre>{@code
+ * Flow<Order> orders = pipeline.from("orders", Topic.existing("orders", ORDER));
+ * orders.filter("large", order -> order.cents() > 10_000).to(Topic.existing("large-orders", ORDER));
+ * }</pre>
+ *
  * <p>{@link #io}, {@link #compute}, {@link #split} and {@link #merge} store their input, so they
  * need its serde. It is known after an inlet, topic or exchange, and until a pipe changes the type;
  * from there on, give it with {@link #storedAs}.

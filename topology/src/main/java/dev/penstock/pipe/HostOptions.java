@@ -11,7 +11,14 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.streams.StreamsConfig;
 
-/** Where and how a {@link PipeHost} runs. The host reads these once, as it starts. */
+/**
+ * Where and how a {@link PipeHost} runs. The host reads these once, as it starts.
+ *
+ * <pre>{@code
+ * HostOptions options = HostOptions.of(Map.of("bootstrap.servers", "127.0.0.1:9092")).namespace("shop");
+ * PipeHost host = PipeHost.start(options, List.of(pipeline));
+ * }</pre>
+ */
 public final class HostOptions {
 
   private final HostSettings settings;

@@ -3,7 +3,15 @@ package dev.penstock.pipe;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Submits work to a pipeline's inlet, from any instance, and finds the results. */
+/**
+ * Submits work to a pipeline's inlet, from any instance, and finds the results.
+ *
+ * <pre>{@code
+ * Jobs<Long, Long> jobs = host.jobs("primes", Long.class, Long.class);
+ * String id = jobs.submit(1_000_000L).join();
+ * Job<Long> ended = jobs.await(id).join();
+ * }</pre>
+ */
 public interface Jobs<I, R> {
   /**
    * Submits a job, and returns its id once the job is safely in Kafka. The future fails in the same

@@ -8,6 +8,11 @@ import java.util.Map;
  * What pipelines need of a cluster. Every group and transactional id starts with the namespace and
  * a dot, as does every topic in {@code topics}.
  *
+ * <pre>{@code
+ * KafkaPlan plan = KafkaPlan.of(options, List.of(pipeline));
+ * plan.topics().forEach(topic -> System.out.println(topic.name() + " " + topic.settings()));
+ * }</pre>
+ *
  * @param existingReads your own topics that are read
  * @param existingWrites your own topics that are written
  * @param readPatterns the regular expressions of {@link Topic#matching}, whose topics are read too

@@ -6,7 +6,18 @@ import java.util.Optional;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link KeyedPipe} can read and do. Nothing takes effect unless the whole step does. */
+/**
+ * What a {@link KeyedPipe} can read and do. Nothing takes effect unless the whole step does.
+ *
+ * <pre>{@code
+ * KeyedPipe<Order, Order> dropRepeats = (order, context) -> {
+ *   if (context.state(SEEN).get().isEmpty()) {
+ *     context.state(SEEN).set(context.now().toEpochMilli());
+ *     context.emit(order);
+ *   }
+ * };
+ * }</pre>
+ */
 public interface KeyedContext<R> extends RecordInfo {
   /** Returns the wall-clock time, which the test kit controls. */
   Instant now();

@@ -3,6 +3,11 @@ package dev.penstock.pipe;
 /**
  * A pipe with state and timers for each key. It runs on the stream thread, so it must not block,
  * and it keeps what it must remember in stores, never in fields.
+ *
+ * <pre>{@code
+ * KeyedPipe<Order, Order> rememberLast = (order, context) -> context.state(LAST).set(order);
+ * orders.keyed("remember-last", rememberLast, LAST);
+ * }</pre>
  */
 @FunctionalInterface
 public interface KeyedPipe<V, R> {

@@ -3,6 +3,10 @@ package dev.penstock.pipe;
 /**
  * How a merge closed.
  *
+ * <pre>{@code
+ * merged.mapWithInfo("quote", (cents, info) -> new Quote(cents, info.mergeOutcome().orElseThrow().partial()));
+ * }</pre>
+ *
  * @param parts how many values went into the result
  * @param missing how many expected parts failed or never came; at least 1 when the deadline passed
  *     before their number was known

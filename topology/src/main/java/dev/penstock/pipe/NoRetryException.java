@@ -1,6 +1,14 @@
 package dev.penstock.pipe;
 
-/** Thrown by a call that another attempt would not help. */
+/**
+ * Thrown by a call that another attempt would not help.
+ *
+ * <pre>{@code
+ * if (response.statusCode() == 404) {
+ *   throw new NoRetryException("Unknown product " + order.sku());
+ * }
+ * }</pre>
+ */
 public final class NoRetryException extends RuntimeException {
   public NoRetryException(String message) {
     super(message);

@@ -19,6 +19,13 @@ import org.apache.kafka.common.serialization.Serde;
  * Runs pipelines in this process, and gives access to their jobs, state and dead letters on all
  * instances. Thread-safe. It installs no shutdown hook: close it yourself.
  *
+ * <pre>{@code
+ * try (PipeHost host = PipeHost.start(options, List.of(pipeline))) {
+ *   host.ready().join();
+ *   Job<Long> job = host.jobs("primes", Long.class, Long.class).run(1_000_000L).join();
+ * }
+ * }</pre>
+ *
  * <p>Every future that it gives completes on a thread that does nothing else, so what you chain to
  * the future may block.
  */

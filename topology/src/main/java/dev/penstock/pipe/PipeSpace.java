@@ -10,6 +10,10 @@ import org.apache.kafka.common.serialization.Serde;
  * All stores, readable from any instance. Only committed data is seen. A future fails with {@link
  * UnavailableException} while neither a partition's owner nor a standby can answer, and with {@link
  * IllegalArgumentException} if the store is unknown or {@code after} is not a valid cursor.
+ *
+ * <pre>{@code
+ * Optional<Long> total = host.space().get("shop", TOTALS, "customer-1").join();
+ * }</pre>
  */
 public interface PipeSpace {
   /** Returns the stores of this host's pipelines, the library's own included. */

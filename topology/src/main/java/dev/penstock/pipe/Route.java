@@ -3,7 +3,13 @@ package dev.penstock.pipe;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
-/** Chooses the partition that a record is sent to. */
+/**
+ * Chooses the partition that a record is sent to.
+ *
+ * <pre>{@code
+ * orders.exchange("by-shop", ORDER, Route.by(Order::shop));
+ * }</pre>
+ */
 public sealed interface Route<V> {
   /** Records with one key share a partition, and keep their order. Kafka's own hash is used. */
   static <V> Route<V> byKey() {

@@ -7,6 +7,12 @@ import java.util.Optional;
 /**
  * One instance's latest heartbeat for one set.
  *
+ * <pre>{@code
+ * for (SetInstance running : host.registry()) {
+ *   System.out.println(running.set() + " on " + running.instance() + " has a backlog of " + running.backlog());
+ * }
+ * }</pre>
+ *
  * @param address where other instances reach it; empty if they cannot
  * @param state the Streams state in lower case, such as {@code running} or {@code rebalancing}
  * @param partitions the partitions that the instance owns

@@ -5,6 +5,12 @@ import java.util.List;
 /**
  * A pipe set as it was built.
  *
+ * <pre>{@code
+ * for (SetShape set : pipeline.describe()) {
+ *   System.out.println(set.name() + ": " + set.pipes().stream().map(SetShape.Pipe::name).toList());
+ * }
+ * }</pre>
+ *
  * @param pipes in the order they were added; the first is the set's input
  */
 public record SetShape(String pipeline, String name, List<Pipe> pipes) {

@@ -7,6 +7,12 @@ import java.util.Optional;
 /**
  * A map in a store, sorted by the UTF-8 bytes of its keys. It is valid only during the call that
  * obtained it.
+ *
+ * <pre>{@code
+ * StateMap<Long> centsBySku = context.state(BASKETS);
+ * centsBySku.put(order.sku(), order.cents());
+ * List<Map.Entry<String, Long>> books = centsBySku.scan("book-", 100);
+ * }</pre>
  */
 public interface StateMap<T> {
   Optional<T> get(String key);

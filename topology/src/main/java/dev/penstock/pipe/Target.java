@@ -2,7 +2,14 @@ package dev.penstock.pipe;
 
 import org.apache.kafka.common.serialization.Serde;
 
-/** Somewhere that records are sent: an exchange or a topic. */
+/**
+ * Somewhere that records are sent: an exchange or a topic.
+ *
+ * <pre>{@code
+ * Target<Order> copies = Topic.existing("copies", ORDER);
+ * orders.to(copies);
+ * }</pre>
+ */
 public sealed interface Target<V> extends PipeResource permits Exchange, Topic {
   Serde<V> serde();
 

@@ -5,6 +5,10 @@ import java.time.Duration;
 /**
  * Limits for the calls that share a throttle key within a partition.
  *
+ * <pre>{@code
+ * CallPolicy.<Order>unordered(ofSeconds(5)).throttledBy(Order::shop, shop -> new Throttle(2, ofMillis(500)));
+ * }</pre>
+ *
  * @param concurrency how many of these calls may run at once
  * @param delay the least time between the starts of two of them
  */

@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record that a pipeline wrote to a topic.
  *
+ * <pre>{@code
+ * Received<Quote> quote = tester.read(QUOTES).get(0);
+ * assertEquals("order-1", quote.key());
+ * assertEquals(Optional.of("eu"), quote.header("shop"));
+ * }</pre>
+ *
  * @param key as UTF-8 text, empty if there is none
  * @param value null for a tombstone
  */
