@@ -31,6 +31,7 @@ public interface LocalView<T, Q, A> extends AutoCloseable {
   /**
    * Takes a new or changed entry.
    *
+   * @param key as UTF-8 text
    * @param mapKey empty in a store of values
    */
   void put(String key, String mapKey, T value) throws Exception;

@@ -159,6 +159,7 @@ class AsyncStepIT {
     CallPolicy<String> policy =
         POLICY.maxPending(100, 1 << 20).backoff(ofMillis(10), ofMillis(100)).ratePerSecond(100_000);
     settings.put("max.poll.records", 50);
+    settings.put("request.timeout.ms", "30000");
     IntStream.range(0, 2000).forEach(i -> kafka.write(in, "k" + i, "v"));
     try (AsyncStreams streams = start(through(AsyncStep.io("call", policy, TEXT, TEXT, call)))) {
       eventually()

@@ -81,14 +81,17 @@ class CrashIT {
     IntStream.range(0, count).forEach(i -> kafka.write(in, "k" + i % 5000, i + padding));
     worker.awaitOutput("rebalances");
     PipeHost watcher = watch("work");
-    Kafka.eventually().until(() -> backlog(watcher) >= count);
+    Kafka.eventually().until(() -> backlog(watcher) >= count && pending(watcher) >= 20_000);
     Instant gated = Instant.now();
     // Longer than the session timeout, after which a stuck member would be expelled.
     Kafka.eventually().until(() -> watcher.registry().get(0).seen().isAfter(gated.plusSeconds(7)));
     assertThat(worker.output()).containsOnlyOnce("rebalances");
     assertThat(pending(watcher)).isBetween(20_000L, 24_000L);
 
-    ChildProcess second = Worker.start(kafka, "b", Worker.Down.REFUSES, up, "work");
+    // This one has enough work to repay the optimising compiler.
+    List<String> optimising =
+        List.of("-XX:TieredStopAtLevel=4", "-XX:FreqInlineSize=50", "-XX:InlineSmallCode=500");
+    ChildProcess second = Worker.start(kafka, optimising, "", "b", Worker.Down.REFUSES, up, "work");
     worker.stop();
     second.awaitOutput("ready");
     Kafka.eventually()

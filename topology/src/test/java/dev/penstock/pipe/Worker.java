@@ -85,13 +85,14 @@ final class Worker {
             List.of(
                 SharedBroker.bootstrapServers(), kafka.namespace, id, down.name(), up.toString()));
     arguments.addAll(List.of(pipelines));
-    List<String> jvm = new ArrayList<>(options);
-    jvm.addAll(
-        List.of(
-            "-Xmx256m",
-            "-XX:+ExitOnOutOfMemoryError",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC"));
+    List<String> jvm =
+        new ArrayList<>(
+            List.of(
+                "-Xmx256m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC"));
+    jvm.addAll(options);
     ProcessBuilder command =
         ChildProcess.plainJavaCommand(
             jvm, Worker.class.getName(), arguments.toArray(String[]::new));

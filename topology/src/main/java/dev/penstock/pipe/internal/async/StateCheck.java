@@ -23,11 +23,12 @@ final class StateCheck {
   /** The application's topics in Kafka, without their prefix. */
   private final Set<String> existing = new TreeSet<>();
 
-  StateCheck(KafkaClients clients, String application, TopologyMap topology) {
+  StateCheck(
+      KafkaClients clients, String application, TopologyMap topology, Set<String> allTopics) {
     this.clients = clients;
     this.prefix = application + "-";
     this.needed = topology.internalTopics();
-    for (String topic : clients.get("list the topics", clients.admin().listTopics().names())) {
+    for (String topic : allTopics) {
       if (topic.startsWith(prefix)) {
         existing.add(topic.substring(prefix.length()));
       }

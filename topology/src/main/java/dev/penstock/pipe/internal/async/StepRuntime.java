@@ -42,6 +42,7 @@ public final class StepRuntime {
   private final ObservationRegistry observations;
   private final ThreadWorkers workers = new ThreadWorkers();
   private final Map<String, SharedStep<?, ?>> steps = new ConcurrentHashMap<>();
+  private volatile Set<String> topicsAtStart = Set.of();
   private volatile boolean closing;
 
   public StepRuntime(
@@ -81,7 +82,8 @@ public final class StepRuntime {
 
   public void checkDeployment() {
     try (KafkaClients clients = new KafkaClients(settings, application)) {
-      new StateCheck(clients, application, topology).run();
+      topicsAtStart = clients.get("list the topics", clients.admin().listTopics().names());
+      new StateCheck(clients, application, topology, topicsAtStart).run();
     }
   }
 
@@ -151,6 +153,12 @@ public final class StepRuntime {
   }
 
   private void checkFailureTopic(StepDefinition<?, ?, ?> step) {
+    if (step.failureTopic() != null && !topicsAtStart.contains(step.failureTopic())) {
+      LOG.warn(
+          "The topic '{}' for the failures of step '{}' does not exist. Create it: unless your brokers create topics by themselves, the first failure will stop the task",
+          step.failureTopic(),
+          step.name());
+    }
     Object streamsOwn = settings.get("errors.dead.letter.queue.topic.name");
     if (streamsOwn != null && step.failureTopic() == null) {
       throw new PipelineException(

@@ -19,6 +19,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -38,9 +39,14 @@ public final class KafkaClients implements AutoCloseable {
     this.settings = settings;
     this.clientId = clientId;
     Map<String, Object> own = settings("admin");
-    own.putIfAbsent("default.api.timeout.ms", (int) TIMEOUT.toMillis());
     own.putIfAbsent("request.timeout.ms", 10_000);
     try {
+      // Kafka refuses a limit for a whole call that is below its limit for one request.
+      Object request =
+          ConfigDef.parseType(
+              "request.timeout.ms", own.get("request.timeout.ms"), ConfigDef.Type.INT);
+      own.putIfAbsent(
+          "default.api.timeout.ms", Math.max((int) TIMEOUT.toMillis(), (Integer) request));
       this.admin = Admin.create(own);
     } catch (KafkaException e) {
       throw new PipelineException(

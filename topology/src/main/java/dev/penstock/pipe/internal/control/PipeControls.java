@@ -1,14 +1,17 @@
 package dev.penstock.pipe.internal.control;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.penstock.pipe.PipeControl;
+import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.calls.Callee;
 import dev.penstock.pipe.internal.graph.CallRules;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.pipe.internal.pipes.SetContext;
+import dev.penstock.pipe.internal.step.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +96,20 @@ public final class PipeControls {
   public synchronized void refresh() {
     Map<String, String> stored = storage.read();
     controls.forEach(control -> control.update(stored));
+  }
+
+  /** Does a {@link #refresh} on another thread, and tries again until it has worked. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure leads to the next try.
+  public void refreshInBackground() {
+    CompletableFuture.runAsync(this::refresh, Callbacks.EXECUTOR)
+        .exceptionallyAsync(
+            failure -> {
+              LOG.warn(
+                  "Cannot read a change to a pipe's limits yet: {}", Failures.rootCause(failure));
+              refreshInBackground();
+              return null;
+            },
+            CompletableFuture.delayedExecutor(1, SECONDS));
   }
 
   private final class Control implements PipeControl {

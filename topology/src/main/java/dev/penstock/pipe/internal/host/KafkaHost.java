@@ -299,7 +299,7 @@ public final class KafkaHost implements PipeHost {
             0,
             record -> {
               if (new String(record.key(), UTF_8).startsWith(PipeControls.KEY_PREFIX)) {
-                controls.refresh();
+                controls.refreshInBackground();
               }
             }));
     for (PipeSet inlet : graphs.stream().flatMap(graph -> graph.inlet().stream()).toList()) {

@@ -141,7 +141,7 @@ public final class ViewFollower implements AutoCloseable {
             }
             OffsetAndMetadata next = records.nextOffsets().get(partition);
             advance(partition, followed, next == null ? followed.position.offset() : next.offset());
-          } catch (Exception e) {
+          } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
             breakDown(partition, e);
           }
         });
@@ -226,7 +226,7 @@ public final class ViewFollower implements AutoCloseable {
     closeView(partition);
   }
 
-  private void breakDown(TopicPartition partition, Exception cause) {
+  private void breakDown(TopicPartition partition, Throwable cause) {
     if (cause instanceof WakeupException closing) {
       throw closing;
     }
