@@ -14,6 +14,7 @@ x-node: &node
   depends_on: [kafka]
   mem_limit: 2g
   restart: unless-stopped
+  # This covers the drain (10 s) and the close after it. Raise it with PENSTOCK_DRAIN_TIMEOUT.
   stop_grace_period: 1m
 
 services:

@@ -24,7 +24,8 @@ public final class TestNodes {
 
   /**
    * Returns a mutable map of settings. They use the shared broker, a new namespace with two
-   * partitions, and a free HTTP port.
+   * partitions, and a free HTTP port. The node does not drain, because many tests leave calls
+   * hanging.
    *
    * @param more further settings such as {@code apps=relay}, which win over those defaults
    */
@@ -35,6 +36,7 @@ public final class TestNodes {
     settings.put("kafka-wait", "1m");
     settings.put("namespace", SharedBroker.newNamespace());
     settings.put("partitions", "2");
+    settings.put("drain-timeout", "0");
     settings.put("http-port", String.valueOf(Ports.free()));
     for (String entry : more) {
       int split = entry.indexOf('=');

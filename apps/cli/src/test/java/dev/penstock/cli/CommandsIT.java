@@ -85,6 +85,27 @@ class CommandsIT {
   }
 
   @Test
+  void aPipeIsPausedAndLimitedAndStatusSaysSoUntilThatIsUndone() {
+    assertThat(ask("pipes", "pause", "factorial").result()).contains("factorial is paused");
+    assertThat(ask("status").result()).contains("factorial-sum.factorial is paused");
+    ask("pipes", "limit", "factorial", "--rate=20", "--concurrency=3").result();
+    assertThat(ask("pipes").result()).containsPattern("factorial +paused +20 +3 +operator");
+
+    ask("pipes", "resume", "factorial").result();
+    assertThat(ask("status").result()).contains("a rate of 20/s and a concurrency of 3");
+    assertThat(ask("pipes", "limit", "factorial", "--rate=none", "--json").result())
+        .contains("\"ratePerSecond\":null,\"concurrency\":3");
+    assertThat(ask("pipes", "reset", "factorial").result()).contains("Its policy sets");
+    assertThat(ask("status").result()).doesNotContain("concurrency");
+
+    ask("pipes", "pause", "nope").failedInOneLine(1, "factorial-sum.factorial");
+    ask("pipes", "pause").failedInOneLine(2, "which pipe");
+    ask("pipes", "pause", "factorial", "--rate=1").failedInOneLine(2, "pipes limit");
+    ask("pipes", "limit", "factorial").failedInOneLine(2, "--rate");
+    ask("pipes", "limit", "factorial", "--rate=0").failedInOneLine(2, "above zero");
+  }
+
+  @Test
   void aMistakeIsOneLineThatNamesTheFix() {
     assertThat(ask("submit", "factorial-sum", "ten").status()).isEqualTo(2);
     assertThat(ask("submit", "nope", "1").err()).hasLineCount(1).contains("factorial-sum");

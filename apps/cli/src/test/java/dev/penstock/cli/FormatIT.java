@@ -68,7 +68,9 @@ class FormatIT {
     assertThat(tar.awaitExit()).as(tar.output()).isZero();
     known = Json.mapper().readTree(FROZEN.resolve("known.json").toFile());
     // The short expiry ends only new channels: the frozen one has its timer, a century away.
-    node = new ShopNode(folder.resolve("data"), SHOP, Map.of("channel-expiry", "1s"));
+    node =
+        new ShopNode(
+            folder.resolve("data"), SHOP, Map.of("channel-expiry", "1s", "drain-timeout", "0"));
     api = node.api();
     lettersAtStart = api.get("/api/dead-letters").path("items");
   }

@@ -108,11 +108,13 @@ class OpenApiIT {
           name,
           ApiClient.encode(key.isEmpty() ? "none" : key));
     }
-    for (String list : List.of("feeds", "channels", "sets", "pipelines", "dead-letters")) {
+    for (String list : List.of("feeds", "channels", "sets", "pipes", "pipelines", "dead-letters")) {
       assertThat(call("GET /api/" + list, "").path("items")).as(list).isNotEmpty();
     }
     call("POST /api/dead-letters/discard", "{\"all\":true}");
     call("POST /api/dead-letters/replay", "{}");
+    call("PATCH /api/pipes/{name}", "{\"ratePerSecond\":0.5}", "factorial");
+    call("DELETE /api/pipes/{name}/limits", "", "factorial");
     call("GET /api/node", "");
     call("GET /health/ready", "");
   }

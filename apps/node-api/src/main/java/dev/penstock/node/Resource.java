@@ -49,8 +49,8 @@ public final class Resource<T> implements Supplier<T> {
 
   /**
    * Declares something that pipes use. The node opens it before any pipe starts, and closes it
-   * after all pipes have stopped. A call that was interrupted may not have returned by then, but
-   * its outcome is ignored.
+   * after all pipes have drained and stopped. A call that was interrupted may not have returned by
+   * then, but its outcome is ignored.
    *
    * @param name what messages call it, such as {@code "the carrier's client"}
    */
@@ -61,7 +61,8 @@ public final class Resource<T> implements Supplier<T> {
 
   /**
    * Declares something that uses the pipes, such as a listener that sends records to them. The node
-   * opens it just before {@link Application#start}, and closes it before the pipes stop.
+   * opens it just before {@link Application#start}, and closes it before the pipes drain, so a call
+   * must not use it.
    *
    * @param name what messages call it, such as {@code "the Redis port"}
    */

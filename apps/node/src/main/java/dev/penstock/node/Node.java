@@ -64,7 +64,10 @@ public interface Node extends AutoCloseable {
    */
   CompletableFuture<Void> stopped();
 
-  /** Commits the work that is finished, and stops everything that the node started. */
+  /**
+   * Waits for the calls in flight, up to the setting {@code drain-timeout}. It then commits the
+   * work that is finished, and stops everything that the node started.
+   */
   @Override
   void close();
 }

@@ -8,12 +8,17 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.node.Requests.Reply;
 import dev.penstock.node.Shop.Order;
+import dev.penstock.pipe.PipeControl;
 import dev.penstock.testing.TestNodes;
+import io.vertx.core.VertxOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,13 +27,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Every request goes to a node that runs no set, so every answer comes from the other one. */
 class PipeRoutesIT {
+  private static final String DELIVER = "/api/pipes/shop.deliver";
+
   private static Node worker;
   private static Node front;
 
   @BeforeAll
   static void start(@TempDir Path folder) {
     Map<String, String> settings =
-        TestNodes.settings(folder.resolve("a"), "apps=shop", "node-id=w");
+        TestNodes.settings(folder.resolve("a"), "apps=shop,courier", "node-id=w");
     worker = Node.start(settings);
     settings.putAll(
         Map.of("data", folder + "/b", "sets", "none", "http-port", "0", "node-id", "front"));
@@ -106,12 +113,93 @@ class PipeRoutesIT {
             () -> {
               JsonNode sets = front.client().get("/api/sets").path("items");
               assertThat(sets).map(set -> set.path("name").asText()).contains("orders", "ledger");
-              assertThat(sets.findValuesAsText("id")).containsExactly("w", "w");
+              assertThat(sets.findValuesAsText("id")).containsExactly("w", "w", "w");
               assertThat(sets.findValuesAsText("address")).containsOnly(worker.url().toString());
             });
     JsonNode shop = front.client().get("/api/pipelines").path("items").path(0);
     assertThat(shop.path("takesJobs").asBoolean()).isTrue();
     assertThat(shop.findValuesAsText("kind")).contains("inlet", "keyed");
+  }
+
+  @Test
+  void aPausedPipeHoldsItsRecordsUntilItIsResumed() {
+    assertThat(send(front, "POST", DELIVER + "/pause", "").json().path("paused").asBoolean())
+        .isTrue();
+    soon().until(() -> get(worker, DELIVER).json().path("paused").asBoolean());
+    String job = submit(new Order("eve", 8), "").header("Location");
+    soon()
+        .untilAsserted(
+            () -> {
+              JsonNode pipe = get(front, DELIVER).json();
+              assertThat(pipe.path("pending").asLong()).isEqualTo(1);
+              assertThat(pipe.path("waiting").asText()).contains("Paused");
+            });
+    assertThat(get(front, job).json().path("status").asText()).isEqualTo("running");
+
+    assertThat(send(front, "POST", DELIVER + "/resume", "").status()).isEqualTo(200);
+    assertThat(get(front, job + "?wait=1m").json().path("result").asLong()).isEqualTo(8);
+  }
+
+  @Test
+  void limitsAreSetOneByOneLiftedAndReset() {
+    PipeControl pipe = front.context().pipes().pipe("shop.deliver");
+    PipeControl.Settings policy = pipe.settings();
+
+    JsonNode slowed = send(front, "PATCH", DELIVER, "{\"ratePerSecond\":2.5}").json();
+    assertThat(slowed.path("ratePerSecond").asDouble()).isEqualTo(2.5);
+    assertThat(slowed.path("overridden").asBoolean()).isTrue();
+    send(front, "PATCH", DELIVER, "{\"concurrency\":3}");
+    assertThat(pipe.settings())
+        .isEqualTo(new PipeControl.Settings(false, OptionalDouble.of(2.5), 3, true));
+    JsonNode lifted = send(front, "PATCH", DELIVER, "{\"ratePerSecond\":null}").json();
+    assertThat(lifted.path("ratePerSecond").isNull()).isTrue();
+    assertThat(lifted.path("concurrency").asInt()).isEqualTo(3);
+
+    assertThat(send(front, "DELETE", DELIVER + "/limits", "").status()).isEqualTo(200);
+    assertThat(pipe.settings()).isEqualTo(policy);
+  }
+
+  @Test
+  void aRefusedChangeToAPipeNamesItsCauseAndChangesNothing() {
+    get(front, "/api/pipes/add").isProblem(404, "unknown-pipe", "shop.deliver, courier.deliver");
+    send(front, "POST", "/api/pipes/deliver/pause", "")
+        .isProblem(400, "bad-request", "one of shop.deliver, courier.deliver");
+    Map.of(
+            "{}", "Give ratePerSecond",
+            "{\"concurrency\":2,\"rate\":5}", "Unknown field rate",
+            "{\"ratePerSecond\":5,\"concurrency\":0}", "concurrency must be",
+            "{\"ratePerSecond\":0,\"concurrency\":2}", "ratePerSecond must be",
+            "{\"ratePerSecond\":1e999}", "ratePerSecond must be",
+            "{\"ratePerSecond\":\"5\"}", "ratePerSecond must be",
+            "{\"concurrency\":1.5}", "concurrency must be",
+            "{\"concurrency\":null}", "concurrency must be")
+        .forEach(
+            (body, cause) ->
+                send(front, "PATCH", DELIVER, body).isProblem(400, "bad-request", cause));
+    send(front, "PATCH", DELIVER, "{\"rate\":5}")
+        .isProblem(400, "bad-request", "Unknown field rate");
+
+    // This change follows any that a refused request might have made.
+    JsonNode pipe = send(front, "POST", DELIVER + "/resume", "").json();
+    assertThat(pipe.path("overridden").asBoolean()).isFalse();
+  }
+
+  @Test
+  void slowQueriesOfAViewHoldUpNoOtherQuery() {
+    submit(new Order("flo", 1), "?wait=1m");
+    Shop shop = worker.application(Shop.class);
+    List<CompletableFuture<List<String>>> audits =
+        Stream.generate(() -> front.context().pipes().ask(front.application(Shop.class).audit, ""))
+            .limit(VertxOptions.DEFAULT_WORKER_POOL_SIZE)
+            .toList();
+    try {
+      soon().until(() -> shop.auditsBegun.get() == audits.size() * 2);
+      assertThat(get(front, "/api/stores/shop.totals/flo").json().path("value").asLong())
+          .isEqualTo(1);
+    } finally {
+      shop.auditsEnd.complete("sound");
+    }
+    assertThat(audits).map(CompletableFuture::join).containsOnly(List.of("sound", "sound"));
   }
 
   @Test

@@ -1,6 +1,9 @@
 package dev.penstock.node;
 
+import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.testing.ChildProcess;
@@ -12,7 +15,9 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,9 +40,44 @@ class ProcessIT {
       assertThat(second.stop()).isZero();
       assertThat(second.output())
           .contains("http://127.0.0.1:" + port + "/")
-          .doesNotContain("WARN", "ERROR", "\tat ");
+          .doesNotContain("WARN", "ERROR", "\tat ", "Waiting up to");
       assertThat(second.output().lines()).hasSizeLessThan(10);
     }
+  }
+
+  @Test
+  void sigtermLetsTheCallsInFlightFinishSoThatNoneIsMadeAgain() throws IOException {
+    Path door = folder.resolve("door");
+    Path calls = Files.createFile(folder.resolve("door.calls"));
+    Path data = folder.resolve("data");
+    ProcessBuilder command = command(data);
+    command.environment().put("PENSTOCK_APPS", "courier");
+    command.environment().put("PENSTOCK_DRAIN_TIMEOUT", "1m");
+    List<String> jobs = new ArrayList<>();
+    try (ChildProcess node = start(command)) {
+      ApiClient api = ApiClient.of(URI.create("http://127.0.0.1:" + port));
+      for (int i = 0; i < Courier.CONCURRENCY; i++) {
+        jobs.add(api.send("POST", Courier.JOBS, door.toString()).path("id").asText());
+      }
+      await().atMost(ofMinutes(1)).until(() -> Files.readAllLines(calls).size() == jobs.size());
+
+      node.signal("TERM");
+      node.awaitOutput("Waiting up to 1m for any calls in flight in courier.deliver.");
+      assertThatThrownBy(() -> api.get("/health/ready")).hasMessageContaining("stopping");
+      Files.createFile(door);
+      assertThat(node.awaitExit()).isZero();
+      assertThat(node.output()).doesNotContain("WARN", "ERROR");
+    }
+    try (Node again =
+        Node.start(
+            Map.of("apps", "courier", "data", "" + data, "http-port", "0", "kafka-port", "0"))) {
+      assertThat(jobs)
+          .map(
+              id ->
+                  again.client().get(Courier.JOBS + "/" + id + "?wait=1m").path("result").asText())
+          .containsOnly("delivered");
+    }
+    assertThat(Files.readAllLines(calls)).hasSameSizeAs(jobs);
   }
 
   @Test

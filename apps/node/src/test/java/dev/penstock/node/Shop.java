@@ -1,13 +1,18 @@
 package dev.penstock.node;
 
+import dev.penstock.pipe.CallPolicy;
 import dev.penstock.pipe.KeyedContext;
+import dev.penstock.pipe.LocalView;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Route;
 import dev.penstock.pipe.Store;
+import dev.penstock.pipe.View;
 import dev.penstock.serdes.JsonSerdes;
 import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 
@@ -21,6 +26,14 @@ public final class Shop implements Application {
   private static final Store.OfValue<Long> TOTALS = Store.ofValue("totals", Serdes.Long());
   private static final Setting<Duration> DELAY =
       Setting.duration("shop-delay", "1s", "Only here to be set.");
+
+  /** A view whose queries block until {@link #auditsEnd} completes. */
+  final View<Long, String, String> audit =
+      View.of(
+          "audit", TOTALS, Serdes.String(), Serdes.String(), (partition, folder) -> new Audit());
+
+  final AtomicInteger auditsBegun = new AtomicInteger();
+  final CompletableFuture<String> auditsEnd = new CompletableFuture<>();
 
   volatile boolean takesRefunds;
 
@@ -39,10 +52,15 @@ public final class Shop implements Application {
     Pipeline pipeline = Pipeline.named("shop");
     pipeline
         .inlet("orders", Order.class, ORDER)
+        .io(
+            "deliver",
+            CallPolicy.<Order>orderedByKey(Duration.ofMinutes(1)).ratePerSecond(1000),
+            (order, call) -> order)
         .keyBy("by-customer", Order::customer)
         .exchange("ledger", ORDER, Route.byKey())
         .keyed("add", this::add, TOTALS)
         .outlet("results", Serdes.Long());
+    pipeline.view(audit);
     return List.of(pipeline);
   }
 
@@ -60,5 +78,22 @@ public final class Shop implements Application {
     long total = context.state(TOTALS).get().orElse(0L) + order.amount();
     context.state(TOTALS).set(total);
     context.emit(total);
+  }
+
+  private final class Audit implements LocalView<Long, String, String> {
+    @Override
+    public void put(String key, String mapKey, Long value) {}
+
+    @Override
+    public void remove(String key, String mapKey) {}
+
+    @Override
+    public void clear() {}
+
+    @Override
+    public String answer(String query) {
+      auditsBegun.incrementAndGet();
+      return auditsEnd.join();
+    }
   }
 }

@@ -50,6 +50,7 @@ final class NewsNode implements AutoCloseable {
             "--data=" + folder.resolve("data"),
             "--allow-private-hosts",
             "--http-port=" + port,
+            "--drain-timeout=0",
             "--resp-port=0",
             "--kafka-port=" + kafkaPort);
     process.awaitOutput(TestNodes.READY);

@@ -9,6 +9,7 @@ import dev.penstock.node.Terminal;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Fetches a list from a node, and prints it as JSON lines or as a table. */
@@ -25,6 +26,16 @@ record ListPrinter(CommandSpec command, ClientOptions options) {
    * @param whenEmpty what to tell the user if the list has no items
    */
   void print(String path, List<String> header, List<String> fields, String whenEmpty) {
+    print(
+        path,
+        header,
+        item -> fields.stream().map(field -> cell(item.path(field))).toList(),
+        whenEmpty);
+  }
+
+  /** Prints every page of the list at {@code path}, with the cells that {@code row} gives. */
+  void print(
+      String path, List<String> header, Function<JsonNode, List<String>> row, String whenEmpty) {
     PrintWriter out = command.commandLine().getOut();
     ApiClient client = options.client();
     if (options.json()) {
@@ -39,7 +50,7 @@ record ListPrinter(CommandSpec command, ClientOptions options) {
             Terminal.table(out, header, rows);
             rows.clear();
           }
-          rows.add(fields.stream().map(field -> cell(item.path(field))).toList());
+          rows.add(row.apply(item));
         });
     if (rows.isEmpty()) {
       command.commandLine().getErr().println(Terminal.line(whenEmpty));

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.ClientOptions;
 import dev.penstock.node.Json;
+import dev.penstock.node.Problem;
 import dev.penstock.node.Subcommand;
 import dev.penstock.node.Terminal;
 import java.io.PrintWriter;
@@ -20,7 +21,8 @@ import picocli.CommandLine.Spec;
 /** {@code penstock status}. */
 @Command(
     name = "status",
-    description = "Shows which nodes run each pipe set, how fast, and what waits.",
+    description =
+        "Shows which nodes run each pipe set, how fast, what waits, and which pipes are paused or limited.",
     footerHeading = "%nExamples:%n",
     footer = {"  penstock status", "  penstock status --server node-2:8470 --json"})
 public final class StatusCommand implements Subcommand, Runnable {
@@ -35,10 +37,16 @@ public final class StatusCommand implements Subcommand, Runnable {
     ApiClient client = options.client();
     JsonNode node = client.get("/api/node");
     JsonNode sets = client.get("/api/sets").path("items");
+    JsonNode pipes = pipesOf(client);
     PrintWriter out = spec.commandLine().getOut();
     if (options.json()) {
-      JsonNode both = Json.mapper().createObjectNode().putPOJO("node", node).set("sets", sets);
-      out.println(Terminal.line(Json.write(both)));
+      JsonNode all =
+          Json.mapper()
+              .createObjectNode()
+              .putPOJO("node", node)
+              .putPOJO("sets", sets)
+              .set("pipes", pipes);
+      out.println(Terminal.line(Json.write(all)));
       return;
     }
     out.println(
@@ -60,9 +68,27 @@ public final class StatusCommand implements Subcommand, Runnable {
       }
     }
     Terminal.table(out, HEADER, rows);
+    for (CallPipe pipe : pipes.valueStream().map(CallPipe::new).toList()) {
+      if (pipe.paused() || pipe.overridden()) {
+        out.println();
+        out.println(Terminal.line(pipe.sentence()));
+      }
+    }
     for (JsonNode set : sets) {
       set.path("instances")
           .forEach(instance -> printWaitingPipes(out, set.path("pipeline").asText(), instance));
+    }
+  }
+
+  /** A node of an earlier release has no such route, and no pipe that can be paused or limited. */
+  private static JsonNode pipesOf(ApiClient client) {
+    try {
+      return client.get("/api/pipes").path("items");
+    } catch (Problem problem) {
+      if (problem.kind().equals("unknown-route")) {
+        return Json.mapper().createArrayNode();
+      }
+      throw problem;
     }
   }
 

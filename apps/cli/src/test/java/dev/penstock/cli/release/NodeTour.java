@@ -77,6 +77,7 @@ public final class NodeTour {
       tour.jobs();
       tour.deadLetters();
       tour.stores();
+      tour.pipes();
       tour.status();
       tour.offlineCommands();
       tour.addLines("penstock reports --json", reports.join());
@@ -218,6 +219,30 @@ public final class NodeTour {
       addLines("penstock stores STORE --json", ask("stores", store));
       addLines("penstock stores STORE KEY --json", ask("stores", store, key));
     }
+  }
+
+  /** Leaves the pipe as it found it. */
+  private void pipes() {
+    String name = "factorial-sum.factorial";
+    String limits = "{\"ratePerSecond\": 2.5, \"concurrency\": 2}";
+    callForNames(Request.to("POST /api/pipes/{name}/pause", name));
+    awaitFields(Request.to("GET /api/pipes/{name}", name), "/waiting");
+    call(Request.to("PATCH /api/pipes/{name}", name).body(limits));
+    call(Request.to("GET /api/pipes/{name}", name));
+    callForNames(Request.to("GET /api/pipes"));
+    callForNames(Request.to("DELETE /api/pipes/{name}/limits", name));
+    callForNames(Request.to("POST /api/pipes/{name}/resume", name));
+    commandForNames("pipes");
+    commandForNames("pipes limit", name, "--rate=2.5");
+    for (String action : List.of("pause", "reset", "resume")) {
+      commandForNames("pipes " + action, name);
+    }
+    // Otherwise chance would decide whether the next replies have a reason for waiting.
+    await()
+        .atMost(Request.PATIENCE)
+        .until(
+            () ->
+                !Request.to("GET /api/pipes/{name}", name).send(node).json().hasNonNull("waiting"));
   }
 
   private void status() {

@@ -1,17 +1,11 @@
 package dev.penstock.node.internal.api;
 
 import com.google.common.base.Suppliers;
-import dev.penstock.node.Audience;
-import dev.penstock.node.Call;
-import dev.penstock.node.NodeContext;
 import dev.penstock.node.Settings;
 import dev.penstock.node.internal.access.Certificates;
 import dev.penstock.node.internal.settings.NodeSettings;
 import dev.penstock.pipe.Peers;
 import dev.penstock.pipe.UnavailableException;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServerResponse;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -28,10 +22,8 @@ import java.util.function.Supplier;
  * token.
  */
 public final class HttpPeers implements Peers {
-  private static final String PATH = "/api/peer-queries";
-  private static final String OCTET_STREAM = "application/octet-stream";
-  private static final int MAX_QUERY_BYTES = 4 << 20;
-  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+  /** The library bounds each query itself. This is its longest bound, which is that of a view. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final Supplier<HttpClient> http;
   private final Optional<String> token;
@@ -46,17 +38,12 @@ public final class HttpPeers implements Peers {
     }
   }
 
-  /** Adds the route that answers other nodes' queries. */
-  public static void answerOn(NodeContext node) {
-    node.routes().add(HttpMethod.POST, PATH, Audience.ADMIN, call -> answer(node, call));
-  }
-
   @Override
   public CompletableFuture<byte[]> ask(String address, byte[] query) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(address + PATH))
+        HttpRequest.newBuilder(URI.create(address + PeerQueryRoute.PATH))
             .timeout(TIMEOUT)
-            .header("Content-Type", OCTET_STREAM)
+            .header("Content-Type", PeerQueryRoute.CONTENT_TYPE)
             .POST(BodyPublishers.ofByteArray(query));
     token.ifPresent(bearer -> request.header("Authorization", "Bearer " + bearer));
     return http.get()
@@ -72,17 +59,6 @@ public final class HttpPeers implements Peers {
               }
               return reply.body();
             });
-  }
-
-  private static void answer(NodeContext node, Call call) {
-    HttpServerResponse response = call.context().response();
-    call.body(MAX_QUERY_BYTES)
-        .compose(
-            query ->
-                node.vertx().executeBlocking(() -> node.pipes().answer(query.getBytes()), false))
-        .compose(
-            reply -> response.putHeader("Content-Type", OCTET_STREAM).end(Buffer.buffer(reply)))
-        .onFailure(call::fail);
   }
 
   private static UnavailableException refusal(String address, int status) {

@@ -15,6 +15,8 @@ import dev.penstock.node.internal.api.DeadLetterRoutes;
 import dev.penstock.node.internal.api.HttpPeers;
 import dev.penstock.node.internal.api.JobRoutes;
 import dev.penstock.node.internal.api.NodeRoutes;
+import dev.penstock.node.internal.api.PeerQueryRoute;
+import dev.penstock.node.internal.api.PipeControlRoutes;
 import dev.penstock.node.internal.api.SetRoutes;
 import dev.penstock.node.internal.api.StoreRoutes;
 import dev.penstock.node.internal.cluster.KafkaConnection;
@@ -91,7 +93,11 @@ public final class RunningNode implements Node {
         .filter(resource -> !resource.needsPipes())
         .forEach(resource -> lifecycle.open(resource, setup));
     lifecycle.throwIfStopping();
-    PipeHost pipes = lifecycle.closeOnStop(PipeHost.start(options, pipelines));
+    PeerQueryRoute peerQueries = lifecycle.closeOnStop(new PeerQueryRoute());
+    // Everything above is closed after the pipes, so their calls can use it while they drain.
+    PipeHost pipes = PipeHost.start(options, pipelines);
+    lifecycle.closeOnStop(
+        new PipeDrain(pipes, settings.get(NodeSettings.DRAIN_TIMEOUT), setup.meters(), folder));
     lifecycle.stopIfFails(pipes.stopped());
     folder.markUpgraded();
 
@@ -108,6 +114,7 @@ public final class RunningNode implements Node {
             addresses.local(port),
             lifecycle::fail);
     addPipeRoutes(context, pipelines);
+    peerQueries.addTo(http, pipes);
     for (Application application : config.hosted()) {
       application.resources().stream()
           .filter(Resource::needsPipes)
@@ -223,9 +230,9 @@ public final class RunningNode implements Node {
   private static void addPipeRoutes(NodeContext node, List<Pipeline> pipelines) {
     new JobRoutes(node.pipes(), pipelines).addTo(node.routes());
     new SetRoutes(node.pipes(), pipelines).addTo(node.routes());
+    new PipeControlRoutes(node.pipes()).addTo(node.routes());
     new StoreRoutes(node.pipes().space()).addTo(node.routes());
     new DeadLetterRoutes(node.pipes().deadLetters()).addTo(node.routes());
-    HttpPeers.answerOn(node);
   }
 
   /** Turns a refusal by the pipe library into a one-line {@link Failure}. */

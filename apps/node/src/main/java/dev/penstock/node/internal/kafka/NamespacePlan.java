@@ -2,6 +2,7 @@ package dev.penstock.node.internal.kafka;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.node.Terminal;
 import dev.penstock.pipe.KafkaPlan;
 import dev.penstock.pipe.KafkaPlan.PlannedTopic;
 import java.util.ArrayList;
@@ -9,13 +10,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The topics and rights that a namespace needs. */
+/**
+ * The topics and rights that a namespace needs.
+ *
+ * @param readPatterns regular expressions of topics that are read, which {@code acls} cannot cover
+ */
 record NamespacePlan(
     String namespace,
     String principal,
     int replication,
     List<PlannedTopic> topics,
-    List<Acl> acls) {
+    List<Acl> acls,
+    List<String> readPatterns) {
+  private static final List<String> TO_READ = List.of("Describe", "DescribeConfigs", "Read");
 
   /** Operations to allow on a resource, in the words of {@code kafka-acls.sh}. */
   record Acl(String resource, String name, String pattern, List<String> operations) {}
@@ -30,7 +37,7 @@ record NamespacePlan(
     acls.add(new Acl("group", prefix, "prefixed", List.of("Delete", "Describe", "Read")));
     acls.add(new Acl("transactional-id", prefix, "prefixed", List.of("Describe", "Write")));
     for (String topic : plan.existingReads()) {
-      acls.add(new Acl("topic", topic, "literal", List.of("Describe", "DescribeConfigs", "Read")));
+      acls.add(new Acl("topic", topic, "literal", TO_READ));
     }
     for (String topic : plan.existingWrites()) {
       acls.add(new Acl("topic", topic, "literal", List.of("Describe", "DescribeConfigs", "Write")));
@@ -40,7 +47,8 @@ record NamespacePlan(
         principal,
         replication,
         plan.topics().stream().map(topic -> withMinInSyncReplicas(topic, replication)).toList(),
-        acls);
+        acls,
+        plan.readPatterns());
   }
 
   /**
@@ -69,6 +77,30 @@ record NamespacePlan(
     lines.add("");
     lines.add("# Rights, if the cluster has an authorizer.");
     acls.forEach(acl -> lines.add(command(acl)));
+    if (!readPatterns.isEmpty()) {
+      lines.addAll(adviceOnPatterns());
+    }
+    return lines;
+  }
+
+  private List<String> adviceOnPatterns() {
+    List<String> lines = new ArrayList<>();
+    lines.add("");
+    lines.add(
+        "# The pipelines also read every topic whose whole name matches one of these patterns:");
+    readPatterns.forEach(pattern -> lines.add("#   " + Terminal.line(pattern)));
+    lines.add(
+        "# An ACL cannot be a regular expression, so grant the rights yourself, on each such");
+    lines.add(
+        "# topic or on a prefix that they share. Kafka hides a topic from a user who may not");
+    lines.add("# describe it, so without the rights it is left unread, with no error.");
+    lines.add("#   " + Terminal.line(command(new Acl("topic", "PREFIX", "prefixed", TO_READ))));
+    lines.add("# For a set that reads a pattern, INPUT_PARTITIONS is the partition count of the");
+    lines.add("# largest matching topic, or of the namespace if that is more.");
+    String reminder =
+        "Still to do, if the cluster has an authorizer: allow %s %s on the topics that match %s"
+            .formatted(principal, String.join(", ", TO_READ), String.join(" or ", readPatterns));
+    lines.add("printf '%s\\n' " + shellQuote(reminder) + " >&2");
     return lines;
   }
 

@@ -47,6 +47,11 @@ public final class NodeSettings {
           "ID",
           matching("[A-Za-z0-9._-]{1,64}", "up to 64 letters, digits, dots, _ and -"),
           "The node's identity in consumer groups. By default the node makes one up and keeps it in the data folder.");
+  public static final Setting<Duration> DRAIN_TIMEOUT =
+      Setting.duration(
+          "drain-timeout",
+          "10s",
+          "How long a stopping node waits for its calls in flight. With 0 it stops them at once.");
 
   public static final Setting<String> BIND =
       Setting.of(
@@ -150,6 +155,7 @@ public final class NodeSettings {
           SETS,
           APP_JAR,
           NODE_ID,
+          DRAIN_TIMEOUT,
           BIND,
           ADVERTISE,
           HTTP_PORT,

@@ -140,6 +140,89 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/RunningSet"}}
                   next: {$ref: "#/components/schemas/NextPage"}
         default: {$ref: "#/components/responses/Problem"}
+  /api/pipes:
+    get:
+      operationId: listPipes
+      tags: [pipes]
+      summary: The io and compute pipes of the hosted pipelines, with their limits
+      responses:
+        "200":
+          description: Every such pipe, on one page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/CallPipe"}}
+                  next: {$ref: "#/components/schemas/NextPage"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/pipes/{name}:
+    get:
+      operationId: getPipe
+      tags: [pipes]
+      summary: One io or compute pipe
+      parameters:
+        - $ref: "#/components/parameters/PipeName"
+      responses:
+        "200": {$ref: "#/components/responses/CallPipe"}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      operationId: limitPipe
+      tags: [pipes]
+      summary: Sets a pipe's rate or concurrency on all nodes, in place of its policy's
+      description: A field that is left out stays as it is. If either value is refused, neither is changed. After a 503 one of them may have changed, so send the request again.
+      parameters:
+        - $ref: "#/components/parameters/PipeName"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              minProperties: 1
+              properties:
+                ratePerSecond:
+                  type: [number, "null"]
+                  exclusiveMinimum: 0
+                  description: Calls a second, over all nodes. Null lifts the limit.
+                concurrency: {type: integer, minimum: 1, description: Calls at once on each node.}
+      responses:
+        "200": {$ref: "#/components/responses/CallPipe"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/pipes/{name}/pause:
+    post:
+      operationId: pausePipe
+      tags: [pipes]
+      summary: Pauses a pipe on all nodes
+      description: Calls in flight finish, and records wait. The pause holds after a restart.
+      parameters:
+        - $ref: "#/components/parameters/PipeName"
+      responses:
+        "200": {$ref: "#/components/responses/CallPipe"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/pipes/{name}/resume:
+    post:
+      operationId: resumePipe
+      tags: [pipes]
+      summary: Lets a paused pipe make calls again
+      parameters:
+        - $ref: "#/components/parameters/PipeName"
+      responses:
+        "200": {$ref: "#/components/responses/CallPipe"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/pipes/{name}/limits:
+    delete:
+      operationId: resetPipeLimits
+      tags: [pipes]
+      summary: Goes back to the rate and the concurrency of the pipe's policy
+      description: A paused pipe stays paused.
+      parameters:
+        - $ref: "#/components/parameters/PipeName"
+      responses:
+        "200": {$ref: "#/components/responses/CallPipe"}
+        default: {$ref: "#/components/responses/Problem"}
   /api/stores:
     get:
       operationId: listStores
@@ -284,6 +367,12 @@ components:
       description: The largest number of items to return.
       schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
     PipelineName: {name: name, in: path, required: true, schema: {type: string}}
+    PipeName:
+      name: name
+      in: path
+      required: true
+      description: PIPELINE.PIPE, or PIPE if only one pipeline has a pipe of that name.
+      schema: {type: string}
     StoreName: {name: store, in: path, required: true, schema: {type: string}}
     JobWait:
       name: wait
@@ -324,6 +413,10 @@ components:
       description: The job.
       content:
         application/json: {schema: {$ref: "#/components/schemas/Job"}}
+    CallPipe:
+      description: The pipe. Kafka has stored any change, and the other nodes follow within a second.
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/CallPipe"}}
     DeadLetterCount:
       description: Kafka has stored the request.
       content:
@@ -415,6 +508,25 @@ components:
                     waiting:
                       type: [string, "null"]
                       description: Why some calls are not being made, such as an outage of the callee.
+    CallPipe:
+      type: object
+      required: [name, paused, ratePerSecond, concurrency, overridden, pending, waiting]
+      properties:
+        name: {type: string, description: PIPELINE.PIPE}
+        paused: {type: boolean, description: Whether an operator has paused it.}
+        ratePerSecond:
+          type: [number, "null"]
+          description: The limit on calls a second, over all nodes. Null if there is none.
+        concurrency: {type: integer, description: The limit on calls at once on each node.}
+        overridden:
+          type: boolean
+          description: Whether an operator has set the rate or the concurrency in place of the policy's.
+        pending:
+          type: integer
+          description: The records that it holds on all nodes, as of their last heartbeats. More may wait in Kafka.
+        waiting:
+          type: [string, "null"]
+          description: Why some calls are not being made, as of the last heartbeats. It can lag a second behind a change.
     StoreEntries:
       type: object
       required: [items, next, stale]

@@ -36,6 +36,7 @@ public final class Fanout implements AutoCloseable {
   private final AtomicInteger connections = new AtomicInteger();
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
   private final Executor readers = newReaders();
+  private volatile boolean closed;
 
   // The next two fields are guarded by this object's lock, so that a new LoopFanout receives
   // exactly the batches that follow its first snapshot.
@@ -54,15 +55,19 @@ public final class Fanout implements AutoCloseable {
         .register(meters);
   }
 
-  /** Says whether the relay has caught up with Kafka. Until then it has no history to serve. */
+  /**
+   * Says whether the relay has caught up with Kafka, and has not closed since. The node goes on
+   * serving HTTP while its pipes drain, and a subscriber that joined then would get no messages.
+   */
   public boolean isOpen() {
-    return opened.isDone();
+    return opened.isDone() && !closed;
   }
 
   /** Throws a {@link Problem} that asks the client to try again, unless the relay is open. */
   public void checkOpen() {
     if (!isOpen()) {
-      throw Problem.unavailable("The relay is still reading its history from Kafka.");
+      throw Problem.unavailable(
+          closed ? "The node is stopping." : "The relay is still reading its history from Kafka.");
     }
   }
 
@@ -147,6 +152,7 @@ public final class Fanout implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    closed = true;
     loopFanouts.values().forEach(LoopFanout::close);
   }
 
