@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.Ran;
@@ -19,12 +20,15 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -45,6 +49,7 @@ class TutorialIT {
   private static final Pattern FILE =
       Pattern.compile("^`([^`\\s]+)`\n\n```\\w+\n(.*?)^```$", Pattern.MULTILINE | Pattern.DOTALL);
   private static final String VERSION = "0.1.0";
+  private static final String CUSTOMER = "{\"name\":\"Corner Cafe\",\"tier\":\"gold\"}";
 
   @TempDir static Path project;
 
@@ -69,7 +74,7 @@ class TutorialIT {
     maven.directory(project.toFile()).environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
     try (ChildProcess build = ChildProcess.start(maven)) {
       build.awaitExit();
-      assertThat(build.output()).contains("Tests run: 2, Failures: 0, Errors: 0", "BUILD SUCCESS");
+      assertThat(build.output()).contains("Tests run: 6, Failures: 0, Errors: 0", "BUILD SUCCESS");
     }
   }
 
@@ -118,7 +123,7 @@ class TutorialIT {
   }
 
   @Test
-  void orderLinesArePricedByACarrierThatFirstRefusesAndMergedIntoOneQuote() throws Exception {
+  void theServiceEnrichesNewOrdersAndFinishesItsCallWhenItIsStopped() throws Exception {
     Map<String, Object> kafka =
         Map.of(
             "bootstrap.servers",
@@ -130,57 +135,109 @@ class TutorialIT {
     try (Admin admin = Admin.create(kafka)) {
       admin
           .createTopics(
-              List.of(
-                  new NewTopic("order-lines", 2, (short) 1), new NewTopic("quotes", 1, (short) 1)))
+              Stream.of("orders-eu", "orders-us", "customers", "priced-orders")
+                  .map(topic -> new NewTopic(topic, 1, (short) 1))
+                  .toList())
           .all()
           .get();
     }
-    HttpServer carrier = carrier(429, 503);
-    try (ChildProcess main =
-            java("example.Shipping", "http://127.0.0.1:" + carrier.getAddress().getPort());
-        Producer<String, String> lines =
+    try (PriceApi api = new PriceApi(429, 503);
+        Producer<String, String> shop =
             new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer());
-        Consumer<String, String> quotes =
+        Consumer<String, String> priced =
             new KafkaConsumer<>(kafka, new StringDeserializer(), new StringDeserializer())) {
-      for (int grams : List.of(100, 250)) {
-        lines
-            .send(
-                new ProducerRecord<>(
-                    "order-lines", "order-1", "{\"grams\":" + grams + ",\"linesInOrder\":2}"))
-            .get();
-      }
-      quotes.assign(List.of(new TopicPartition("quotes", 0)));
+      shop.send(new ProducerRecord<>("customers", "c-1", CUSTOMER)).get();
+      shop.send(order("orders-eu", "before-the-start", "tea")).get();
+      priced.assign(List.of(new TopicPartition("priced-orders", 0)));
+      try (ChildProcess service = java("example.Enrichment", api.address()).awaitOutput("Ready")) {
+        for (ProducerRecord<String, String> record :
+            List.of(
+                order("orders-eu", "unknown", "typo"),
+                order("orders-eu", "pending", "jam"),
+                order("orders-eu", "cancelled", "tea"),
+                order("orders-eu", "cancelled", "tea"),
+                new ProducerRecord<String, String>("orders-eu", "cancelled", null))) {
+          shop.send(record).get();
+        }
 
-      assertThat(
-              await()
-                  .atMost(ofMinutes(2))
-                  .pollInSameThread()
-                  .until(() -> quotes.poll(ofMillis(100)), records -> !records.isEmpty()))
-          .extracting(ConsumerRecord::key, ConsumerRecord::value)
-          .containsExactly(tuple("order-1", "{\"cents\":350,\"partial\":false}"));
-    } finally {
-      carrier.stop(0);
+        List<ConsumerRecord<String, String>> written = read(priced, 2);
+        assertThat(written)
+            .extracting(ConsumerRecord::key, ConsumerRecord::value)
+            .containsExactly(
+                tuple("cancelled", "{\"sku\":\"tea\",\"customer\":" + CUSTOMER + ",\"cents\":300}"),
+                tuple("cancelled", null));
+        assertThat(written.get(0).headers().lastHeader("tier").value())
+            .asString()
+            .isEqualTo("gold");
+        service.awaitOutput("penstock.call");
+
+        shop.send(order("orders-us", "in-flight", "cake")).get();
+        assertThat(api.askedForCake).succeedsWithin(ofMinutes(2));
+        service.signal("TERM");
+        service.awaitOutput("Stopping");
+        api.mayPriceCake.complete(null);
+
+        assertThat(read(priced, 1)).extracting(ConsumerRecord::key).containsExactly("in-flight");
+      }
     }
   }
 
-  /** Charges a cent a gram, once it has given these answers. */
-  private static HttpServer carrier(Integer... refusals) throws IOException {
-    Queue<Integer> statuses = new ArrayDeque<>(List.of(refusals));
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/price",
-        exchange -> {
-          try (exchange) {
-            byte[] cents =
-                exchange.getRequestURI().getQuery().replace("grams=", "").getBytes(UTF_8);
-            exchange.sendResponseHeaders(
-                statuses.isEmpty() ? 200 : statuses.remove(), cents.length);
-            exchange.getResponseBody().write(cents);
-          }
-        });
-    server.start();
-    return server;
+  private static ProducerRecord<String, String> order(String topic, String id, String sku) {
+    return new ProducerRecord<>(topic, id, "{\"customerId\":\"c-1\",\"sku\":\"" + sku + "\"}");
+  }
+
+  private static List<ConsumerRecord<String, String>> read(
+      Consumer<String, String> consumer, int atLeast) {
+    List<ConsumerRecord<String, String>> records = new ArrayList<>();
+    await()
+        .atMost(ofMinutes(2))
+        .pollInSameThread()
+        .until(
+            () -> {
+              consumer.poll(ofMillis(100)).forEach(records::add);
+              return records.size() >= atLeast;
+            });
+    return records;
+  }
+
+  /** Answers with prices once it has given these refusals. A call for cake waits for the test. */
+  private static final class PriceApi implements AutoCloseable {
+    private static final byte[] PRICES =
+        "{\"cents\":{\"tea\":300,\"cake\":500},\"pending\":[\"jam\"]}".getBytes(UTF_8);
+
+    final CompletableFuture<Void> askedForCake = new CompletableFuture<>();
+    final CompletableFuture<Void> mayPriceCake = new CompletableFuture<>();
+    private final Queue<Integer> refusals;
+    private final HttpServer server;
+
+    PriceApi(Integer... refusals) throws IOException {
+      this.refusals = new ArrayDeque<>(List.of(refusals));
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      server.createContext("/prices", this::answer);
+      server.start();
+    }
+
+    String address() {
+      return "http://127.0.0.1:" + server.getAddress().getPort() + "/prices";
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+      try (exchange) {
+        if (new String(exchange.getRequestBody().readAllBytes(), UTF_8).contains("cake")) {
+          askedForCake.complete(null);
+          mayPriceCake.join();
+        }
+        exchange.getResponseHeaders().add("Retry-After", "0");
+        exchange.sendResponseHeaders(refusals.isEmpty() ? 200 : refusals.remove(), PRICES.length);
+        exchange.getResponseBody().write(PRICES);
+      }
+    }
+
+    @Override
+    public void close() {
+      mayPriceCake.complete(null);
+      server.stop(0);
+    }
   }
 
   private static ChildProcess java(String main, String argument) {
