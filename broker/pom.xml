@@ -11,6 +11,10 @@
   <artifactId>penstock-broker</artifactId>
   <description>A real single-node Kafka broker inside the process.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>

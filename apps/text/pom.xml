@@ -12,6 +12,10 @@
   <artifactId>penstock-text</artifactId>
   <description>Tokenising and naive Bayes, for news and reports.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.lucene</groupId>

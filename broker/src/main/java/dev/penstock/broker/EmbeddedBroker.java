@@ -10,7 +10,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A real Kafka broker and controller that run in this process and listen only on loopback. */
+/**
+ * A real Kafka broker and controller that run in this process and listen only on loopback.
+ *
+ * <pre>{@code
+ * try (EmbeddedBroker broker = EmbeddedBroker.start(folder, EmbeddedBroker.checkPort(0), Map.of())) {
+ *   properties.put("bootstrap.servers", broker.bootstrapServers());
+ * }
+ * }</pre>
+ */
 public final class EmbeddedBroker implements AutoCloseable {
 
   final KafkaServers servers;

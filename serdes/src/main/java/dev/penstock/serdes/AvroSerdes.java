@@ -8,6 +8,10 @@ import org.apache.kafka.common.serialization.Serde;
 /**
  * Serdes for generated Avro classes, in Avro's single-object encoding.
  *
+ * <pre>{@code
+ * Serde<Invoice> INVOICE = AvroSerdes.of(Invoice.class);
+ * }</pre>
+ *
  * <p>Each record names the schema that it was written with by a fingerprint. A running pipe host
  * keeps those schemas in Kafka, so a class can gain a field with a default and still read what it
  * wrote before.

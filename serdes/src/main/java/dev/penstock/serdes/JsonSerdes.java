@@ -11,7 +11,14 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 
-/** Serdes that keep a value as JSON, through Jackson. */
+/**
+ * Serdes that keep a value as JSON, through Jackson.
+ *
+ * <pre>{@code
+ * record Order(String sku, long cents) {}
+ * Serde<Order> ORDER = JsonSerdes.of(Order.class);
+ * }</pre>
+ */
 public final class JsonSerdes {
   private static final ObjectMapper DEFAULT =
       JsonMapper.builder()

@@ -4,7 +4,13 @@ import java.math.BigInteger;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 
-/** Serdes for the numbers that Kafka has none for. */
+/**
+ * Serdes for the numbers that Kafka has none for.
+ *
+ * <pre>{@code
+ * Serde<BigInteger> SUM = NumberSerdes.bigInteger();
+ * }</pre>
+ */
 public final class NumberSerdes {
   private NumberSerdes() {}
 

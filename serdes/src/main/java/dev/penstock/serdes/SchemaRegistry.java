@@ -25,6 +25,11 @@ import org.apache.kafka.common.serialization.Serdes;
  * and Avro binary. A topic's schema is kept under the subject {@code <topic>-value}, and registered
  * there unless it already is.
  *
+ * <pre>{@code
+ * SchemaRegistry registry = SchemaRegistry.at(URI.create("http://127.0.0.1:8081"));
+ * Serde<Invoice> INVOICE = registry.serde(Invoice.class);
+ * }</pre>
+ *
  * <p>Whatever is not the fault of a record, such as an outage or a refused password, is thrown as
  * Kafka's {@code RetriableException}. A pipe set then waits, and makes no dead letter.
  */

@@ -21,6 +21,10 @@ import org.apache.kafka.common.serialization.Serde;
  * Finds the schema that a record of {@link AvroSerdes} was written with. A pipe host attaches its
  * namespace here, so applications need not use this class. Thread-safe.
  *
+ * <pre>{@code
+ * Optional<Schema> schema = WriterSchemas.of(AvroSerdes.of(Invoice.class));
+ * }</pre>
+ *
  * <p>The schemas are shared by the whole process, because serdes are made before any host. That is
  * safe: a fingerprint is a hash of its schema, so it means the same in every namespace.
  */

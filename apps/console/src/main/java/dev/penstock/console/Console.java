@@ -22,7 +22,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the console's files. They hold no data, so they need no token. */
+/**
+ * Serves the console's files. They hold no data, so they need no token.
+ *
+ * <pre>{@code
+ * try (Node node = Node.start(Map.of("apps", "console"))) {
+ *   System.out.println("The console is at " + node.url());
+ * }
+ * }</pre>
+ */
 public final class Console implements Application {
   /**
    * This content security policy lets the browser load only the node's own files, and forbids it to

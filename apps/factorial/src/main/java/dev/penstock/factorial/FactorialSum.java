@@ -16,7 +16,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
 
-/** Computes 1! + 2! + ... + n!, each term on whichever instance is least loaded. */
+/**
+ * Computes 1! + 2! + ... + n!, each term on whichever instance is least loaded.
+ *
+ * <pre>{@code
+ * try (PipeHost host = FactorialSum.pipeline().start(properties)) {
+ *   Job<BigInteger> sum = host.jobs("factorial-sum", Integer.class, BigInteger.class).run(10).join();
+ * }
+ * }</pre>
+ */
 public final class FactorialSum implements Application {
   private static final int LARGEST = 20_000;
 

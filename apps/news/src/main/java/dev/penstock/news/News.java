@@ -52,6 +52,12 @@ import org.slf4j.LoggerFactory;
  *                      │ └─► [stories] ─┐
  *                      └── new items ───┴─► the relay's [channels]
  * </pre>
+ *
+ * <pre>{@code
+ * try (Node node = Node.start(Map.of("apps", "news"))) {
+ *   node.client().send("POST", "/api/feeds", Map.of("url", "https://example.org/feed.xml"));
+ * }
+ * }</pre>
  */
 public final class News implements Application, ChannelProvider {
   private static final Logger LOG = LoggerFactory.getLogger(News.class);

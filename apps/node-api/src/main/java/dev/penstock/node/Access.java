@@ -3,6 +3,10 @@ package dev.penstock.node;
 /**
  * Tells who a caller is from their token. The methods are thread-safe and do not block, so an event
  * loop may call them.
+ *
+ * <pre>{@code
+ * Caller caller = token == null ? node.access().withoutToken() : node.access().withToken(token);
+ * }</pre>
  */
 public interface Access {
   /**

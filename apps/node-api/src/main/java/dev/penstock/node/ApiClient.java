@@ -25,6 +25,11 @@ import javax.net.ssl.SSLException;
  * A blocking client of a node's HTTP API. Its methods throw a {@link Problem} if the node replies
  * with an error, and a plain {@link Failure} if the node cannot be reached. A path starts with a
  * slash and may have a query. Pass its variable parts through {@link #encode}.
+ *
+ * <pre>{@code
+ * ApiClient api = ApiClient.of(URI.create("http://127.0.0.1:8470")).withToken(token);
+ * api.forEach("/api/feeds", feed -> System.out.println(feed.path("url").asText()));
+ * }</pre>
  */
 public final class ApiClient {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);

@@ -1,6 +1,12 @@
 package dev.penstock.node;
 
-/** Says who may call a route. */
+/**
+ * Says who may call a route.
+ *
+ * <pre>{@code
+ * node.routes().add(GET, "/ping", Audience.PUBLIC, call -> call.reply(200, "pong"));
+ * }</pre>
+ */
 public enum Audience {
   /**
    * Only callers with the admin token. If the node has no admin token, any local program may call.

@@ -7,6 +7,12 @@ import java.util.Optional;
 /**
  * Who is calling, and on which channels they may act.
  *
+ * <pre>{@code
+ * if (!call.caller().isAdmin()) {
+ *   throw call.caller().mayNot("cancel an order");
+ * }
+ * }</pre>
+ *
  * @param subscribe globs of the channels that they may read, the public ones included
  * @param publish globs of the channels that they may publish to
  * @param expiry when their token expires; a long-lived connection must be closed at that time

@@ -10,6 +10,11 @@ import java.util.regex.Pattern;
 /**
  * Reads and writes durations in the short form that people use: {@code 500ms}, {@code 30s}, {@code
  * 1h30m}, {@code 7d}.
+ *
+ * <pre>{@code
+ * Duration interval = Durations.parse("1h30m");
+ * String text = Durations.format(interval); // "90m"
+ * }</pre>
  */
 public final class Durations {
   private record Unit(String symbol, long millis) {}

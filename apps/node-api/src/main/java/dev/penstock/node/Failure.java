@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
  * An error that the user can put right. A command that throws it prints the message as one line,
  * with no stack trace, and exits with status 1. The message must therefore name both the cause and
  * the fix.
+ *
+ * <pre>{@code
+ * throw new Failure("The price list " + file + " does not exist. Name another with --prices.");
+ * }</pre>
  */
 public class Failure extends RuntimeException {
   public Failure(String message) {

@@ -23,6 +23,11 @@ import java.time.Duration;
 /**
  * Reads and writes the JSON of the HTTP API. Times are in ISO-8601, and durations are in the form
  * of {@link Durations}.
+ *
+ * <pre>{@code
+ * String text = Json.write(Map.of("interval", ofSeconds(30))); // {"interval":"30s"}
+ * Order order = Json.mapper().readValue(body, Order.class);
+ * }</pre>
  */
 public final class Json {
   private static final ObjectMapper MAPPER =

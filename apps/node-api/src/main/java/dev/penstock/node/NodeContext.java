@@ -6,7 +6,15 @@ import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 
-/** A running node, as an {@link Application} sees it. It is thread-safe. */
+/**
+ * A running node, as an {@link Application} sees it. It is thread-safe.
+ *
+ * <pre>{@code
+ * public void start(NodeContext node) {
+ *   node.routes().add(GET, "/api/shop/sets", Audience.ADMIN, call -> call.reply(200, node.pipes().registry()));
+ * }
+ * }</pre>
+ */
 public interface NodeContext extends Setup {
   /** Returns the host of every application's pipelines. */
   PipeHost pipes();

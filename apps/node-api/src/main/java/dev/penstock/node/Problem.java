@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
  * An HTTP error. When a route throws it, the node replies with an RFC 9457 problem document whose
  * {@code type} is {@code urn:penstock:problem:<kind>}. {@link ApiClient} throws it when it receives
  * such a reply.
+ *
+ * <pre>{@code
+ * throw new Problem(404, "unknown-order", "There is no order " + call.path("id") + ".");
+ * }</pre>
  */
 public final class Problem extends Failure {
   /** What every problem's {@code type} starts with. */

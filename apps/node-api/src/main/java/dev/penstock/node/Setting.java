@@ -13,6 +13,14 @@ import java.util.function.Function;
  * --min-interval}, the variable {@code PENSTOCK_MIN_INTERVAL} or the key {@code min-interval} of
  * the config file. A flag wins over a variable, and a variable wins over the file.
  *
+ * <pre>{@code
+ * static final Setting<Duration> TIMEOUT = Setting.duration("price-timeout", "5s", "How long a price may take.");
+ *
+ * public List<Setting<?>> settings() {
+ *   return List.of(TIMEOUT);
+ * }
+ * }</pre>
+ *
  * <p>A parser refuses a value by throwing an {@code IllegalArgumentException}. Every value is
  * parsed before the node starts.
  *

@@ -2,7 +2,13 @@ package dev.penstock.node;
 
 import java.util.Map;
 
-/** The values of a node's settings, all of which have been checked. */
+/**
+ * The values of a node's settings, all of which have been checked.
+ *
+ * <pre>{@code
+ * Duration timeout = setup.settings().get(TIMEOUT);
+ * }</pre>
+ */
 public interface Settings {
   /** Returns the value given for {@code setting}, or its default. */
   <T> T get(Setting<T> setting);

@@ -8,7 +8,15 @@ import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.serialization.Serde;
 
-/** The parts of a node that an {@link Application} may use before the pipes have started. */
+/**
+ * The parts of a node that an {@link Application} may use before the pipes have started.
+ *
+ * <pre>{@code
+ * public List<Pipeline> pipelines(Setup setup) {
+ *   return List.of(OrderPipeline.build(setup.settings().get(TIMEOUT)));
+ * }
+ * }</pre>
+ */
 public interface Setup {
   /** Returns the values of the node's settings, and of every installed application's. */
   Settings settings();

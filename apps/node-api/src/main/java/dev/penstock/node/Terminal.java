@@ -5,7 +5,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Makes untrusted text safe to print, so that it cannot send escape sequences to a terminal. */
+/**
+ * Makes untrusted text safe to print, so that it cannot send escape sequences to a terminal.
+ *
+ * <pre>{@code
+ * out.println(Terminal.line(title));
+ * Terminal.table(out, List.of("ID", "TITLE"), List.of(List.of(id, title)));
+ * }</pre>
+ */
 public final class Terminal {
   private static final Pattern BREAKS = Pattern.compile("[\\t\\v]+");
   private static final Pattern CONTROLS =

@@ -8,7 +8,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of every command that talks to a running node, as a picocli {@code @Mixin}. */
+/**
+ * The options of every command that talks to a running node, as a picocli {@code @Mixin}.
+ *
+ * <pre>{@code
+ * ApiClient api = clientOptions.client(); // clientOptions is a field that is marked as a mixin.
+ * out.println(api.get("/api/sets"));
+ * }</pre>
+ */
 public final class ClientOptions {
   @Option(
       names = "--server",

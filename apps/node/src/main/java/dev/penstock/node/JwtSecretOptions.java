@@ -9,6 +9,10 @@ import picocli.CommandLine.Option;
 /**
  * A picocli {@code @Mixin} that finds the JWT secret as a node does: in a flag, a variable or the
  * config file.
+ *
+ * <pre>{@code
+ * byte[] key = secretOptions.secret().getBytes(UTF_8); // secretOptions is a field that is marked as a mixin.
+ * }</pre>
  */
 public final class JwtSecretOptions {
   @Option(

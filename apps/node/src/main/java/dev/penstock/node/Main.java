@@ -10,7 +10,14 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 
-/** The {@code penstock} command, with every {@link Subcommand} on the class path. */
+/**
+ * The {@code penstock} command, with every {@link Subcommand} on the class path.
+ *
+ * <pre>{@code
+ * StringWriter out = new StringWriter();
+ * int status = Main.run(new String[] {"status", "--json"}, out, new StringWriter());
+ * }</pre>
+ */
 public final class Main {
   private Main() {}
 

@@ -5,7 +5,13 @@ import dev.penstock.pipe.Route;
 import dev.penstock.schemas.relay.Publication;
 import dev.penstock.serdes.AvroSerdes;
 
-/** The names that an application needs in order to send messages to channels. */
+/**
+ * The names that an application needs in order to send messages to channels.
+ *
+ * <pre>{@code
+ * orders.keyed("announce", (order, context) -> ORDERS.send(context, "orders.new", order), Channels.EXCHANGE);
+ * }</pre>
+ */
 public final class Channels {
   /** An application that sends to channels lists this name in {@code Application.requires}. */
   public static final String APPLICATION = "relay";

@@ -22,6 +22,12 @@ import java.util.Optional;
 /**
  * The {@code reports} application, which finds the management's analysis, revenue and profit in
  * annual reports.
+ *
+ * <pre>{@code
+ * Reports reports = node.application(Reports.class);
+ * ReportFile file = reports.add(node.context(), Path.of("annual-report.pdf"));
+ * Jobs<ReportJob, ReportResults> jobs = reports.jobs(node.context());
+ * }</pre>
  */
 public final class Reports implements Application {
   private static final Setting<Optional<Path>> FOLDER =

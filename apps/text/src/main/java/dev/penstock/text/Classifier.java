@@ -20,6 +20,11 @@ import java.util.zip.ZipException;
 /**
  * A naive Bayes model that gives a text one of its labels. A {@link Trainer} makes one. It is
  * immutable and thread-safe.
+ *
+ * <pre>{@code
+ * Classifier model = Classifier.read(Files.newInputStream(file));
+ * String label = model.classify(title, body).label();
+ * }</pre>
  */
 public final class Classifier {
   /** Weights are logarithms, multiplied by this so that they can be stored as shorts. */

@@ -10,6 +10,13 @@ import java.util.TreeMap;
  * Trains a {@link Classifier} from labelled examples. Its memory grows with the vocabulary, not
  * with the number of examples. It is not thread-safe.
  *
+ * <pre>{@code
+ * Classifier model = new Trainer()
+ *     .add("sport", "A late goal wins the cup", "")
+ *     .add("business", "Shares fall as rates rise", "")
+ *     .train(1);
+ * }</pre>
+ *
  * <p>The model is complement naive Bayes on examples scaled to unit length, with a little of the
  * plain multinomial estimate mixed in. All labels get the same weight however many examples they
  * have, because their proportions in a training set say little about the texts that the model will

@@ -11,6 +11,10 @@ import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 /**
  * Splits text into the words that carry its meaning.
  *
+ * <pre>{@code
+ * List<String> words = Words.of("The Markets are falling"); // [market, fall]
+ * }</pre>
+ *
  * <p>Differences of case, character width and accents are removed. English and Russian lose their
  * stop words and word endings. Chinese, Japanese and Korean are split into overlapping pairs of
  * characters. Stored models contain these words, so a change here needs a new model format.
