@@ -11,8 +11,8 @@ import java.util.Optional;
  * orders.io("price", CallPolicy.orderedByKey(ofSeconds(5)), pricing);
  * }</pre>
  *
- * <p>Any exception is retried as the {@link CallPolicy} says, except {@link RetryAfterException}
- * and {@link NoRetryException}.
+ * <p>Any exception is retried as the {@link CallPolicy} says, except {@link RetryAfterException},
+ * {@link RetryLaterException} and {@link NoRetryException}.
  */
 @FunctionalInterface
 public interface Call<V, R> {

@@ -6,7 +6,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * How an {@code io} or {@code compute} pipe runs its calls. Immutable.
+ * How a call pipe, such as {@code io}, {@code ioBatch} or {@code compute}, runs its calls.
+ * Immutable.
  *
  * <pre>{@code
  * CallPolicy.<Order>orderedByKey(ofSeconds(10)).concurrency(200).ratePerSecond(50).attempts(8)

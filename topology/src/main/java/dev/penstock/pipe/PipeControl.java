@@ -4,7 +4,8 @@ import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Changes how an {@code io} or {@code compute} pipe runs, on all instances and without a restart.
+ * Changes how a call pipe, such as {@code io} or {@code compute}, runs, on all instances and
+ * without a restart.
  *
  * <pre>{@code
  * host.pipe("price").setRatePerSecond(20).join();

@@ -114,7 +114,7 @@ public interface PipeHost extends AutoCloseable {
   DeadLetters deadLetters();
 
   /**
-   * Returns the control of an {@code io} or {@code compute} pipe, wherever it runs.
+   * Returns the control of a call pipe, wherever it runs.
    *
    * @param name {@code <pipe>} or {@code <pipeline>.<pipe>}
    * @throws IllegalArgumentException if that is not the name of exactly one such pipe
@@ -123,9 +123,7 @@ public interface PipeHost extends AutoCloseable {
     throw new UnsupportedOperationException();
   }
 
-  /**
-   * Returns the controls of all the {@code io} and {@code compute} pipes of this host's pipelines.
-   */
+  /** Returns the controls of all the call pipes of this host's pipelines. */
   default List<PipeControl> pipes() {
     return List.of();
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * Table<String, Customer> CUSTOMERS = Table.of(Topic.existing("customers", CUSTOMER));
  *
- * orders.lookup("customer", CUSTOMERS, Order::customerId, Enriched::new)
+ * orders.lookup("customer", CUSTOMERS, Order::customerId, (order, found) -> found.orElseThrow())
  * }</pre>
  *
  * <p>The table is loaded before the first record is processed, and then follows its topic. A lookup

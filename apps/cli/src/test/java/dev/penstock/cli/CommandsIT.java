@@ -56,8 +56,12 @@ class CommandsIT {
       store = each.path("kind").asText().equals("jobs") ? each.path("name").asText() : store;
     }
     assertThat(ask("stores").result()).startsWith("STORE").contains(store);
+    // A job's result is announced before the inlet has stored it.
+    String[] read = {"stores", store, id};
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(() -> assertThat(ask(read).out()).containsIgnoringCase("done"));
     assertThat(ask("stores", store, "--prefix", id).result()).hasLineCount(2).contains(id);
-    assertThat(ask("stores", store, id).result()).containsIgnoringCase("done");
   }
 
   @Test

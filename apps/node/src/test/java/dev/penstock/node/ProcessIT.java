@@ -62,7 +62,7 @@ class ProcessIT {
       await().atMost(ofMinutes(1)).until(() -> Files.readAllLines(calls).size() == jobs.size());
 
       node.signal("TERM");
-      node.awaitOutput("Waiting up to 1m for any calls in flight in courier.deliver.");
+      node.awaitOutput("Waiting up to 60000 ms for calls in flight: 20");
       assertThatThrownBy(() -> api.get("/health/ready")).hasMessageContaining("stopping");
       Files.createFile(door);
       assertThat(node.awaitExit()).isZero();

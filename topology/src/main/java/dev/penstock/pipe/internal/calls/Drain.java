@@ -1,5 +1,6 @@
 package dev.penstock.pipe.internal.calls;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
@@ -23,6 +24,11 @@ public final class Drain {
    */
   public static void await(Collection<Callee> callees, Duration timeout) {
     callees.forEach(Callee::beginDrain);
+    int running = inFlight(callees);
+    if (running > 0 && !timeout.isZero()) {
+      LOG.info(
+          "Waiting up to {} ms for calls in flight: {}", MILLISECONDS.convert(timeout), running);
+    }
     long began = System.nanoTime();
     while (inFlight(callees) > 0
         && System.nanoTime() - began < NANOSECONDS.convert(timeout)

@@ -78,7 +78,7 @@ public final class PipeControls {
     }
     throw new IllegalArgumentException(
         found.isEmpty()
-            ? "There is no io or compute pipe '%s'. There are %s".formatted(name, controls)
+            ? "There is no call pipe named '%s'. There are %s".formatted(name, controls)
             : "Several pipes are named '%s'. Name one of %s".formatted(name, found));
   }
 

@@ -33,6 +33,7 @@ import dev.penstock.pipe.PipelineException;
 import io.vertx.core.net.KeyCertOptions;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -96,8 +97,13 @@ public final class RunningNode implements Node {
     PeerQueryRoute peerQueries = lifecycle.closeOnStop(new PeerQueryRoute());
     // Everything above is closed after the pipes, so their calls can use it while they drain.
     PipeHost pipes = PipeHost.start(options, pipelines);
+    // The pipes go on writing while they drain, and the last room on a disk is needed to stop.
     lifecycle.closeOnStop(
-        new PipeDrain(pipes, settings.get(NodeSettings.DRAIN_TIMEOUT), setup.meters(), folder));
+        () ->
+            pipes.close(
+                folder.fullDisk().isPresent()
+                    ? Duration.ZERO
+                    : settings.get(NodeSettings.DRAIN_TIMEOUT)));
     lifecycle.stopIfFails(pipes.stopped());
     folder.markUpgraded();
 
