@@ -447,6 +447,18 @@
         </plugins>
       </build>
     </profile>
+    <!-- Tested examples. -Dquick leaves them out, so that only a full build downloads Spring. -->
+    <profile>
+      <id>examples</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>examples/spring-boot</module>
+      </modules>
+    </profile>
     <!-- Jars of sources and Javadoc. -Dquick leaves them out. -->
     <profile>
       <id>library-jars</id>
