@@ -77,14 +77,19 @@ public final class AsyncStreams extends KafkaStreams {
   }
 
   /**
-   * Starts the application.
+   * Starts the application. If it refuses, it closes itself.
    *
    * @throws PipelineException if an edit of the topology has renamed a store that Kafka has, or if
    *     a step that has gone has left records behind
    */
   @Override
   public synchronized void start() {
-    runtime.checkDeployment();
+    try {
+      runtime.checkDeployment();
+    } catch (PipelineException refusal) {
+      close();
+      throw refusal;
+    }
     super.start();
   }
 

@@ -53,6 +53,14 @@ public interface PipeHost extends AutoCloseable {
   CompletableFuture<Void> stopped();
 
   /**
+   * Returns whether the host is {@link #ready} and has not {@link #stopped}, as a health check
+   * asks.
+   */
+  default boolean isRunning() {
+    return ready().isDone() && !stopped().isDone();
+  }
+
+  /**
    * Sends a record from outside any pipe, without blocking. Records from one thread with one key
    * keep their order. The future completes once the record is durable, or fails within 15 seconds:
    * with {@link UnavailableException}, after which the record may still arrive, or with {@link

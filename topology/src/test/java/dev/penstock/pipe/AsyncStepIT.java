@@ -253,12 +253,7 @@ class AsyncStepIT {
   private AsyncStreams start(Topology topology) {
     AsyncStreams streams =
         kafka.own(new AsyncStreams(topology, settings, meters, ObservationRegistry.NOOP));
-    try {
-      streams.start();
-    } catch (PipelineException refused) {
-      streams.close();
-      throw refused;
-    }
+    streams.start();
     return streams;
   }
 

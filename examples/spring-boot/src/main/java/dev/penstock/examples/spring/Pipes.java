@@ -83,7 +83,7 @@ class Pipes implements SmartLifecycle, HealthIndicator {
   @Override
   public Health health() {
     PipeHost current = host;
-    if (current == null || !current.ready().isDone() || current.stopped().isDone()) {
+    if (current == null || !current.isRunning()) {
       return Health.down().build();
     }
     Map<String, String> waiting = new TreeMap<>();

@@ -188,6 +188,11 @@ public final class KafkaHost implements PipeHost {
   }
 
   @Override
+  public boolean isRunning() {
+    return hosted.ready.isDone() && !hosted.stopped.isDone();
+  }
+
+  @Override
   public <V> CompletableFuture<Void> send(Exchange<V> exchange, String key, V value) {
     return send(exchange, Serdes.String(), key, value, Map.of());
   }
