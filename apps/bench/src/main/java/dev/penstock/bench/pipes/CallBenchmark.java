@@ -1,17 +1,15 @@
 package dev.penstock.bench.pipes;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.penstock.bench.Benchmark;
-import dev.penstock.pipe.CallPolicy;
-import dev.penstock.pipe.Pipeline;
-import dev.penstock.pipe.Topic;
-import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.SharedData;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -19,91 +17,117 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Slow calls, in order for each key, with results exactly once. */
 @Command(
     name = "io-pipe",
+    aliases = "async-step",
+    showDefaultValues = true,
     description =
-        "Blocking calls of 100 ms for 10,000 keys, beside parallel-consumer and mapValues.")
+        "Blocking calls of 100 ms for 10,000 keys, in the async step and in an io pipe, beside"
+            + " parallel-consumer.")
 public final class CallBenchmark implements Benchmark, Callable<Integer> {
   private static final Serde<String> TEXT = Serdes.String();
-  private static final int KEYS = 10_000;
   private static final int BLOCKING_RECORDS = 300;
+  private static final String STEP = "async-step";
+  private static final String PIPE = "io-pipe";
+  private static final String PEER = "parallel-consumer";
+  private static final String BLOCKING = "mapValues";
 
   @Option(names = "--records")
-  int records = 100_000;
+  int records = 60_000;
 
-  @Option(names = "--concurrency")
+  @Option(names = "--keys")
+  int keys = 10_000;
+
+  @Option(names = "--concurrency", description = "Calls at once.")
   int concurrency = 1000;
 
   @Option(names = "--rounds")
   int rounds = 3;
 
+  @Option(names = "--warm-ups", description = "Rounds that come first and do not count.")
+  int warmUps = 1;
+
+  @Option(
+      names = "--only",
+      split = ",",
+      description =
+          "Any of async-step, io-pipe, parallel-consumer and mapValues. The last, a blocking call"
+              + " on a thread for each partition, runs only if it is named.")
+  List<String> only = new ArrayList<>();
+
+  @Mixin Workers workers;
+
   @Override
   public Integer call() throws Exception {
-    try (Track track = new Track()) {
-      String input = track.filled(records, KEYS);
-      double[] rates =
-          track.medians(
-              List.of(
-                  (from, to) -> penstock(track, from, to),
-                  (from, to) -> parallelConsumer(track, from, to)),
-              input,
-              records,
-              rounds);
-      double blocking =
-          track
-              .medians(
-                  List.of((from, to) -> mapValues(track, from, to)),
-                  track.filled(BLOCKING_RECORDS, KEYS),
-                  BLOCKING_RECORDS,
-                  rounds)[0];
-      System.out.printf("Penstock %,.0f calls/s, of %,d possible%n", rates[0], concurrency * 10);
-      System.out.printf("parallel-consumer %,.0f: %.2fx%n", rates[1], rates[0] / rates[1]);
-      System.out.printf(
-          "mapValues, a thread a partition, %,.0f: %.0fx%n", blocking, rates[0] / blocking);
+    List<String> names =
+        Rounds.chosen(only, List.of(STEP, PIPE, PEER), List.of(STEP, PIPE, PEER, BLOCKING));
+    try (Track track = new Track();
+        AutoCloseable stopping = workers) {
+      Map<String, Track.Contender> contenders = new HashMap<>();
+      for (String name : names) {
+        contenders.put(name, contender(track, name));
+      }
+      Track.Backlog input = track.filled(records, keys);
+      Track.Backlog few = track.filled(BLOCKING_RECORDS, keys);
+      printRatios(
+          Rounds.run(
+              String.format("Calls a second, %,d at once", concurrency),
+              names,
+              warmUps,
+              rounds,
+              name ->
+                  track.rate(
+                      Objects.requireNonNull(contenders.get(name)),
+                      name.equals(BLOCKING) ? few : input)));
     }
     return 0;
   }
 
-  static String slowCall(String value) {
-    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
-    return value;
+  private void printRatios(Rounds rates) {
+    double limit = Work.limit(concurrency);
+    for (String own : List.of(STEP, PIPE)) {
+      if (!rates.has(own)) {
+        continue;
+      }
+      double rate = rates.median(own);
+      Rounds.printAtLeast(
+          String.format("%s over the limit of %,.0f", own, limit), rate / limit, 0.85);
+      if (rates.has(PEER)) {
+        Rounds.printAtLeast(
+            own + " over " + PEER, rate / rates.median(PEER), own.equals(STEP) ? 2 : 1.5);
+      }
+      if (rates.has(BLOCKING)) {
+        Rounds.printAtLeast(own + " over " + BLOCKING, rate / rates.median(BLOCKING), 100);
+      }
+    }
   }
 
-  private AutoCloseable penstock(Track track, String from, String to) {
-    Pipeline p = Pipeline.named("calls");
-    p.from("source", Topic.existing(from, TEXT))
-        .io(
-            "call",
-            CallPolicy.<String>orderedByKey(Duration.ofSeconds(10)).concurrency(concurrency),
-            (value, call) -> slowCall(value))
-        .to(Topic.existing(to, TEXT));
-    return track.host(p);
+  private Track.Contender contender(Track track, String name) throws IOException {
+    return switch (name) {
+      case STEP -> track.contender(workers.start(name, PenstockMain.Form.ASYNC_STEP), concurrency);
+      case PIPE -> track.contender(workers.start(name, PenstockMain.Form.IO), concurrency);
+      case PEER -> track.contender(parallelConsumer(), concurrency);
+      default -> (from, to) -> mapValues(track, from, to);
+    };
   }
 
-  /**
-   * It reaches into Kafka's client, so it runs in a process with the version that it is built for.
-   */
-  private AutoCloseable parallelConsumer(Track track, String from, String to) {
+  /** It reaches into Kafka's client, so it gets the version that it is built for. */
+  private WorkerProcess parallelConsumer() throws IOException {
     Path client = SharedData.checkout().resolve("apps/bench/target/peer/kafka-clients.jar");
-    return ChildProcess.start(
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            client + File.pathSeparator + System.getProperty("java.class.path"),
-            ParallelConsumerMain.class.getName(),
-            track.settings().getProperty("bootstrap.servers"),
-            from,
-            to,
-            String.valueOf(concurrency)));
+    return workers.start(
+        PEER,
+        client + File.pathSeparator + Workers.OWN_CLASS_PATH,
+        ParallelConsumerMain.class.getName());
   }
 
   private static AutoCloseable mapValues(Track track, String from, String to) {
     StreamsBuilder builder = new StreamsBuilder();
     builder.stream(from, Consumed.with(TEXT, TEXT))
-        .mapValues(CallBenchmark::slowCall)
+        .mapValues(value -> Work.blocking(Work.result(value)))
         .to(to, Produced.with(TEXT, TEXT));
     // With long polls, the first thread to join can take every record before the others have any.
     return track.streams(

@@ -2,6 +2,7 @@ package dev.penstock.bench.pipes;
 
 import io.confluent.parallelconsumer.ParallelConsumerOptions;
 import io.confluent.parallelconsumer.ParallelStreamProcessor;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -14,13 +15,16 @@ import org.apache.kafka.common.serialization.StringSerializer;
 public final class ParallelConsumerMain {
   private ParallelConsumerMain() {}
 
-  /** Takes the broker's address, the topics to read and to write, and the concurrency. */
-  public static void main(String[] arguments) {
-    String to = arguments[2];
+  public static void main(String[] arguments) throws IOException {
+    Worker.serve(ParallelConsumerMain::start);
+  }
+
+  private static AutoCloseable start(Worker.Run run) {
+    String to = run.to();
     Map<String, Object> reading =
         Map.of(
             "bootstrap.servers",
-            arguments[0],
+            run.servers(),
             "group.id",
             to,
             "enable.auto.commit",
@@ -30,7 +34,7 @@ public final class ParallelConsumerMain {
             "isolation.level",
             "read_committed");
     Map<String, Object> writing =
-        Map.of("bootstrap.servers", arguments[0], "transactional.id", to, "batch.size", 128 << 10);
+        Map.of("bootstrap.servers", run.servers(), "transactional.id", to, "batch.size", 128 << 10);
     ParallelStreamProcessor<String, String> processor =
         ParallelStreamProcessor.createEosStreamProcessor(
             ParallelConsumerOptions.<String, String>builder()
@@ -41,10 +45,12 @@ public final class ParallelConsumerMain {
                     new KafkaProducer<>(writing, new StringSerializer(), new StringSerializer()))
                 .ordering(ParallelConsumerOptions.ProcessingOrder.KEY)
                 .commitMode(ParallelConsumerOptions.CommitMode.PERIODIC_TRANSACTIONAL_PRODUCER)
-                .maxConcurrency(Integer.parseInt(arguments[3]))
+                .maxConcurrency(run.concurrency())
                 .build());
-    processor.subscribe(List.of(arguments[1]));
+    processor.subscribe(List.of(run.from()));
     processor.pollAndProduce(
-        record -> new ProducerRecord<>(to, record.key(), CallBenchmark.slowCall(record.value())));
+        record ->
+            new ProducerRecord<>(to, record.key(), Work.blocking(Work.result(record.value()))));
+    return processor;
   }
 }

@@ -1,8 +1,8 @@
 package dev.penstock.bench.pipes;
 
+import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import com.google.common.math.Quantiles;
 import dev.penstock.broker.EmbeddedBroker;
 import dev.penstock.pipe.HostOptions;
 import dev.penstock.pipe.PipeHost;
@@ -11,23 +11,17 @@ import dev.penstock.testing.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.IntStream;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -36,7 +30,6 @@ import org.apache.kafka.streams.StreamsConfig;
 /** A broker in this process, with no fsync, on which contenders move records between topics. */
 final class Track implements AutoCloseable {
   static final int PARTITIONS = 4;
-  private static final Duration LONGEST_RUN = Duration.ofMinutes(2);
 
   /** Starts moving records, and returns what stops it. */
   @FunctionalInterface
@@ -44,9 +37,16 @@ final class Track implements AutoCloseable {
     AutoCloseable start(String from, String to) throws Exception;
   }
 
+  /** A topic with the first {@code records} records of the {@link Work}. */
+  record Backlog(String topic, int records, int keys) {}
+
   private final Path folder = Files.createTempDirectory("penstock-bench");
+
+  /** A deleted topic's files go at once, so that the disk is not busy with them in the next run. */
   private final EmbeddedBroker broker =
-      EmbeddedBroker.start(folder.resolve("kafka"), Ports.free(), Map.of());
+      EmbeddedBroker.start(
+          folder.resolve("kafka"), Ports.free(), Map.of("log.segment.delete.delay.ms", "0"));
+
   private final Admin admin = Admin.create(settings());
   private int names;
 
@@ -69,64 +69,75 @@ final class Track implements AutoCloseable {
     return topic;
   }
 
-  /** Returns a new topic of 512-byte records, whose keys come round in turn. */
-  @SuppressWarnings("FutureReturnValueIgnored") // A lost record would stop every run short.
-  String filled(int records, int keys) throws ExecutionException, InterruptedException {
-    String topic = newTopic();
+  /** Returns what deletes all topics made from now on, such as a contender's changelogs. */
+  AutoCloseable deletingNewTopics() throws ExecutionException, InterruptedException {
+    Set<String> before = admin.listTopics().names().get();
+    return () ->
+        admin.deleteTopics(Sets.difference(admin.listTopics().names().get(), before)).all().get();
+  }
+
+  Producer<String, String> producer(int lingerMillis) {
     Properties settings = settings();
     settings.put("batch.size", 256 << 10);
-    try (Producer<String, String> producer =
-        new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
-      String value = "x".repeat(512);
+    settings.put("linger.ms", lingerMillis);
+    return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A lost record fails the check of the output.
+  Backlog filled(int records, int keys) throws ExecutionException, InterruptedException {
+    String topic = newTopic();
+    try (Producer<String, String> producer = producer(5)) {
       for (int i = 0; i < records; i++) {
-        producer.send(new ProducerRecord<>(topic, "key" + i % keys, value));
+        producer.send(new ProducerRecord<>(topic, Work.key(i, keys), Work.value(i)));
       }
     }
-    return topic;
+    return new Backlog(topic, records, keys);
   }
 
   /**
-   * Returns committed records a second, from when a tenth of {@code records} are out until nine
-   * tenths are, which leaves out the start and the tail.
+   * Returns committed records a second, from the first commit after a tenth of the records are out
+   * to the last before nine tenths are, which leaves out the start and the tail. Once the clock has
+   * stopped, it reads the whole output, and throws unless that is exactly right.
    */
-  double rate(Contender contender, String from, int records) throws Exception {
-    String to = newTopic();
-    Map<TopicPartition, Long> first;
-    Map<TopicPartition, Long> last;
-    long nanos;
-    try (AutoCloseable running = contender.start(from, to);
-        Consumer<byte[], byte[]> reader = committedReader()) {
-      long giveUp = System.nanoTime() + LONGEST_RUN.toNanos();
-      first = await(reader, to, records / 10, giveUp);
-      long started = System.nanoTime();
-      last = await(reader, to, records * 9L / 10, giveUp);
-      nanos = System.nanoTime() - started;
-    }
-    double rate = recordsBetween(first, last) * 1e9 / nanos;
-    admin.deleteTopics(List.of(to)).all().get();
-    return rate;
-  }
-
-  /** Returns the median rate of each contender. They take turns, after one round to warm up. */
-  double[] medians(List<Contender> contenders, String from, int records, int rounds)
-      throws Exception {
-    double[][] rates = new double[contenders.size()][rounds];
-    for (int round = -1; round < rounds; round++) {
-      for (int i = 0; i < contenders.size(); i++) {
-        rates[i][Math.max(0, round)] = rate(contenders.get(i), from, records);
+  double rate(Contender contender, Backlog input) throws Exception {
+    int records = input.records();
+    try (AutoCloseable cleanUp = deletingNewTopics()) {
+      String to = newTopic();
+      try (Output output = new Output(settings(), to, new OutputCheck(records, input.keys()))) {
+        double rate;
+        try (AutoCloseable running = contender.start(input.topic(), to)) {
+          rate = rate(output, records);
+        }
+        output.readRest();
+        return rate;
       }
     }
-    return Arrays.stream(rates).mapToDouble(Quantiles.median()::compute).toArray();
+  }
+
+  /** Returns the contender that runs in this JVM of its own, with this many calls at once. */
+  Contender contender(WorkerProcess jvm, int concurrency) {
+    return (from, to) ->
+        jvm.start(
+            new Worker.Run(broker.bootstrapServers(), folder.resolve(to), from, to, concurrency));
+  }
+
+  /** Returns all that a topology which was written by hand changes of Streams' defaults. */
+  static Map<String, Object> handWrittenSettings(String applicationId) {
+    // The batch size is Penstock's own, so that a ratio shows the library and not its tuning.
+    return Map.of(
+        "application.id",
+        applicationId,
+        "processing.guarantee",
+        StreamsConfig.EXACTLY_ONCE_V2,
+        "producer.batch.size",
+        128 << 10);
   }
 
   /** Runs a topology that was written by hand, exactly once. */
   AutoCloseable streams(StreamsBuilder builder, Map<String, Object> own) {
     Properties settings = settings();
     settings.putAll(own);
-    settings.put("application.id", newName());
-    settings.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
-    // Penstock's own batch size, so that the ratio shows the library and not its tuning.
-    settings.put("producer.batch.size", 128 << 10);
+    settings.putAll(handWrittenSettings(newName()));
     KafkaStreams streams = new KafkaStreams(builder.build(), settings);
     streams.start();
     return streams;
@@ -143,44 +154,25 @@ final class Track implements AutoCloseable {
     MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
-  private Consumer<byte[], byte[]> committedReader() {
-    Properties settings = settings();
-    settings.put("isolation.level", "read_committed");
-    return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-  }
-
-  /** Commit markers take up offsets too, so the records are counted, once the clock has stopped. */
-  private long recordsBetween(Map<TopicPartition, Long> first, Map<TopicPartition, Long> last) {
-    long count = 0;
-    try (Consumer<byte[], byte[]> reader = committedReader()) {
-      reader.assign(first.keySet());
-      first.forEach(reader::seek);
-      while (last.entrySet().stream()
-          .anyMatch(end -> reader.position(end.getKey()) < end.getValue())) {
-        ConsumerRecords<byte[], byte[]> read = reader.poll(Duration.ofMillis(100));
-        for (Map.Entry<TopicPartition, Long> end : last.entrySet()) {
-          count +=
-              read.records(end.getKey()).stream()
-                  .filter(record -> record.offset() < end.getValue())
-                  .count();
-        }
-      }
+  private static double rate(Output output, int records) throws InterruptedException {
+    List<Output.Commit> commits =
+        output.watchUpTo(records * 9L / 10).stream()
+            .filter(commit -> commit.offsets() >= records / 10)
+            .toList();
+    if (commits.size() < 2) {
+      throw new IllegalStateException("A run had too few commits to time. Raise --records.");
     }
-    return count;
-  }
-
-  /** Returns the committed ends once they add up to {@code count}. It reads no record. */
-  private static Map<TopicPartition, Long> await(
-      Consumer<?, ?> reader, String topic, long count, long giveUp) throws InterruptedException {
-    List<TopicPartition> partitions =
-        IntStream.range(0, PARTITIONS).mapToObj(p -> new TopicPartition(topic, p)).toList();
-    while (System.nanoTime() < giveUp) {
-      Map<TopicPartition, Long> ends = reader.endOffsets(partitions);
-      if (ends.values().stream().mapToLong(end -> end).sum() >= count) {
-        return ends;
-      }
-      Thread.sleep(10);
-    }
-    throw new IllegalStateException("A contender did not write " + count + " records in time");
+    Output.Commit first = commits.get(0);
+    Output.Commit last = commits.get(commits.size() - 1);
+    // Commit markers take up offsets too, so the records are counted.
+    LongAdder between = new LongAdder();
+    output.readUpTo(
+        records,
+        (record, number) -> {
+          if (last.includes(record) && !first.includes(record)) {
+            between.increment();
+          }
+        });
+    return between.sum() * 1e9 / (last.nanos() - first.nanos());
   }
 }

@@ -1,4 +1,4 @@
-/** The pipe library beside Kafka Streams written by hand, and beside parallel-consumer. */
+/** The pipe library beside Kafka Streams written by hand, parallel-consumer and Flink. */
 @NullMarked
 package dev.penstock.bench.pipes;
 
