@@ -92,17 +92,20 @@ public final class AsyncStep<K, V, R> {
   }
 
   /**
-   * Gives the grace period of the join that follows this step. The join's other input is then held
-   * back, so that it never gets further ahead of a waiting call than this. A step before a join of
-   * two streams does not start without it, because late results would miss their partners in
-   * silence.
+   * Gives the shortest grace period of the windows and joins that follow this step, or the history
+   * of a versioned table. The task's inputs are then held back, so that none gets further ahead of
+   * a waiting call than this. A step whose results meet another input in such a place does not
+   * start without it, because late results would be lost.
+   *
+   * <p>A longer time than the real one loses results. Only the records within this time of each
+   * other can be in flight together, so a very short one makes for few calls at once.
    */
-  public AsyncStep<K, V, R> joinGrace(Duration grace) {
+  public AsyncStep<K, V, R> withinGrace(Duration grace) {
     if (grace.toMillis() < 1) {
       throw new IllegalArgumentException(
-          "The join needs a grace period above zero, because every result comes later than its input");
+          "The grace must be above zero, because every result comes later than its input. Give the join or the window a grace period first");
     }
-    return new AsyncStep<>(definition.withJoinGrace(grace));
+    return new AsyncStep<>(definition.withGrace(grace));
   }
 
   /**

@@ -10,8 +10,8 @@ import java.util.Optional;
  * final class Total implements LocalView<Long, String, Long> {
  *   private final Map<String, Long> cents = new ConcurrentHashMap<>();
  *
- *   public void put(String key, String mapKey, Long value) { cents.put(key, value); }
- *   public void remove(String key, String mapKey) { cents.remove(key); }
+ *   public void put(ViewKey key, Long value) { cents.put(key.text(), value); }
+ *   public void remove(ViewKey key) { cents.remove(key.text()); }
  *   public void clear() { cents.clear(); }
  *   public Long answer(String prefix) {
  *     return cents.entrySet().stream().filter(e -> e.getKey().startsWith(prefix)).mapToLong(Map.Entry::getValue).sum();
@@ -28,16 +28,11 @@ import java.util.Optional;
  * @param <A> this partition's answer
  */
 public interface LocalView<T, Q, A> extends AutoCloseable {
-  /**
-   * Takes a new or changed entry.
-   *
-   * @param key as UTF-8 text
-   * @param mapKey empty in a store of values
-   */
-  void put(String key, String mapKey, T value) throws Exception;
+  /** Takes a new or changed entry. */
+  void put(ViewKey key, T value) throws Exception;
 
   /** Takes the removal of an entry, which this view may never have had. */
-  void remove(String key, String mapKey) throws Exception;
+  void remove(ViewKey key) throws Exception;
 
   /** Drops everything, because the view is about to be built again from the start. */
   void clear() throws Exception;

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,10 +37,14 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Grouped;
 import org.apache.kafka.streams.kstream.JoinWindows;
+import org.apache.kafka.streams.kstream.Joined;
 import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.StreamJoined;
 import org.apache.kafka.streams.kstream.TimeWindows;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -66,7 +71,7 @@ class AsyncStepIT {
     String payments = kafka.topic("payments", 2);
     AsyncStep<String, String, String> step =
         step((value, call) -> value.toUpperCase(Locale.ROOT))
-            .joinGrace(GRACE)
+            .withinGrace(GRACE)
             .failuresTo(kafka.topic("failed", 1));
     try (KafkaStreams before =
         new KafkaStreams(
@@ -79,8 +84,8 @@ class AsyncStepIT {
     Set<String> topics = ownTopics();
 
     assertThatThrownBy(() -> start(joinAndReduce(payments, step::after)))
-        .hasMessageContainingAll("its state would be lost", "peek(");
-    start(joinAndReduce(payments, orders -> step.after(orders.peek((key, value) -> {}))));
+        .hasMessageContainingAll("its state would be lost", "mapValues(value -> value)");
+    start(joinAndReduce(payments, orders -> step.after(orders.mapValues(value -> value))));
     kafka.write(in, "a", "second");
 
     assertThat(out.values(2)).containsExactly("first+paid", "first+paid,SECOND+paid");
@@ -112,12 +117,64 @@ class AsyncStepIT {
                     ? Fixtures.failing("!", new AtomicBoolean(true))
                     : value);
     assertThat(failureOf(new AsyncStreams(joinAndReduce(payments, step::after), settings)))
-        .hasStackTraceContaining("joinGrace(...)");
+        .hasStackTraceContaining("withinGrace(...)");
 
-    start(joinAndReduce(payments, step.joinGrace(GRACE)::after));
+    start(joinAndReduce(payments, step.withinGrace(GRACE)::after));
 
     assertThat(out.values(count)).hasSize(count).containsOnly("order+paid");
     assertThat(meters.get("penstock.pipe.late.results").functionCounter().count()).isZero();
+  }
+
+  @Test
+  void aMergeBeforeAWindowAndAVersionedTableNeedAGraceAndAGraceThatIsTooLongIsNamed() {
+    String others = kafka.topic("others", 2);
+    AsyncStep<String, String, String> step = step((value, call) -> value);
+    Function<AsyncStep<String, String, String>, Topology> merged =
+        given -> {
+          StreamsBuilder builder = new StreamsBuilder();
+          given
+              .after(source(builder))
+              .merge(builder.stream(others, Consumed.with(TEXT, TEXT)))
+              .groupByKey(Grouped.with(TEXT, TEXT))
+              .windowedBy(TimeWindows.ofSizeAndGrace(ofSeconds(10), GRACE))
+              .count(Materialized.as("counts"));
+          return builder.build();
+        };
+    Function<KeyValueBytesStoreSupplier, Topology> lookedUp =
+        store -> {
+          StreamsBuilder builder = new StreamsBuilder();
+          step.after(source(builder))
+              .join(
+                  builder.table(others, Consumed.with(TEXT, TEXT), Materialized.as(store)),
+                  (order, row) -> row,
+                  Joined.with(TEXT, TEXT, TEXT))
+              .to(outTopic, Produced.with(TEXT, TEXT));
+          return builder.build();
+        };
+    assertThat(failureOf(new AsyncStreams(merged.apply(step), settings)))
+        .hasStackTraceContaining("withinGrace(...)");
+    settings.put("application.id", kafka.namespace + "versioned");
+    assertThat(
+            failureOf(
+                new AsyncStreams(
+                    lookedUp.apply(Stores.persistentVersionedKeyValueStore("versions", GRACE)),
+                    settings)))
+        .hasStackTraceContaining("withinGrace(...)");
+
+    settings.put("application.id", kafka.namespace + "plain");
+    try (AsyncStreams plainTable = start(lookedUp.apply(Stores.persistentKeyValueStore("rows")))) {
+      eventually().until(() -> plainTable.state() == KafkaStreams.State.RUNNING);
+    }
+    settings.put("application.id", kafka.namespace + "merged");
+    try (Warnings warnings = new Warnings()) {
+      start(merged.apply(step.withinGrace(ofMinutes(10))));
+      eventually()
+          .until(
+              () ->
+                  !warnings
+                      .containing("the store counts after it keeps records for only PT40S")
+                      .isEmpty());
+    }
   }
 
   @Test

@@ -62,17 +62,17 @@ final class SumView implements LocalView<Long, String, Long> {
   }
 
   @Override
-  public void put(String key, String mapKey, Long value) throws IOException {
+  public void put(ViewKey key, Long value) throws IOException {
     if (value < 0 && REFUSES_NEGATIVES.get()) {
       throw new IOException("No negatives");
     }
-    taken.add(key);
-    amounts.setProperty(key, value.toString());
+    taken.add(key.text());
+    amounts.setProperty(key.text(), value.toString());
   }
 
   @Override
-  public void remove(String key, String mapKey) {
-    amounts.remove(key);
+  public void remove(ViewKey key) {
+    amounts.remove(key.text());
   }
 
   @Override

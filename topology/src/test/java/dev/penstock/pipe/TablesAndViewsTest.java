@@ -90,6 +90,18 @@ class TablesAndViewsTest {
   }
 
   @Test
+  void aViewThatReadsOtherKeysAsTextFailsAndDoesNotMergeThem() {
+    try (PipelineTester tester =
+        PipelineTester.of(SumView.pipeline(IN, SumView.of(new ArrayList<>())))) {
+      assertThatThrownBy(() -> tester.send(IN, LONG, 128L, "1"))
+          .hasStackTraceContaining("Read it with as(serde)");
+    }
+    ViewKey key = new ViewKey(LONG.serializer().serialize("", 128L), "");
+    assertThat(key.as(LONG)).isEqualTo(128);
+    assertThat(key).isNotEqualTo(new ViewKey(LONG.serializer().serialize("", 129L), ""));
+  }
+
+  @Test
   void aViewOfAStoreThatNoPipeUsesIsRefused() {
     Pipeline p =
         pipeline(pipes -> pipes.from("source", IN).to(OUT)).view(SumView.of(new ArrayList<>()));

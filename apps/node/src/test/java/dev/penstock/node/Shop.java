@@ -7,6 +7,7 @@ import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Route;
 import dev.penstock.pipe.Store;
 import dev.penstock.pipe.View;
+import dev.penstock.pipe.ViewKey;
 import dev.penstock.serdes.JsonSerdes;
 import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
@@ -82,10 +83,10 @@ public final class Shop implements Application {
 
   private final class Audit implements LocalView<Long, String, String> {
     @Override
-    public void put(String key, String mapKey, Long value) {}
+    public void put(ViewKey key, Long value) {}
 
     @Override
-    public void remove(String key, String mapKey) {}
+    public void remove(ViewKey key) {}
 
     @Override
     public void clear() {}

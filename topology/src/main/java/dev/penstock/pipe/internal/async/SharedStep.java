@@ -65,7 +65,7 @@ final class SharedStep<V, R> {
     meters()
         .counter(
             "penstock.pipe.late.results",
-            "Results later than the grace of the join after them",
+            "Results later than the step's grace period",
             lateResults);
   }
 

@@ -55,7 +55,7 @@ final class StateCheck {
     for (String topic : needed) {
       if (!existing.contains(topic) && NUMBER.matcher(topic).replaceAll("#").equals(shape)) {
         throw new PipelineException(
-            "Kafka has the topic %s%s, but this topology would use %s%s, so its state would be lost. Kafka Streams numbers what you have not named, and counts each operator. If you removed an operator, put peek((key, value) -> {}) in its place. If you added one, add it after all the others are built, or give the store its earlier name. To give the state up, delete the first topic"
+            "Kafka has the topic %s%s, but this topology would use %s%s, so its state would be lost. Kafka Streams numbers what you have not named, and counts each operator. If you removed an operator, put mapValues(value -> value) in its place. If you added one, add it after all the others are built, or give the store its earlier name. To give the state up, delete the first topic"
                 .formatted(prefix, unused, prefix, topic));
       }
     }

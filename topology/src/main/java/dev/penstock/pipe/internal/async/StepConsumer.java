@@ -70,7 +70,7 @@ final class StepConsumer extends GatedConsumer<StepProcessor<?, ?, ?>> {
     horizons.keySet().retainAll(known);
     for (StepProcessor<?, ?, ?> step : tasks()) {
       if (known.add(step)) {
-        step.joinGrace().ifPresent(grace -> horizons.put(step, new JoinHorizon(grace)));
+        step.grace().ifPresent(grace -> horizons.put(step, new JoinHorizon(grace)));
         step.shared()
             .setTasksInAll(
                 assignment().stream()

@@ -19,7 +19,7 @@ public record StepDefinition<K, V, R>(
     Serde<K> keySerde,
     CallDefinition<V, R> call,
     @Nullable String failureTopic,
-    @Nullable Duration joinGrace,
+    @Nullable Duration grace,
     boolean anyOrder) {
 
   /** Ends the name of a step's store, by which the step is found in a topology's description. */
@@ -28,15 +28,15 @@ public record StepDefinition<K, V, R>(
   static final String RESULTS_SUFFIX = "-results";
 
   public StepDefinition<K, V, R> withFailureTopic(String topic) {
-    return new StepDefinition<>(name, keySerde, call, topic, joinGrace, anyOrder);
+    return new StepDefinition<>(name, keySerde, call, topic, grace, anyOrder);
   }
 
-  public StepDefinition<K, V, R> withJoinGrace(Duration grace) {
+  public StepDefinition<K, V, R> withGrace(Duration grace) {
     return new StepDefinition<>(name, keySerde, call, failureTopic, grace, anyOrder);
   }
 
   public StepDefinition<K, V, R> withAnyOrder() {
-    return new StepDefinition<>(name, keySerde, call, failureTopic, joinGrace, true);
+    return new StepDefinition<>(name, keySerde, call, failureTopic, grace, true);
   }
 
   /** Adds the step's two processors. Streams gives no number to a processor that has a name. */

@@ -45,12 +45,12 @@ final class StepOutput<K, V> implements StepTask.Output {
 
   @Override
   public void result(String id, OutgoingRecord result) {
-    Duration grace = step.joinGrace();
+    Duration grace = step.grace();
     long lateness = grace == null ? 0 : context.currentStreamTimeMs() - result.time();
     if (grace != null && lateness > grace.toMillis()) {
       shared.lateResults.increment();
       warn(
-          "The step '{}' has a result that is {} ms behind its task, which is past the grace period, so the join may miss it",
+          "The step '{}' has a result that is {} ms behind its task, which is past the grace period, so a join or a window may lose it",
           lateness);
     }
     String outer = RecordIds.CAUSE.get();

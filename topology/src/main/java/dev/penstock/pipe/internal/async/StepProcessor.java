@@ -174,8 +174,8 @@ final class StepProcessor<K, V, R> implements FixedKeyProcessor<K, V, Object>, G
     return running().shared();
   }
 
-  Optional<Duration> joinGrace() {
-    return Optional.ofNullable(step.joinGrace());
+  Optional<Duration> grace() {
+    return Optional.ofNullable(step.grace());
   }
 
   /**

@@ -13,7 +13,6 @@ import dev.penstock.pipe.internal.streams.ThreadState;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -112,7 +111,8 @@ public final class StepRuntime {
             step.name(),
             name -> {
               checkFailureTopic(step);
-              checkJoins(step);
+              LateResultsCheck.run(
+                  step, topology, stores -> StoreLifetimes.read(settings, application, stores));
               return new SharedStep<>(
                   application,
                   name,
@@ -126,7 +126,7 @@ public final class StepRuntime {
 
   private <V, R> CallDefinition<V, R> ordered(StepDefinition<?, V, R> step) {
     Set<String> stores = topology.storesAfter(step.name());
-    if (step.joinGrace() == null && (step.anyOrder() || stores.isEmpty())) {
+    if (step.grace() == null && (step.anyOrder() || stores.isEmpty())) {
       return step.call();
     }
     LOG.info(
@@ -134,22 +134,6 @@ public final class StepRuntime {
         step.name(),
         stores);
     return step.call().inInputOrder();
-  }
-
-  private void checkJoins(StepDefinition<?, ?, ?> step) {
-    List<String> otherSides = topology.otherSidesOfJoins(step.name());
-    if (otherSides.isEmpty() || step.anyOrder()) {
-      return;
-    }
-    if (otherSides.stream().anyMatch(node -> !topology.inSameTask(node, step.name()))) {
-      LOG.warn(
-          "The results of step '{}' are joined with another stream beyond a topic, where that stream cannot be held back. A result that is later than the join's grace period misses its partners. Put the step after the repartition, and give it joinGrace(...)",
-          step.name());
-    } else if (step.joinGrace() == null) {
-      throw new PipelineException(
-          "The results of step '%s' are joined with another stream, which would run ahead while calls wait, so that late results miss their partners. Give the join a grace period, and give the step the same with joinGrace(...). If late results may be lost, say so with inAnyOrder()"
-              .formatted(step.name()));
-    }
   }
 
   private void checkFailureTopic(StepDefinition<?, ?, ?> step) {

@@ -3,6 +3,7 @@ package dev.penstock.pipe.internal.async;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -54,32 +55,51 @@ final class TopologyMap {
                             && reads(source, topic.substring(prefix.length()))));
   }
 
-  /** Returns the user's stores that a step's results reach, also through a topic. */
-  Set<String> storesAfter(String step) {
-    return after(step).stream()
+  /** Returns the user's stores that a node's output reaches, also through a topic. */
+  Set<String> storesAfter(String start) {
+    return after(start).stream()
         .filter(node -> !isStep(node.name()))
         .flatMap(TopologyMap::stores)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /**
-   * Returns the nodes at which another stream enters a join with a step's results. Such a node
-   * shares a store with what follows the step, and its output meets that of the step. The source of
-   * a table that is merely looked up shares a store too, but has no such output.
+   * Returns the nodes at which another input comes into a store that a step's results reach. It
+   * does so through a merge before the store, through a join of two streams, or as a table that is
+   * looked up.
+   *
+   * @param flowingInto the stores that matter if the other input flows through them
+   * @param lookedUp the stores that matter if the results are merely looked up in them
    */
-  List<String> otherSidesOfJoins(String step) {
+  List<String> otherInputs(String step, Predicate<String> flowingInto, Predicate<String> lookedUp) {
+    TopologyDescription.Node own = requireNonNull(nodes.get(step));
     Set<TopologyDescription.Node> following = after(step);
     Set<String> stores = storesAfter(step);
-    return nodes.values().stream()
-        .filter(node -> !following.contains(node) && stores(node).anyMatch(stores::contains))
-        .filter(
-            node -> {
-              Set<TopologyDescription.Node> reached = after(node.name());
-              return !reached.contains(nodes.get(step))
-                  && !Collections.disjoint(reached, following);
-            })
-        .map(TopologyDescription.Node::name)
-        .toList();
+    List<String> found = new ArrayList<>();
+    for (TopologyDescription.Node node : nodes.values()) {
+      if (following.contains(node) || node.equals(own)) {
+        continue;
+      }
+      Set<TopologyDescription.Node> reached = after(node.name());
+      boolean merged =
+          node.successors().stream()
+              .filter(following::contains)
+              .anyMatch(
+                  next ->
+                      Stream.concat(stores(next), storesAfter(next.name()).stream())
+                          .anyMatch(flowingInto));
+      // The output of a join's other stream meets that of the step. The source of a table has no
+      // such output.
+      boolean shares =
+          !reached.contains(own)
+              && stores(node)
+                  .filter(stores::contains)
+                  .anyMatch(Collections.disjoint(reached, following) ? lookedUp : flowingInto);
+      if (merged || shares) {
+        found.add(node.name());
+      }
+    }
+    return found;
   }
 
   boolean inSameTask(String node, String other) {

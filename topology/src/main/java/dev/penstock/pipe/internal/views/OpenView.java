@@ -1,10 +1,10 @@
 package dev.penstock.pipe.internal.views;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.pipe.LocalView;
 import dev.penstock.pipe.View;
+import dev.penstock.pipe.ViewKey;
 import dev.penstock.pipe.internal.graph.PipeSet;
 import dev.penstock.pipe.internal.kinds.KeyedDefinition;
 import dev.penstock.pipe.internal.query.StoreReplies;
@@ -55,11 +55,11 @@ public final class OpenView<T, Q, A> {
   /** Takes a change to the set's state, which may be to another store. */
   public void apply(byte[] stored, byte @Nullable [] value) throws Exception {
     if (PrefixedStore.hasPrefix(stored, store.prefix())) {
-      String key = new String(store.keyOf(stored), UTF_8);
+      ViewKey key = new ViewKey(store.keyOf(stored), store.mapKeyOf(stored));
       if (value == null) {
-        view.remove(key, store.mapKeyOf(stored));
+        view.remove(key);
       } else {
-        view.put(key, store.mapKeyOf(stored), format.read(value));
+        view.put(key, format.read(value));
       }
     }
   }
