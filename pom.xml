@@ -26,6 +26,7 @@
     <module>topology</module>
     <module>apps/node-api</module>
     <module>apps/node</module>
+    <module>topology/integration-tests</module>
     <module>apps/relay</module>
     <module>apps/text</module>
     <module>apps/reports</module>
@@ -45,8 +46,11 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <!-- A module that others build on turns this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
-    <!-- Test JVMs are short-lived: the first-tier compiler alone starts them sooner. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
+    <!-- Test JVMs are short-lived, so they take the options of ChildProcess.QUICK_START. -->
+    <argLine>
+      -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=3 -XX:+UseSerialGC -XX:MetaspaceSize=256m
+      -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xmx2g
+    </argLine>
   </properties>
 
   <dependencyManagement>
@@ -350,8 +354,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These tests wait much of the time, so three run at once. Each JVM has one broker. -->
-          <forkCount>3</forkCount>
+          <!-- These tests wait much of the time, so two run at once. Each JVM has one broker. -->
+          <forkCount>2</forkCount>
           <runOrder>alphabetical</runOrder>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>

@@ -16,6 +16,20 @@ import java.util.concurrent.TimeUnit;
 public final class ChildProcess implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
+  /**
+   * The options that start a JVM soonest. It compiles little, does no full collections while it
+   * loads classes, and does not verify them. The tests of the package run a JVM that does verify
+   * them.
+   */
+  public static final List<String> QUICK_START =
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:CompileThresholdScaling=3",
+          "-XX:+UseSerialGC",
+          "-XX:MetaspaceSize=256m",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-BytecodeVerificationRemote");
+
   private final Process process;
   private final Path log;
 
@@ -31,7 +45,7 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Returns the command for a JVM that starts quickly, at the cost of its top speed. */
   static ProcessBuilder javaCommand(List<String> jvmOptions, String main, String... arguments) {
-    List<String> options = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    List<String> options = new ArrayList<>(QUICK_START);
     options.addAll(jvmOptions);
     return plainJavaCommand(options, main, arguments);
   }

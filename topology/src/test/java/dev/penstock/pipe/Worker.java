@@ -85,13 +85,8 @@ final class Worker {
             List.of(
                 SharedBroker.bootstrapServers(), kafka.namespace, id, down.name(), up.toString()));
     arguments.addAll(List.of(pipelines));
-    List<String> jvm =
-        new ArrayList<>(
-            List.of(
-                "-Xmx256m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC"));
+    List<String> jvm = new ArrayList<>(ChildProcess.QUICK_START);
+    jvm.addAll(List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"));
     jvm.addAll(options);
     ProcessBuilder command =
         ChildProcess.plainJavaCommand(
