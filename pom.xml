@@ -25,8 +25,8 @@
     <module>testing</module>
     <module>topology</module>
     <module>apps/node-api</module>
-    <module>apps/node</module>
     <module>topology/integration-tests</module>
+    <module>apps/node</module>
     <module>apps/relay</module>
     <module>apps/text</module>
     <module>apps/reports</module>
@@ -46,11 +46,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <!-- A module that others build on turns this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
-    <!-- Test JVMs are short-lived, so they take the options of ChildProcess.QUICK_START. -->
-    <argLine>
-      -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=3 -XX:+UseSerialGC -XX:MetaspaceSize=256m
-      -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xmx2g
-    </argLine>
+    <!-- Test JVMs are short-lived: the first-tier compiler alone starts them sooner. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
   </properties>
 
   <dependencyManagement>

@@ -36,20 +36,6 @@
       <artifactId>kafka-streams-test-utils</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- This only sets when the tests begin, so that they last until the end of the build. -->
-    <dependency>
-      <groupId>dev.penstock</groupId>
-      <artifactId>penstock-node</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>

@@ -16,19 +16,9 @@ import java.util.concurrent.TimeUnit;
 public final class ChildProcess implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-  /**
-   * The options that start a JVM soonest. It compiles little, does no full collections while it
-   * loads classes, and does not verify them. The tests of the package run a JVM that does verify
-   * them.
-   */
+  /** The options that start a JVM soonest, at the cost of its top speed. */
   public static final List<String> QUICK_START =
-      List.of(
-          "-XX:TieredStopAtLevel=1",
-          "-XX:CompileThresholdScaling=3",
-          "-XX:+UseSerialGC",
-          "-XX:MetaspaceSize=256m",
-          "-XX:+UnlockDiagnosticVMOptions",
-          "-XX:-BytecodeVerificationRemote");
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
   private final Process process;
   private final Path log;

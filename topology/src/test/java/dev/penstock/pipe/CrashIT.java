@@ -90,11 +90,8 @@ class CrashIT {
 
     // This one has enough work to repay the optimising compiler.
     List<String> optimising =
-        List.of(
-            "-XX:TieredStopAtLevel=4",
-            "-XX:CompileThresholdScaling=1",
-            "-XX:FreqInlineSize=50",
-            "-XX:InlineSmallCode=500");
+        List.of("-XX:TieredStopAtLevel=4", "-XX:FreqInlineSize=50", "-XX:InlineSmallCode=500");
+
     ChildProcess second = Worker.start(kafka, optimising, "", "b", Worker.Down.REFUSES, up, "work");
     worker.stop();
     second.awaitOutput("ready");
