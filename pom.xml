@@ -25,7 +25,6 @@
     <module>testing</module>
     <module>topology</module>
     <module>apps/node-api</module>
-    <module>topology/integration-tests</module>
     <module>apps/node</module>
     <module>apps/relay</module>
     <module>apps/text</module>
@@ -351,8 +350,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These tests wait much of the time, so two run at once. Each JVM has one broker. -->
-          <forkCount>2</forkCount>
+          <!-- These tests wait much of the time, so three run at once. Each JVM has one broker. -->
+          <forkCount>3</forkCount>
           <runOrder>alphabetical</runOrder>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>

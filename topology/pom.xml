@@ -74,13 +74,6 @@
 
   <build>
     <plugins>
-      <!-- The module in integration-tests runs them. -->
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <skip>true</skip>
-        </configuration>
-      </plugin>
       <!-- KafkaVersionIT starts a pipeline on these jars, which are too old. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
