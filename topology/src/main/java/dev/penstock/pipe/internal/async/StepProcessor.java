@@ -100,8 +100,7 @@ final class StepProcessor<K, V, R> implements FixedKeyProcessor<K, V, Object>, G
       runtime.thread.get().tasks.add(this);
     }
     // Only a punctuator may write between records. This one is due on every loop of the stream
-    // thread,
-    // and the consumer's poll decides when a loop begins.
+    // thread, and the consumer's poll decides when a loop begins.
     context.schedule(Duration.ofMillis(1), PunctuationType.WALL_CLOCK_TIME, now -> work());
   }
 

@@ -43,10 +43,6 @@ public final class RateLimiter {
     share = fraction;
   }
 
-  public synchronized double share() {
-    return share;
-  }
-
   /**
    * Returns the fraction of the rate that this instance could use, going by the time since the last
    * call.

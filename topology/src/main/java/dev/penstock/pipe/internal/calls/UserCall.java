@@ -33,7 +33,7 @@ public interface UserCall<V> {
     return new UserCall<>() {
       @Override
       public CompletionStage<?> start(List<BatchItem<V>> items) throws Exception {
-        return call.call(List.copyOf(items));
+        return call.call(items);
       }
 
       @Override

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -115,9 +114,8 @@ public final class SourcePipe implements Pipe, Resumable {
   @Override
   public void resume(StepOrigin origin, Step step) throws Exception {
     Envelope envelope = Envelope.of(origin.getHeld());
-    Headers headers =
-        new ProducerRecord<>(topic, null, null, null, null, envelope.kafkaHeaders()).headers();
-    pass(Codec.bytesOrNull(origin.getHeld().getValue()), headers, envelope, step);
+    pass(
+        Codec.bytesOrNull(origin.getHeld().getValue()), envelope.headersForSerde(), envelope, step);
   }
 
   private boolean keepsTombstone(Record<byte[], byte[]> record) {

@@ -8,7 +8,9 @@ import dev.penstock.schemas.pipe.PartStatus;
 import dev.penstock.schemas.pipe.RecordHeader;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +74,14 @@ public record Envelope(
       held.add(new RecordHeader(header.key(), Codec.bufferOrNull(header.value())));
     }
     return new HeldRecord(id, Codec.bufferOrNull(rawKey), Codec.bufferOrNull(value), time, held);
+  }
+
+  /**
+   * Returns a copy of the user's headers in the form that a serde takes. Kafka's public API gives
+   * such an object only as part of a record.
+   */
+  public Headers headersForSerde() {
+    return new ProducerRecord<>("", null, null, null, null, kafkaHeaders).headers();
   }
 
   public List<Header> headersWithLineage() {

@@ -13,7 +13,6 @@ import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Utils;
@@ -77,9 +76,8 @@ public final class Router {
     List<Header> headers = envelope.kafkaHeaders();
     byte[] bytes = null;
     if (value != null) {
-      // A serializer may add headers, so it needs a Headers object. Kafka's public API gives one
-      // only as part of a record.
-      Headers open = new ProducerRecord<>(to.topic(), null, null, null, null, headers).headers();
+      // A serializer may add headers, so they are read back afterwards.
+      Headers open = envelope.headersForSerde();
       bytes = target.serde().serializer().serialize(to.topic(), open, value);
       headers = Arrays.asList(open.toArray());
     }

@@ -6,7 +6,6 @@ import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.Failures;
 import dev.penstock.schemas.pipe.HeldRecord;
 import java.util.Optional;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +36,8 @@ public final class LocalTable<K, V> {
   }
 
   public Optional<V> get(K key) {
-    return Optional.ofNullable(rows.get(keyBytes(key))).map(this::read);
-  }
-
-  public byte[] keyBytes(K key) {
-    return table.keySerde().serializer().serialize(topic, key);
+    byte[] keyBytes = table.keySerde().serializer().serialize(topic, key);
+    return Optional.ofNullable(rows.get(keyBytes)).map(this::read);
   }
 
   /**
@@ -81,9 +77,7 @@ public final class LocalTable<K, V> {
    */
   private V read(byte[] row) {
     HeldRecord held = Codec.HELD.read(row);
-    Headers headers =
-        new ProducerRecord<>(topic, null, null, null, null, Envelope.of(held).kafkaHeaders())
-            .headers();
+    Headers headers = Envelope.of(held).headersForSerde();
     return table
         .topic()
         .serde()
