@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UnsupportedEncodingException;
 import java.util.regex.Matcher;
@@ -28,14 +29,25 @@ public final class FeedParser {
 
   private FeedParser() {}
 
+  /** Parses a document in the character set that it or its {@code Content-Type} names. */
+  public static ParsedFeed parse(
+      byte[] body, @Nullable String contentType, @Nullable String finalUrl)
+      throws UnreadableFeedException {
+    return parse(body, contentType, finalUrl, null);
+  }
+
   /**
    * Parses a document.
    *
    * @param contentType the response's {@code Content-Type}, which may name the character set
    * @param finalUrl where the document came from after redirects, for its relative links
+   * @param charset the character set that a user gave, which overrides what the document says
    */
   public static ParsedFeed parse(
-      byte[] body, @Nullable String contentType, @Nullable String finalUrl)
+      byte[] body,
+      @Nullable String contentType,
+      @Nullable String finalUrl,
+      @Nullable String charset)
       throws UnreadableFeedException {
     if (body.length > MAX_BODY_BYTES) {
       throw UnreadableFeedException.overLimit("the document is larger than 50 MB");
@@ -43,7 +55,12 @@ public final class FeedParser {
     String base = finalUrl == null ? "" : Links.withoutCredentials(finalUrl);
     int start = prologOffset(body);
     try (BufferedReader text =
-        new BufferedReader(decode(body, start, body.length, contentType), 64)) {
+        new BufferedReader(
+            charset == null
+                ? decode(body, start, body.length, contentType)
+                : new InputStreamReader(
+                    new ByteArrayInputStream(body, start, body.length - start), charset),
+            64)) {
       return switch (peek(text)) {
         case -1 -> throw UnreadableFeedException.notAFeed("the document is empty");
         case '{' -> JsonFeedReader.read(text, base);

@@ -28,4 +28,9 @@ public record ParsedFeed(
     hubs = List.copyOf(hubs);
     items = List.copyOf(items);
   }
+
+  /** Returns what is wrong with a document that could still be read, or null if nothing is. */
+  public @Nullable String warning() {
+    return cutShort ? "The document is cut short" : null;
+  }
 }
