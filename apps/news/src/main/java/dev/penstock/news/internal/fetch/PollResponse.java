@@ -115,7 +115,11 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
       return Optional.empty();
     }
     return firstUsable(
-            FeedDiscovery.find(page.bytes(), response.header("Content-Type"), url.text()))
+            FeedDiscovery.find(
+                page.bytes(),
+                response.header("Content-Type"),
+                response.headers().getAll("Link"),
+                url.text()))
         .map(
             feed ->
                 Poll.newBuilder(poll)

@@ -47,7 +47,27 @@ class FeedDiscoveryTest {
         .isEmpty();
   }
 
-  private static List<String> find(String page) {
-    return FeedDiscovery.find(page.getBytes(UTF_8), "text/html", "https://example.org/blog/");
+  @Test
+  void headersFollowThePageAndOrdinaryLinksFollowBoth() {
+    assertThat(
+            find(
+                """
+                <a href=/rss.xml>RSS</a> <a href=/comments/feed>Comments</a>
+                <link rel=alternate type=application/rss+xml href=/blog/#top>
+                <link rel=alternate type=application/rss+xml href=/old.xml>
+                """,
+                "</api>; rel=alternate; type=application/json,"
+                    + " <all.atom>; title=\"a, <b>; rel=x\"; REL=\"alternate\"; type=\"application/atom+xml\"",
+                "</old.xml>;rel=alternate;type=application/rss+xml, </hub>; rel=hub"))
+        .containsExactly(
+            "https://example.org/old.xml",
+            "https://example.org/blog/all.atom",
+            "https://example.org/rss.xml",
+            "https://example.org/comments/feed");
+  }
+
+  private static List<String> find(String page, String... linkHeaders) {
+    return FeedDiscovery.find(
+        page.getBytes(UTF_8), "text/html", List.of(linkHeaders), "https://example.org/blog/");
   }
 }
