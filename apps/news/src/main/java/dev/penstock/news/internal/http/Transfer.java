@@ -3,7 +3,6 @@ package dev.penstock.news.internal.http;
 import com.google.common.primitives.Longs;
 import dev.penstock.news.internal.parse.FeedParser;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
@@ -27,13 +26,21 @@ final class Transfer {
    */
   private static final int MAX_DISCARDED = 16 * 1024;
 
-  private final Vertx vertx;
+  /** A transfer has stalled if it takes this long to receive {@link #PROGRESS_BYTES}. */
+  private static final long STALL_NANOS = Duration.ofSeconds(2).toNanos();
+
+  private static final int PROGRESS_BYTES = 32 * 1024;
+
+  private final Watchdog watchdog;
   private final ResponseBody body;
   private final Duration allowedTime;
   private final Set<HttpConnection> usedConnections;
   private final CompletableFuture<Response> response = new CompletableFuture<>();
   private @Nullable HttpClientRequest request;
-  private long timer;
+  private @Nullable Runnable onStall;
+  private long deadlineNanos;
+  private long progressNanos;
+  private long sizeAtProgress;
   private long discarded;
 
   /**
@@ -43,9 +50,12 @@ final class Transfer {
    *     its own
    */
   Transfer(
-      Vertx vertx, ResponseBody body, Duration allowedTime, Set<HttpConnection> usedConnections) {
+      Watchdog watchdog,
+      ResponseBody body,
+      Duration allowedTime,
+      Set<HttpConnection> usedConnections) {
     this.usedConnections = usedConnections;
-    this.vertx = vertx;
+    this.watchdog = watchdog;
     this.body = body;
     this.allowedTime = allowedTime;
   }
@@ -54,10 +64,31 @@ final class Transfer {
     return response;
   }
 
-  void run(Supplier<Future<HttpClientRequest>> connect, Buffer payload, Instant deadline) {
-    long millis = Math.max(1, Duration.between(Instant.now(), deadline).toMillis());
-    timer = vertx.setTimer(millis, id -> fail(FetchException.timedOut(allowedTime)));
+  void run(
+      Supplier<Future<HttpClientRequest>> connect,
+      Buffer payload,
+      Instant deadline,
+      Runnable onStall) {
+    this.onStall = onStall;
+    progressNanos = System.nanoTime();
+    deadlineNanos =
+        progressNanos + (deadline.toEpochMilli() - System.currentTimeMillis()) * 1_000_000;
+    watchdog.watch(this);
     attempt(connect, payload);
+  }
+
+  /** Fails the transfer if its deadline has passed, and reports the first time that it stalls. */
+  void check(long nowNanos) {
+    if (nowNanos - deadlineNanos >= 0) {
+      fail(FetchException.timedOut(allowedTime));
+    } else if (body.size() - sizeAtProgress >= PROGRESS_BYTES) {
+      sizeAtProgress = body.size();
+      progressNanos = nowNanos;
+    } else if (onStall != null && nowNanos - progressNanos >= STALL_NANOS && !response.isDone()) {
+      Runnable once = onStall;
+      onStall = null;
+      once.run();
+    }
   }
 
   private void attempt(Supplier<Future<HttpClientRequest>> connect, Buffer payload) {
@@ -133,14 +164,14 @@ final class Transfer {
   }
 
   private void finish(HttpClientResponse head, boolean complete) {
-    vertx.cancelTimer(timer);
+    watchdog.forget(this);
     response.complete(
         new Response(head.statusCode(), head.headers(), body, complete, Instant.now()));
   }
 
   private void fail(Throwable failure) {
     if (!response.isDone()) {
-      vertx.cancelTimer(timer);
+      watchdog.forget(this);
       body.close();
       response.completeExceptionally(failure);
       abort();

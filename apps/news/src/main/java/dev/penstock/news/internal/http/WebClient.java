@@ -42,6 +42,7 @@ public final class WebClient implements AutoCloseable {
   private final GuardedResolver resolver;
   private final Vertx vertx;
   private final Context loop;
+  private final Watchdog watchdog;
   private final HttpClient withSni;
   private final HttpClient withoutSni;
 
@@ -65,6 +66,7 @@ public final class WebClient implements AutoCloseable {
                 .setUseDaemonThread(true)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     loop = vertx.getOrCreateContext();
+    watchdog = new Watchdog(vertx);
     HttpClientOptions options =
         new HttpClientOptions()
             .setMaxHeaderSize(MAX_HEADER_BYTES)
@@ -83,18 +85,35 @@ public final class WebClient implements AutoCloseable {
 
   /** Sends a GET. If the future fails, {@link FetchException#of} turns the cause into a message. */
   public CompletableFuture<Response> get(WebUrl url, MultiMap headers, Instant deadline) {
-    return send(HttpMethod.GET, url, headers, Buffer.buffer(), deadline);
+    return get(url, headers, deadline, () -> {});
+  }
+
+  /**
+   * Sends a GET, and reports if it hangs or drips.
+   *
+   * @param onStall runs at most once, when the unfinished request has gone two seconds without
+   *     receiving 32 KB. It runs on the client's event loop, so it must not block. The request goes
+   *     on.
+   */
+  public CompletableFuture<Response> get(
+      WebUrl url, MultiMap headers, Instant deadline, Runnable onStall) {
+    return send(HttpMethod.GET, url, headers, Buffer.buffer(), deadline, onStall);
   }
 
   /** Posts a form that is already URL-encoded. */
   public CompletableFuture<Response> post(WebUrl url, String form, Instant deadline) {
     MultiMap headers =
         MultiMap.caseInsensitiveMultiMap().set("Content-Type", "application/x-www-form-urlencoded");
-    return send(HttpMethod.POST, url, headers, Buffer.buffer(form), deadline);
+    return send(HttpMethod.POST, url, headers, Buffer.buffer(form), deadline, () -> {});
   }
 
   private CompletableFuture<Response> send(
-      HttpMethod method, WebUrl url, MultiMap headers, Buffer payload, Instant deadline) {
+      HttpMethod method,
+      WebUrl url,
+      MultiMap headers,
+      Buffer payload,
+      Instant deadline,
+      Runnable onStall) {
     RequestOptions request =
         new RequestOptions()
             .setMethod(method)
@@ -107,8 +126,9 @@ public final class WebClient implements AutoCloseable {
       request.putHeader("User-Agent", settings.userAgent());
     }
     Transfer transfer =
-        new Transfer(vertx, new ResponseBody(budget), settings.deadline(), usedConnections);
-    loop.runOnContext(started -> transfer.run(() -> connect(url, request), payload, deadline));
+        new Transfer(watchdog, new ResponseBody(budget), settings.deadline(), usedConnections);
+    loop.runOnContext(
+        started -> transfer.run(() -> connect(url, request), payload, deadline, onStall));
     return transfer.response();
   }
 

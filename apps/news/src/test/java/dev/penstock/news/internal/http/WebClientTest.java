@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -59,21 +61,41 @@ class WebClientTest {
   void aStallOrADripEndsAtTheDeadline() {
     start(ANY_ADDRESS, null);
     Page stalled = server.page().handles(request -> {});
-    Page dripping =
-        server
-            .page()
-            .handles(
-                request -> {
-                  request.response().setChunked(true);
-                  long timer = server.vertx().setPeriodic(20, id -> request.response().write("x"));
-                  request.response().closeHandler(closed -> server.vertx().cancelTimer(timer));
-                });
+    Page dripping = dripping(1);
     Instant soon = Instant.now().plusMillis(500);
 
     assertThat(Stream.of(get(stalled.url(), soon), get(dripping.url(), soon)))
         .extracting(response -> failureOf(response).kind())
         .containsOnly(FetchException.Kind.TIMEOUT);
     assertThat(budget.memoryInUse()).isZero();
+  }
+
+  @Test
+  void aStallOrADripIsReportedOnceAndASteadyDownloadIsNot() {
+    start(ANY_ADDRESS, null);
+    Instant deadline = Instant.now().plusMillis(2_800);
+    List<String> stalls = new CopyOnWriteArrayList<>();
+    Map<String, Page> pages =
+        Map.of(
+            "silent", server.page().handles(request -> {}),
+            "dripping", dripping(1),
+            "steady", dripping(16_000),
+            "quick", server.page().serves("done"));
+
+    CompletableFuture.allOf(
+            pages.keySet().stream()
+                .map(
+                    name ->
+                        client.get(
+                            WebUrl.parse(pages.get(name).url()),
+                            MultiMap.caseInsensitiveMultiMap(),
+                            deadline,
+                            () -> stalls.add(name)))
+                .toArray(CompletableFuture<?>[]::new))
+        .exceptionally(timedOut -> null)
+        .join();
+
+    assertThat(stalls).containsExactlyInAnyOrder("silent", "dripping");
   }
 
   @Test
@@ -169,6 +191,19 @@ class WebClientTest {
         });
 
     assertThat(get(page.url()).join().content()).hasContent("second");
+  }
+
+  /** Returns a page that sends this many bytes every 20 ms, and never ends. */
+  private static Page dripping(int bytes) {
+    String drop = "x".repeat(bytes);
+    return server
+        .page()
+        .handles(
+            request -> {
+              request.response().setChunked(true);
+              long timer = server.vertx().setPeriodic(20, id -> request.response().write(drop));
+              request.response().closeHandler(closed -> server.vertx().cancelTimer(timer));
+            });
   }
 
   private void start(Predicate<InetAddress> allowed, Proxy proxy) {
