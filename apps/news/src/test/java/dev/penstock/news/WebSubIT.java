@@ -63,6 +63,7 @@ class WebSubIT {
     subscription = nextForm();
     assertThat(subscription.get("hub.mode")).isEqualTo("subscribe");
     assertThat(subscription.get("hub.topic")).isEqualTo(topic);
+    assertThat(subscription.get("hub.verify")).isEqualTo("async");
     assertThat(verify("subscribe", topic).body()).isEqualTo("<challenge>");
     service.awaitFeed(id, feed -> feed.path("webSub").hasNonNull("expires"));
   }

@@ -44,6 +44,8 @@ public record HubClient(WebClient client, String publicUrl) {
     String callback = publicUrl + CallbackRoutes.path(request.getFeed(), subscription.getToken());
     return "hub.callback="
         + ApiClient.encode(callback)
+        // WordPress.com's hub follows an older draft of the protocol, which requires this field.
+        + "&hub.verify=async"
         + "&hub.topic="
         + ApiClient.encode(subscription.getLink().getTopic())
         + (request.getUnsubscribe()
