@@ -1,50 +1,71 @@
 package dev.penstock.news.internal.fetch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 
 import com.google.common.io.ByteStreams;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.math.IntMath;
 import dev.penstock.news.internal.http.FetchException;
 import dev.penstock.news.internal.http.Response;
 import dev.penstock.news.internal.parse.FeedParser;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The threads that decompress and parse response bodies. Large bodies are parsed one at a time on a
- * thread of their own, which limits the memory they need and keeps them from delaying small ones.
+ * The threads that decompress and parse response bodies. Small, middling and large bodies each have
+ * their own, so none waits for a much larger one. Only one middling and one large body are parsed
+ * at a time, which limits the memory they need.
  */
 public final class ParserThreads implements AutoCloseable {
   private static final int SMALL_BYTES = 1 << 20;
+  private static final int MIDDLING_BYTES = 8 << 20;
 
-  private final ExecutorService small = pool("small", Runtime.getRuntime().availableProcessors());
-  private final ExecutorService large = pool("large", 1);
+  /** How each kind of compressed data starts, as Latin-1. Brotli has no such mark. */
+  private static final Map<String, String> SIGNATURES =
+      Map.of("gzip", "\037\213\010", "zstd", "(\265/\375");
+
+  private final ParserLane small =
+      new ParserLane("small", Runtime.getRuntime().availableProcessors());
+  private final ParserLane middling = new ParserLane("middling", 1);
+  private final ParserLane large = new ParserLane("large", 1);
 
   /** Runs {@code work} on the thread that suits a body of {@code size} bytes. */
   public <T> CompletableFuture<T> run(int size, Supplier<T> work) {
-    return supplyAsync(work, size <= SMALL_BYTES ? small : large);
+    ParserLane lane = size <= SMALL_BYTES ? small : size <= MIDDLING_BYTES ? middling : large;
+    return supplyAsync(work, lane.forSize(size));
   }
 
   /** Decompresses a response's body and passes it to {@code reader}. */
   <T> CompletableFuture<T> read(Response response, Function<DecompressedBody, T> reader) {
-    return supplyAsync(() -> decompress(response, SMALL_BYTES).map(reader), small)
-        .thenCompose(
-            done ->
-                done.isPresent()
-                    ? completedFuture(done.get())
-                    : supplyAsync(() -> reader.apply(decompressLarge(response)), large));
+    return read(response, Math.toIntExact(response.body().size()), reader);
   }
 
-  private static DecompressedBody decompressLarge(Response response) {
-    return decompress(response, FeedParser.MAX_BODY_BYTES).orElseThrow(FetchException::tooLarge);
+  /**
+   * Reads a body that seems to have {@code size} bytes. Only decompressing a body shows its real
+   * size, so one that proves much larger stops there and waits again, with the bodies of that size.
+   */
+  private <T> CompletableFuture<T> read(
+      Response response, int size, Function<DecompressedBody, T> reader) {
+    int limit =
+        Math.min(FeedParser.MAX_BODY_BYTES, IntMath.ceilingPowerOfTwo(Math.max(size, SMALL_BYTES)));
+    return run(size, () -> decompress(response, limit).map(reader))
+        .thenCompose(
+            done -> {
+              if (done.isPresent()) {
+                return completedFuture(done.get());
+              }
+              if (limit == FeedParser.MAX_BODY_BYTES) {
+                throw FetchException.tooLarge();
+              }
+              return read(response, limit + 1, reader);
+            });
   }
 
   /** Decompresses the body, or returns nothing if it has more than {@code limit} bytes then. */
@@ -58,25 +79,50 @@ public final class ParserThreads implements AutoCloseable {
         return Optional.empty();
       }
     } catch (IOException e) {
-      if (bytes.size() == 0) {
-        throw new FetchException(
-            FetchException.Kind.NOT_A_FEED, "Cannot decompress the body: " + e.getMessage());
+      if (bytes.size() == 0 && response.body().size() > 0) {
+        throw unreadable(response, e);
       }
-      complete = false;
+      complete = complete && response.body().size() == 0;
     }
-    return Optional.of(new DecompressedBody(bytes.toByteArray(), complete));
+    byte[] content = bytes.toByteArray();
+    requireUncompressed(content);
+    return Optional.of(new DecompressedBody(content, complete));
   }
 
-  private static ExecutorService pool(String name, int threads) {
-    return Executors.newFixedThreadPool(
-        threads,
-        new ThreadFactoryBuilder().setNameFormat("news-" + name + "-%d").setDaemon(true).build());
+  private static FetchException unreadable(Response response, IOException cause) {
+    String coding = response.header("Content-Encoding");
+    if (coding == null) {
+      return FetchException.of(cause);
+    }
+    return response.complete()
+        ? new FetchException(
+            FetchException.Kind.NOT_A_FEED,
+            "The server's Content-Encoding header says that the body is compressed with "
+                + coding
+                + ", but it is not, or it is damaged")
+        : new FetchException(FetchException.Kind.NETWORK_ERROR, "The download broke off");
+  }
+
+  private static void requireUncompressed(byte[] content) {
+    String start = new String(content, 0, Math.min(content.length, Integer.BYTES), ISO_8859_1);
+    SIGNATURES.forEach(
+        (coding, signature) -> {
+          if (start.startsWith(signature)) {
+            throw new FetchException(
+                FetchException.Kind.NOT_A_FEED,
+                "The body is still compressed with "
+                    + coding
+                    + ": the server's Content-Encoding header is missing, wrong, or names a"
+                    + " compression that was not asked for");
+          }
+        });
   }
 
   @Override
   public void close() {
-    small.shutdownNow();
-    large.shutdownNow();
+    small.close();
+    middling.close();
+    large.close();
   }
 
   /** A decompressed body. It is incomplete if the download or the compressed data ended early. */

@@ -31,7 +31,16 @@ public record DownloadBudget(Quota memory, Quota disk, Path folder) {
     }
 
     boolean reserve(long bytes) {
-      return used.getAndUpdate(now -> now + bytes > limit ? now : now + bytes) + bytes <= limit;
+      return reserveWithin(bytes, limit);
+    }
+
+    /** Reserves bytes unless that would take some of the last eighth. */
+    boolean reserveLeavingRoom(long bytes) {
+      return reserveWithin(bytes, limit - limit / 8);
+    }
+
+    private boolean reserveWithin(long bytes, long most) {
+      return used.getAndUpdate(now -> now + bytes > most ? now : now + bytes) + bytes <= most;
     }
 
     void release(long bytes) {

@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import dev.penstock.news.internal.parse.FeedParser;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +14,7 @@ import javax.net.ssl.SSLException;
 /** Says why a poll or a request to a hub failed, in words for the person who added the feed. */
 public final class FetchException extends RuntimeException {
   private static final int MAX_MESSAGE = 300;
+  private static final String USE_HTTP = "write the address with http:// in front";
 
   /** The kinds of failure. They label a metric, so there must be few of them. */
   public enum Kind {
@@ -43,12 +46,25 @@ public final class FetchException extends RuntimeException {
     if (root instanceof FetchException error) {
       return error;
     }
+    if (causes.stream().anyMatch(NotSslRecordException.class::isInstance)) {
+      return new FetchException(
+          Kind.NETWORK_ERROR, "The server does not speak HTTPS on this port: " + USE_HTTP);
+    }
     String what =
         causes.stream().anyMatch(SSLException.class::isInstance)
             ? "TLS failed"
             : root instanceof ConnectException ? "Cannot connect" : "The download failed";
     String why = root.getMessage() == null ? root.getClass().getSimpleName() : root.getMessage();
     return new FetchException(Kind.NETWORK_ERROR, what + ": " + why);
+  }
+
+  /** As {@link #of}, with advice if the port was closed, as it is on a site that has no HTTPS. */
+  static FetchException ofHttpsConnect(Throwable failure) {
+    FetchException error = of(failure);
+    return failure instanceof ConnectException && !(failure instanceof ConnectTimeoutException)
+        ? new FetchException(
+            error.kind, error.getMessage() + ". If the site has no HTTPS, " + USE_HTTP)
+        : error;
   }
 
   static FetchException timedOut(Duration allowed) {

@@ -1,7 +1,6 @@
 package dev.penstock.news.internal.http;
 
 import com.google.common.net.InetAddresses;
-import java.math.BigInteger;
 import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.List;
@@ -50,21 +49,45 @@ final class PublicAddresses {
     if (SIX_TO_FOUR.contains(address)) {
       return contains(Arrays.copyOfRange(address, 2, 6));
     }
-    return (address.length == 4 || GLOBAL_UNICAST.contains(address))
-        && RESERVED.stream().noneMatch(block -> block.contains(address));
+    if (address.length != 4 && !GLOBAL_UNICAST.contains(address)) {
+      return false;
+    }
+    for (Block block : RESERVED) {
+      if (block.contains(address)) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private record Block(int length, int hostBits, BigInteger network) {
+  /** The addresses whose first bits are those of {@code first}. */
+  private static final class Block {
+    private final byte[] first;
+    private final int bits;
+
+    private Block(byte[] first, int bits) {
+      this.first = first;
+      this.bits = bits;
+    }
+
     static Block parse(String cidr) {
       int slash = cidr.indexOf('/');
-      byte[] first = InetAddresses.forString(cidr.substring(0, slash)).getAddress();
-      int hostBits = first.length * Byte.SIZE - Integer.parseInt(cidr.substring(slash + 1));
-      return new Block(first.length, hostBits, new BigInteger(1, first).shiftRight(hostBits));
+      return new Block(
+          InetAddresses.forString(cidr.substring(0, slash)).getAddress(),
+          Integer.parseInt(cidr.substring(slash + 1)));
     }
 
     boolean contains(byte[] address) {
-      return address.length == length
-          && new BigInteger(1, address).shiftRight(hostBits).equals(network);
+      if (address.length != first.length) {
+        return false;
+      }
+      int at = Arrays.mismatch(address, first);
+      if (at < 0) {
+        return true;
+      }
+      int difference = Byte.toUnsignedInt((byte) (address[at] ^ first[at]));
+      int equalBits = Integer.numberOfLeadingZeros(difference) - (Integer.SIZE - Byte.SIZE);
+      return at * Byte.SIZE + equalBits >= bits;
     }
   }
 }

@@ -72,6 +72,9 @@ public record Response(
    * Returns how long the server says that this response may be cached, or zero if it does not say.
    */
   public Duration freshFor() {
+    if (!headers.contains("Cache-Control")) {
+      return until("Expires").orElse(Duration.ZERO);
+    }
     String control = String.join(",", headers.getAll("Cache-Control"));
     if (UNCACHED.matcher(control).find()) {
       return Duration.ZERO;
@@ -91,6 +94,9 @@ public record Response(
 
   /** Returns the targets of the {@code Link} headers that have this relation. */
   public List<String> links(String relation) {
+    if (!headers.contains("Link")) {
+      return List.of();
+    }
     List<String> targets = new ArrayList<>();
     Matcher link = LINK.matcher(String.join(",", headers.getAll("Link")));
     while (link.find()) {

@@ -22,13 +22,16 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of one response, before decompression. The start is kept in memory and the rest in a
- * file, and both count against the {@link DownloadBudget} until the body is closed. Only one thread
- * at a time may use it.
+ * The bytes of one response, before decompression. A small body is kept in memory and any other in
+ * a file, and both count against the {@link DownloadBudget} until the body is closed. Only one
+ * thread at a time may use it.
  */
 public final class ResponseBody implements AutoCloseable {
   /** No body takes more memory than this, so a few large ones cannot crowd out the many small. */
   private static final int MAX_MEMORY_BYTES = 1 << 20;
+
+  /** A body over this size leaves the last part of the disk budget to smaller ones. */
+  private static final int LARGE_BYTES = 8 << 20;
 
   /** The heap needs about this many bytes for each chunk, on top of the chunk's content. */
   private static final int CHUNK_OVERHEAD = 32;
@@ -54,28 +57,35 @@ public final class ResponseBody implements AutoCloseable {
     if (overflow == null && inMemory + cost <= MAX_MEMORY_BYTES && budget.memory().reserve(cost)) {
       chunks.add(chunk);
       inMemory += cost;
-    } else if (budget.disk().reserve(chunk.length)) {
-      onDisk += chunk.length;
-      spill(chunk);
     } else {
-      throw new FetchException(
-          FetchException.Kind.OVER_LIMIT,
-          "No room: downloads in progress have filled --download-disk");
+      // The start moves to the file too, or large bodies that wait to be parsed would fill memory.
+      chunks.forEach(this::spill);
+      releaseMemory();
+      spill(chunk);
     }
     size += chunk.length;
   }
 
   /** Returns a stream that reads the body from its first byte. */
   public InputStream open() throws IOException {
+    if (overflow != null) {
+      return CloseShieldInputStream.wrap(Channels.newInputStream(overflow.position(0)));
+    }
     List<InputStream> parts = new ArrayList<>();
     chunks.forEach(chunk -> parts.add(new ByteArrayInputStream(chunk)));
-    if (overflow != null) {
-      parts.add(CloseShieldInputStream.wrap(Channels.newInputStream(overflow.position(0))));
-    }
     return new SequenceInputStream(Collections.enumeration(parts));
   }
 
   private void spill(byte[] chunk) {
+    DownloadBudget.Quota disk = budget.disk();
+    if (!(size > LARGE_BYTES
+        ? disk.reserveLeavingRoom(chunk.length)
+        : disk.reserve(chunk.length))) {
+      throw new FetchException(
+          FetchException.Kind.OVER_LIMIT,
+          "No room: downloads in progress have filled --download-disk");
+    }
+    onDisk += chunk.length;
     try {
       if (overflow == null) {
         overflow =
@@ -92,13 +102,17 @@ public final class ResponseBody implements AutoCloseable {
     }
   }
 
+  private void releaseMemory() {
+    chunks.clear();
+    budget.memory().release(inMemory);
+    inMemory = 0;
+  }
+
   @Override
   public void close() {
-    chunks.clear();
+    releaseMemory();
     IOUtils.closeQuietly(overflow);
-    budget.memory().release(inMemory);
     budget.disk().release(onDisk);
-    inMemory = 0;
     onDisk = 0;
   }
 }

@@ -36,6 +36,7 @@ public final class WebClient implements AutoCloseable {
   private static final int MAX_HEADER_BYTES = 64 * 1024;
   private static final int KEEP_ALIVE_SECONDS = 4;
   private static final int ADDRESSES_TRIED = 3;
+  private static final Buffer NO_PAYLOAD = Buffer.buffer(0);
 
   private final ClientSettings settings;
   private final DownloadBudget budget;
@@ -43,8 +44,7 @@ public final class WebClient implements AutoCloseable {
   private final Vertx vertx;
   private final Context loop;
   private final Watchdog watchdog;
-  private final HttpClient withSni;
-  private final HttpClient withoutSni;
+  private final HttpClient client;
 
   /** The connections that have already carried a request. Only the event loop touches this set. */
   private final Set<HttpConnection> usedConnections =
@@ -69,13 +69,12 @@ public final class WebClient implements AutoCloseable {
     watchdog = new Watchdog(vertx);
     HttpClientOptions options =
         new HttpClientOptions()
+            .setSslEngineOptions(SharedTlsContext.engineOptions())
             .setMaxHeaderSize(MAX_HEADER_BYTES)
             .setMaxChunkSize(MAX_HEADER_BYTES)
             .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
             .setConnectTimeout((int) (settings.deadline().toMillis() / ADDRESSES_TRIED));
-    PoolOptions pool = new PoolOptions().setHttp1MaxSize(connections);
-    withSni = vertx.createHttpClient(new HttpClientOptions(options).setForceSni(true), pool);
-    withoutSni = vertx.createHttpClient(options, pool);
+    client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(connections));
   }
 
   /** Returns the time by which a download that starts now must be finished. */
@@ -97,7 +96,7 @@ public final class WebClient implements AutoCloseable {
    */
   public CompletableFuture<Response> get(
       WebUrl url, MultiMap headers, Instant deadline, Runnable onStall) {
-    return send(HttpMethod.GET, url, headers, Buffer.buffer(), deadline, onStall);
+    return send(HttpMethod.GET, url, headers, NO_PAYLOAD, deadline, onStall);
   }
 
   /** Posts a form that is already URL-encoded. */
@@ -136,7 +135,7 @@ public final class WebClient implements AutoCloseable {
     Proxy proxy = settings.proxy();
     if (proxy != null && proxy.isUsedFor(url)) {
       return Future.fromCompletionStage(resolver.checkForProxy(url.host()), loop)
-          .compose(checked -> open(request.setProxyOptions(proxy.options())));
+          .compose(checked -> client.request(request.setProxyOptions(proxy.options())));
     }
     return Future.fromCompletionStage(resolver.resolve(url.host()), loop)
         .compose(addresses -> connectToAny(request, addresses));
@@ -150,7 +149,9 @@ public final class WebClient implements AutoCloseable {
       connected =
           connected.recover(first -> connectTo(request, next).recover(x -> failedFuture(first)));
     }
-    return connected;
+    return request.isSsl()
+        ? connected.recover(failure -> failedFuture(FetchException.ofHttpsConnect(failure)))
+        : connected;
   }
 
   /**
@@ -162,13 +163,7 @@ public final class WebClient implements AutoCloseable {
   private Future<HttpClientRequest> connectTo(RequestOptions request, InetAddress address) {
     SocketAddress server =
         SocketAddress.inetSocketAddress(request.getPort(), InetAddresses.toUriString(address));
-    return open(new RequestOptions(request).setServer(server));
-  }
-
-  /** SNI may hold only a name (RFC 6066), and Vert.x can turn it on only for a whole client. */
-  private Future<HttpClientRequest> open(RequestOptions request) {
-    return (InetAddresses.isUriInetAddress(request.getHost()) ? withoutSni : withSni)
-        .request(request);
+    return client.request(request.setServer(server));
   }
 
   @Override

@@ -2,15 +2,15 @@ package dev.penstock.news.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import com.google.common.net.InternetDomainName;
 import com.google.common.net.PercentEscaper;
-import java.net.IDN;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.util.Base64;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,6 @@ public record WebUrl(
           "(?<scheme>(?i)https?)://(?:(?<user>[^/?#]*)@)?"
               + "(?<rest>(?<host>\\[[0-9a-fA-F:.]+]|[^/?#:\\[\\]]+)(?::(?<port>\\d{0,5}))?"
               + "(?<target>[/?][^#]*)?(?:#.*)?)");
-  private static final Pattern HOST_NAME = Pattern.compile("[a-z0-9_.-]+");
   private static final Pattern STRAY_PERCENT = Pattern.compile("%(?![0-9a-fA-F]{2})");
   private static final PercentEscaper ESCAPER = new PercentEscaper("-._~!$&'()*+,;=:@/?%[]", false);
 
@@ -45,15 +44,17 @@ public record WebUrl(
     if (url.length() > MAX_LENGTH) {
       throw new IllegalArgumentException("the URL is longer than " + MAX_LENGTH + " characters");
     }
-    Matcher parts = PARTS.matcher(url.strip());
-    if (!parts.matches() || url.strip().chars().anyMatch(Character::isISOControl)) {
+    String stripped = url.strip();
+    Matcher parts = PARTS.matcher(stripped);
+    if (!parts.matches() || CharMatcher.javaIsoControl().matchesAnyOf(stripped)) {
       throw new IllegalArgumentException("not an http or https URL");
     }
-    boolean secure = parts.group("scheme").equalsIgnoreCase("https");
+    String scheme = parts.group("scheme");
+    boolean secure = scheme.equalsIgnoreCase("https");
     String user = parts.group("user");
-    String target = parts.group("target") == null ? "" : parts.group("target");
+    String target = Strings.nullToEmpty(parts.group("target"));
     return new WebUrl(
-        parts.group("scheme") + "://" + parts.group("rest"),
+        user == null ? stripped : scheme + "://" + parts.group("rest"),
         secure,
         host(parts.group("host")),
         port(parts.group("port"), secure),
@@ -105,11 +106,15 @@ public record WebUrl(
    * host is an IP address or has no such domain, it returns the host.
    */
   public String domain() {
-    if (InetAddresses.isInetAddress(host) || !InternetDomainName.isValid(host)) {
+    if (InetAddresses.isInetAddress(host)) {
       return host;
     }
-    InternetDomainName name = InternetDomainName.from(host);
-    return (name.isUnderPublicSuffix() ? name.topPrivateDomain() : name).toString();
+    try {
+      InternetDomainName name = InternetDomainName.from(host);
+      return (name.isUnderPublicSuffix() ? name.topPrivateDomain() : name).toString();
+    } catch (IllegalArgumentException notADomainName) {
+      return host;
+    }
   }
 
   @Override
@@ -121,11 +126,7 @@ public record WebUrl(
     if (written.startsWith("[")) {
       return InetAddresses.toAddrString(InetAddresses.forUriString(written));
     }
-    String host = IDN.toASCII(written, IDN.ALLOW_UNASSIGNED).toLowerCase(Locale.ROOT);
-    if (!HOST_NAME.matcher(host).matches()) {
-      throw new IllegalArgumentException("the URL has no valid host name");
-    }
-    return host;
+    return HostNames.toAscii(written);
   }
 
   private static int port(@Nullable String written, boolean secure) {

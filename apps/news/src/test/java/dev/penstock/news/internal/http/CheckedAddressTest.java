@@ -1,9 +1,11 @@
 package dev.penstock.news.internal.http;
 
 import static dev.penstock.news.internal.http.ClientProcess.REFUSED;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.penstock.testing.ChildProcess;
 import dev.penstock.testing.Ports;
 import dev.penstock.testing.TestCertificate;
 import io.vertx.core.Future;
@@ -20,7 +22,9 @@ import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -40,6 +44,7 @@ class CheckedAddressTest {
   private static final String CLOSED = "127.0.0.4";
   private static final String ALSO_CLOSED = "127.0.0.5";
   private static final String IPV6 = "::1";
+  private static final Path OPENSSL = Path.of("/usr/bin/openssl");
   private static final Map<String, Integer> PORTS =
       Map.of("http", Ports.free(), "https", Ports.free());
   private static final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
@@ -61,7 +66,11 @@ class CheckedAddressTest {
   static void start() throws IOException, GeneralSecurityException {
     certificate =
         TestCertificate.forNames(
-            folder, "dns:localhost,dns:one.test,dns:two.test,ip:" + FIRST + ",ip:" + IPV6);
+            folder,
+            "dns:localhost,dns:*.blogs.test,dns:xn--strae-oqa.test,dns:one.test,dns:two.test,ip:"
+                + FIRST
+                + ",ip:"
+                + IPV6);
     List<String> options = new ArrayList<>();
     TrustStore.propertiesFor(certificate)
         .forEach((name, value) -> options.add("-D" + name + "=" + value));
@@ -175,6 +184,91 @@ class CheckedAddressTest {
   }
 
   @Test
+  void aNameWithAnUnderscoreIsSentAsSni() throws IOException {
+    hosts(FIRST + " a_b.blogs.test");
+    CompletableFuture<String> hello = new CompletableFuture<>();
+    int port =
+        vertx
+            .createNetServer()
+            .connectHandler(
+                socket ->
+                    socket.handler(
+                        bytes -> {
+                          hello.complete(bytes.toString(ISO_8859_1));
+                          socket.close();
+                        }))
+            .listen(0, FIRST)
+            .await()
+            .actualPort();
+
+    client.get("https://a_b.blogs.test:" + port);
+
+    assertThat(hello.getNow("")).contains("a_b.blogs.test");
+  }
+
+  /** The server is OpenSSL's, because the JDK's refuses a handshake that has such a name. */
+  @Test
+  void aNameWithAnUnderscoreMustMatchTheCertificate() throws IOException {
+    assumeTrue(Files.isExecutable(OPENSSL), "This machine has no OpenSSL.");
+    List<String> strangers = List.of("a_b.other.test", "a_b.c.blogs.test", "a_b.one.test");
+    hosts(FIRST + " a_b.blogs.test " + String.join(" ", strangers));
+    int port = Ports.free();
+    ProcessBuilder command =
+        new ProcessBuilder(
+            OPENSSL.toString(),
+            "s_server",
+            "-www",
+            "-accept=" + FIRST + ":" + port,
+            "-cert=" + certificate.chain(),
+            "-key=" + certificate.key());
+    try (ChildProcess server = ChildProcess.start(command)) {
+      server.awaitOutput("ACCEPT");
+
+      assertThat(client.get("https://a_b.blogs.test:" + port)).startsWith("<HTML>");
+      for (String name : strangers) {
+        assertThat(client.get("https://" + name + ":" + port))
+            .isEqualTo("TLS failed: The certificate is not for " + name);
+      }
+    }
+  }
+
+  @Test
+  void aSharpSIsKept() throws IOException {
+    hosts(FIRST + " xn--strae-oqa.test", SECOND + " strasse.test");
+
+    assertThat(client.get(url("https", "straße.test"))).isEqualTo(FIRST);
+  }
+
+  @Test
+  void aSessionIsResumedAfterManyOtherHosts() throws IOException {
+    List<String> names = IntStream.range(0, 20).mapToObj(i -> "b" + i + ".blogs.test").toList();
+    hosts(FIRST + " " + String.join(" ", names));
+    // With SNI on, a Vert.x server would itself forget the sessions of all but 16 names.
+    int port = listenOn(FIRST, tls().setSni(false), 0).await().actualPort();
+    for (String name : names) {
+      client.get("https://" + name + ":" + port);
+    }
+    long began = arrivals.get(0).connection().sslSession().getCreationTime();
+    arrivals.get(0).connection().close().await();
+
+    assertThat(client.get("https://" + names.get(0) + ":" + port)).isEqualTo(FIRST);
+
+    HttpConnection again = arrivals.get(names.size()).connection();
+    assertThat(again).isNotSameAs(arrivals.get(0).connection());
+    assertThat(again.sslSession().getCreationTime()).isEqualTo(began);
+  }
+
+  @Test
+  void aServerWithoutHttpsIsNamedAsSuch() throws IOException {
+    assertThat(client.get("https://" + FIRST + ":" + PORTS.get("http")))
+        .isEqualTo(
+            "The server does not speak HTTPS on this port: write the address with http:// in front");
+    assertThat(client.get(url("https", CLOSED)))
+        .startsWith("Cannot connect")
+        .endsWith("If the site has no HTTPS, write the address with http:// in front");
+  }
+
+  @Test
   void aProxyGetsNoNameThatHasARefusedAddress() throws IOException {
     hosts(FIRST + " one.test", FIRST + " two.test", REFUSED + " two.test");
 
@@ -201,17 +295,19 @@ class CheckedAddressTest {
     return scheme + "://" + host + ":" + PORTS.get(scheme) + "/";
   }
 
+  private static HttpServerOptions tls() {
+    return new HttpServerOptions()
+        .setSsl(true)
+        .setSni(true)
+        .setKeyCertOptions(
+            new PemKeyCertOptions()
+                .setCertPath(certificate.chain().toString())
+                .setKeyPath(certificate.key().toString()));
+  }
+
   private static Future<HttpServer> listenOn(String address) {
-    HttpServerOptions tls =
-        new HttpServerOptions()
-            .setSsl(true)
-            .setSni(true)
-            .setKeyCertOptions(
-                new PemKeyCertOptions()
-                    .setCertPath(certificate.chain().toString())
-                    .setKeyPath(certificate.key().toString()));
     return listenOn(address, new HttpServerOptions(), PORTS.get("http"))
-        .compose(plain -> listenOn(address, tls, PORTS.get("https")));
+        .compose(plain -> listenOn(address, tls(), PORTS.get("https")));
   }
 
   private static Future<HttpServer> listenOn(String address, HttpServerOptions options, int port) {

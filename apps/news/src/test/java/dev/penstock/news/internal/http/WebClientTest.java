@@ -3,6 +3,7 @@ package dev.penstock.news.internal.http;
 import static dev.penstock.news.internal.http.ClientSettings.ANY_ADDRESS;
 import static dev.penstock.news.internal.http.ClientSettings.PUBLIC_ADDRESSES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.penstock.news.support.FeedServer;
@@ -14,6 +15,7 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -121,7 +123,7 @@ class WebClientTest {
         Stream.generate(() -> get(page.url())).limit(200).toList();
     List<Response> held = downloads.stream().map(CompletableFuture::join).toList();
 
-    assertThat(budget.memoryInUse()).isBetween(1L, (long) MEMORY);
+    assertThat(budget.memoryInUse()).isLessThanOrEqualTo(MEMORY);
     assertThat(budget.diskInUse()).isGreaterThanOrEqualTo(200L * body.length - MEMORY);
     for (Response response : held) {
       assertThat(response.content().readAllBytes()).isEqualTo(body);
@@ -138,6 +140,22 @@ class WebClientTest {
 
     assertThat(failureOf(get(server.page().serves("x".repeat(200_000)).url())))
         .hasMessageContaining("--download-disk");
+    assertThat(budget.memoryInUse() + budget.diskInUse()).isZero();
+  }
+
+  @Test
+  void largeBodiesLeaveMemoryAndSomeDiskToSmallerOnes() {
+    budget = new DownloadBudget(MEMORY, 16 << 20, folder);
+    byte[] chunk = new byte[1 << 16];
+    try (ResponseBody large = new ResponseBody(budget);
+        ResponseBody middling = new ResponseBody(budget)) {
+      assertThatThrownBy(() -> Collections.nCopies(256, chunk).forEach(large::append))
+          .hasMessageContaining("--download-disk");
+      assertThat(budget.memoryInUse()).isZero();
+
+      Collections.nCopies(24, chunk).forEach(middling::append);
+      assertThat(middling.size()).isEqualTo(24L * chunk.length);
+    }
     assertThat(budget.memoryInUse() + budget.diskInUse()).isZero();
   }
 

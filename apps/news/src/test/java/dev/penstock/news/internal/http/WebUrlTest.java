@@ -33,6 +33,17 @@ class WebUrlTest {
 
   @ParameterizedTest
   @CsvSource({
+    "Straße.example, xn--strae-oqa.example",
+    "my_blog.bücher.example., my_blog.xn--bcher-kva.example.",
+    "r3---a.例え。test, r3---a.xn--r8jz45g.test",
+    "[2001:DB8:0::1], 2001:db8::1"
+  })
+  void aHostIsWrittenAsDnsKnowsIt(String written, String host) {
+    assertThat(WebUrl.parse("https://" + written + ":8443/a").resolve("b").host()).isEqualTo(host);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
     "../c, https://h.example/c",
     "?page=2, https://h.example/a/b?page=2",
     "//other.example/x, https://other.example/x",
@@ -58,6 +69,9 @@ class WebUrlTest {
         "http://u:secret@",
         "http://u:secret@h.example:99999/",
         "http://u:secret@h example/",
+        "http://u:secret@h..example/",
+        "http://u:secret@ü／.example/",
+        "http://u:secret@a\u200Db.example/",
         "http://h.example/a\r\nX: secret"
       })
   void whatIsNoWebAddressIsRefusedWithoutRepeatingIt(String url) {
