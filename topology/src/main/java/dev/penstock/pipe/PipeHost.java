@@ -1,5 +1,6 @@
 package dev.penstock.pipe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,6 +8,7 @@ import dev.penstock.pipe.internal.calls.Callbacks;
 import dev.penstock.pipe.internal.host.KafkaHost;
 import dev.penstock.pipe.internal.host.KafkaVersion;
 import dev.penstock.pipe.internal.step.Failures;
+import dev.penstock.pipe.internal.step.Router;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -159,6 +161,15 @@ public interface PipeHost extends AutoCloseable {
 
   /** Returns the partition count of the namespace's topics. */
   int partitions();
+
+  /**
+   * Returns the partition of an exchange that {@link Route#byKey} gives to a key. A partition
+   * handles its records in order, so the effect of the last one sent shows that all have had
+   * theirs.
+   */
+  default int partitionOf(String key) {
+    return Router.partitionOf(key.getBytes(UTF_8), partitions());
+  }
 
   /** Returns an id that changes only if the namespace is deleted and made again. */
   UUID epoch();

@@ -19,13 +19,22 @@ public final class ReadProgress {
   private record Waiter(Map<TopicPartition, Long> ends, CompletableFuture<Void> reached) {}
 
   private final Admin admin;
+  private final IsolationLevel isolation;
 
   // Guarded by this.
   private final Map<TopicPartition, Long> positions = new HashMap<>();
   private final List<Waiter> waiters = new ArrayList<>();
 
-  public ReadProgress(Admin admin) {
+  /**
+   * Makes a tracker.
+   *
+   * @param isolation which end of a partition is waited for. A transaction's records are before the
+   *     committed end only some time after its commit has returned, so choose the uncommitted end
+   *     for a topic that is written in transactions.
+   */
+  public ReadProgress(Admin admin, IsolationLevel isolation) {
     this.admin = admin;
+    this.isolation = isolation;
   }
 
   /**
@@ -38,7 +47,7 @@ public final class ReadProgress {
     partitions.forEach(partition -> request.put(partition, OffsetSpec.latest()));
     CompletableFuture<Void> reached = new CompletableFuture<>();
     admin
-        .listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+        .listOffsets(request, new ListOffsetsOptions(isolation))
         .all()
         .whenComplete(
             (found, failure) -> {

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +46,7 @@ final class TableLoader<K, V> implements AutoCloseable {
     DiskRows rows = new DiskRows(folder.resolve(topic));
     this.table = new LocalTable<>(declared, namespace.name(), rows);
     this.consumer = clients.newReader();
-    this.progress = new ReadProgress(clients.admin());
+    this.progress = new ReadProgress(clients.admin(), IsolationLevel.READ_COMMITTED);
     this.thread = new ConsumerThread("the table " + topic, consumer, this::poll, rows::close);
     consumer.assign(partitions);
     thread.start();

@@ -27,6 +27,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
@@ -45,7 +46,7 @@ public final class ViewFollower implements AutoCloseable {
   /**
    * A query waits this long for the view to catch up. It is less than a peer waits for the reply.
    */
-  private static final long CATCH_UP_MILLIS = 2000;
+  private static final long CATCH_UP_MILLIS = 10_000;
 
   private final View<?, ?, ?> view;
   private final SetContext context;
@@ -90,7 +91,7 @@ public final class ViewFollower implements AutoCloseable {
     this.changelog = context.set().changelogTopic(context.namespace());
     this.source = context.host().epoch() + "/" + context.set().graph().storedName(view.store());
     this.consumer = clients.newReader();
-    this.progress = new ReadProgress(clients.admin());
+    this.progress = new ReadProgress(clients.admin(), IsolationLevel.READ_UNCOMMITTED);
     this.thread =
         new ConsumerThread(
             "the view " + view.name(),
