@@ -112,6 +112,7 @@ class HttpManualTest {
                     media.getKey().endsWith("json")
                         ? type(media.getValue().path("schema"))
                         : "`" + media.getKey() + "`")
+            .distinct()
             .collect(joining(", "));
     return row(name, types, message.path("description").asText());
   }

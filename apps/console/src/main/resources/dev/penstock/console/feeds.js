@@ -9,7 +9,7 @@ import { pagedTable } from "./table.js";
 
 const TONES = { ok: "good", failing: "bad", gone: "bad", overdue: "warn" };
 const VIEWS = { "All feeds": "", "Needing attention": "failing,overdue,gone", Healthy: "ok", Paused: "paused" };
-const SKIPPED_SHOWN = 20;
+const ENTRIES_SHOWN = 20;
 
 export function feedsPage(_, signal) {
   const outcome = outcomes();
@@ -38,7 +38,7 @@ export function feedsPage(_, signal) {
 }
 
 function identity(feed) {
-  const trouble = feed.problem ?? feed.warning;
+  const trouble = feed.problem ?? (feed.duplicateOf ? `A duplicate of feed ${feed.duplicateOf}` : feed.warning);
   return [
     h("a", { class: "name", href: route("news", "feed", feed.id), dir: "auto" }, feedName(feed)),
     feed.title && h("small", {}, feed.url),
@@ -75,7 +75,10 @@ function addForm(act) {
       topic: topic.value.trim() || undefined,
     });
     form.reset();
-    return `Added ${feed.url}.`;
+    if (feed.created) {
+      return `Added ${feed.url}.`;
+    }
+    return feed.changes.length === 0 ? `Already had ${feed.url}; nothing changed.` : changed(feed);
   };
   const onsubmit = (event) => {
     event.preventDefault();
@@ -83,6 +86,11 @@ function addForm(act) {
   };
   const form = h("form", { class: "tools", onsubmit }, url, topic, h("button", { class: "primary" }, "Add feed"));
   return form;
+}
+
+function changed({ url, changes }) {
+  const each = changes.map(({ field, from, to }) => `${field} from ${from ?? "none"} to ${to ?? "none"}`);
+  return `Changed ${url}: ${each.join("; ")}.`;
 }
 
 function listTools(act) {
@@ -95,13 +103,16 @@ function listTools(act) {
 }
 
 async function importList(file) {
-  const { feeds, skipped } = await call("POST", "api/opml", file);
+  const summary = await call("POST", "api/opml", file);
+  const { feeds, skipped, warnings, changes } = summary;
+  const line = (entry) => `Line ${entry.line}: ${entry.problem}`;
+  const list = (title, entries, text) =>
+    entries.length > 0 && [title, h("ul", {}, entries.slice(0, ENTRIES_SHOWN).map((entry) => h("li", {}, text(entry))))];
   return [
     `Imported ${counted(feeds, "feed")} from ${file.name}.`,
-    skipped.length > 0 && [
-      ` Skipped ${counted(skipped.length, "entry", "entries")}:`,
-      h("ul", {}, skipped.slice(0, SKIPPED_SHOWN).map((bad) => h("li", {}, `Line ${bad.line}: ${bad.problem}`))),
-    ],
+    list(` Skipped ${counted(skipped.length, "entry", "entries")}:`, skipped, line),
+    list(" Some repeats disagree:", warnings, line),
+    list(` Changed ${counted(summary.changed, "feed")}:`, changes, changed),
   ];
 }
 

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Resources;
 import dev.penstock.news.internal.api.CheckedList;
+import dev.penstock.news.internal.api.ExportRoute;
 import dev.penstock.news.internal.api.FeedRoutes;
-import dev.penstock.news.internal.api.ListRoutes;
+import dev.penstock.news.internal.api.ImportRoute;
 import dev.penstock.news.internal.channels.NewsChannels;
 import dev.penstock.news.internal.demo.Publishers;
 import dev.penstock.news.internal.feeds.Exchanges;
+import dev.penstock.news.internal.feeds.FeedCommands;
 import dev.penstock.news.internal.feeds.FeedDirectory;
 import dev.penstock.news.internal.feeds.FeedRules;
 import dev.penstock.news.internal.feeds.FeedsPipe;
@@ -71,6 +73,10 @@ public final class News implements Application, ChannelProvider {
       Resource.afterPipes(
           "the feed directory", node -> new FeedDirectory(node.pipes()), unused -> {});
 
+  private final Resource<FeedCommands> commands =
+      Resource.afterPipes(
+          "the feed commands", node -> new FeedCommands(node.pipes(), feeds.get()), unused -> {});
+
   /** Makes the application. A node calls this constructor through {@code ServiceLoader}. */
   public News() {}
 
@@ -94,7 +100,7 @@ public final class News implements Application, ChannelProvider {
 
   @Override
   public List<Resource<?>> resources() {
-    return List.of(fetcher, feeds);
+    return List.of(fetcher, feeds, commands);
   }
 
   @Override
@@ -118,6 +124,7 @@ public final class News implements Application, ChannelProvider {
     Settings settings = setup.settings();
     Pipeline pipeline = Pipeline.named(name());
     Flow<NewsItem> items = FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules(settings));
+    pipeline.view(FeedDirectory.INDEX);
     FeedFetcher.addAfter(pipeline.read(Exchanges.FETCH), setup, fetcher);
     NewsChannels channels = new NewsChannels(setup.meters());
     channels.publishItems(items);
@@ -127,8 +134,9 @@ public final class News implements Application, ChannelProvider {
 
   @Override
   public void start(NodeContext node) {
-    new FeedRoutes(feeds.get()).addTo(node.routes());
-    new ListRoutes(feeds.get()).addTo(node.routes());
+    new FeedRoutes(feeds.get(), commands.get()).addTo(node.routes());
+    new ImportRoute(feeds.get(), commands.get()).addTo(node.routes());
+    new ExportRoute(feeds.get()::scan).addTo(node.routes());
     new CallbackRoutes(feeds.get(), fetcher.get().parsers(), node.meters()).addTo(node.routes());
   }
 
@@ -171,17 +179,23 @@ public final class News implements Application, ChannelProvider {
     for (BadEntry entry : list.skipped()) {
       LOG.warn("Skipped line {} of {}: {}", entry.line(), file, Terminal.line(entry.problem()));
     }
-    add(list.feeds());
+    for (BadEntry entry : list.warnings()) {
+      LOG.warn("Line {} of {}: {}", entry.line(), file, Terminal.line(entry.problem()));
+    }
+    add(list.entries().stream().map(CheckedList.Entry::settings).toList());
     int count = list.entries().size();
     LOG.info("Watching {} {} from {}", count, count == 1 ? "feed" : "feeds", file);
   }
 
   private void add(List<FeedSettings> list) {
     try {
-      feeds.get().addAll(list).join();
+      commands.get().addAll(list.stream().map(FeedCommands.Addition::of).toList()).join();
     } catch (CompletionException e) {
       Throwable cause = requireNonNull(e.getCause());
-      throw new Failure("Cannot add the feeds. " + cause.getMessage(), e);
+      if (!FeedCommands.isPending(cause)) {
+        throw new Failure("Cannot add the feeds. " + cause.getMessage(), e);
+      }
+      LOG.warn("The feeds are stored, and will be polled once the feeds set has caught up");
     }
   }
 }

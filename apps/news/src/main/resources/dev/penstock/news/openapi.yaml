@@ -3,13 +3,19 @@ paths:
     get:
       tags: [feeds]
       operationId: listFeeds
-      summary: Lists feeds, in the order of their ids.
-      description: A filtered page may be short. Follow `next` until it is null.
+      summary: Lists the feeds that pass all the filters given.
+      description: A page is full unless it is the last. Follow `next` until it is null.
       parameters:
         - {name: status, in: query, description: "Statuses, separated by commas.", schema: {type: string}}
         - {name: topic, in: query, schema: {type: string}}
         - {name: q, in: query, description: Text in the URL or title., schema: {type: string}}
         - {name: url, in: query, description: The feed that has or has had this URL., schema: {type: string}}
+        - {name: label, in: query, description: "`NAME:VALUE`, or `NAME` for any value. It may be repeated.", schema: {type: string}}
+        - {name: silentFor, in: query, description: "No new item has come for this long, such as `3d`.", schema: {type: string}}
+        - name: sort
+          in: query
+          description: One of `id`, `url`, `title`, `topic`, `added`, `lastItem` and `failures`. A minus before it reverses the order.
+          schema: {type: string, default: id}
         - {name: after, in: query, schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
       responses:
@@ -19,16 +25,17 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [items, next]
+                required: [items, next, total]
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Feed"}}
                   next: {type: [string, "null"]}
+                  total: {type: integer, description: The number of feeds on all pages together.}
         default: {$ref: "#/components/responses/Problem"}
     post:
       tags: [feeds]
       operationId: addFeed
-      summary: Adds a feed, and answers once that is durable.
-      description: Safe to repeat, also with a URL that the feed has moved to. The fields given are applied.
+      summary: Adds a feed, and answers once every read shows it.
+      description: Safe to repeat, also with a URL that the feed has moved to. The fields given are applied, and `changes` says what that changed.
       requestBody:
         required: true
         content:
@@ -37,8 +44,8 @@ paths:
               allOf: [{$ref: "#/components/schemas/FeedSettings"}]
               required: [url]
       responses:
-        "200": {$ref: "#/components/responses/Feed"}
-        "201": {$ref: "#/components/responses/Feed"}
+        "200": {$ref: "#/components/responses/EditedFeed"}
+        "201": {$ref: "#/components/responses/EditedFeed"}
         default: {$ref: "#/components/responses/Problem"}
   /api/feeds/{id}:
     get:
@@ -53,15 +60,20 @@ paths:
       tags: [feeds]
       operationId: changeFeed
       summary: Changes, pauses or resumes a feed. Its id stays, also with a new URL.
-      description: An absent field is kept, and null clears one. A URL that is another feed's gives 409.
+      description: >-
+        An absent field is kept, and null clears one. `labels` and `headers` replace all that the feed has,
+        unless the body is sent as `application/merge-patch+json`. Then they are set beside the others, and a
+        null value removes one. A URL that is another feed's gives 409.
       parameters: [{$ref: "#/components/parameters/FeedId"}]
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/FeedSettings"}
+          application/merge-patch+json:
+            schema: {$ref: "#/components/schemas/FeedSettings"}
       responses:
-        "200": {$ref: "#/components/responses/Feed"}
+        "200": {$ref: "#/components/responses/EditedFeed"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       tags: [feeds]
@@ -85,6 +97,7 @@ paths:
       tags: [feeds]
       operationId: exportFeeds
       summary: Exports the feeds as OPML, with a folder for each topic and no credentials.
+      description: The reply is streamed. If it cannot be finished, the connection is cut before `</opml>`.
       responses:
         "200":
           description: An OPML 2.0 document.
@@ -107,7 +120,7 @@ paths:
           "*/*": {schema: {type: string}}
       responses:
         "200":
-          description: The feeds have been stored durably.
+          description: The feeds are durable, and every read shows them.
           content:
             application/json:
               schema:
@@ -115,8 +128,27 @@ paths:
                 required: [feeds, skipped]
                 properties:
                   feeds: {type: integer, description: "The list's distinct feeds, new or not."}
+                  added: {type: integer, description: How many of them are new.}
+                  changed: {type: integer, description: "How many were already there, and have other settings now."}
+                  changes:
+                    type: array
+                    description: The first 100 feeds that were changed.
+                    items:
+                      type: object
+                      properties:
+                        id: {type: string}
+                        url: {type: string}
+                        changes: {type: array, items: {$ref: "#/components/schemas/SettingChange"}}
                   skipped:
                     type: array
+                    items:
+                      type: object
+                      properties:
+                        line: {type: integer}
+                        problem: {type: string}
+                  warnings:
+                    type: array
+                    description: The repeats of a URL that disagree with its first entry.
                     items:
                       type: object
                       properties:
@@ -165,18 +197,36 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Feed"}
+    EditedFeed:
+      description: The feed, and what the request did to it.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Feed"}, {$ref: "#/components/schemas/FeedEdit"}]
   schemas:
+    FeedEdit:
+      type: object
+      properties:
+        created: {type: boolean, description: Whether the feed is new.}
+        changes: {type: array, description: What has changed in a feed that was already there., items: {$ref: "#/components/schemas/SettingChange"}}
+    SettingChange:
+      type: object
+      properties:
+        field: {type: string, description: "A setting, `labels.NAME`, `headers.NAME` or `credentials`."}
+        from: {type: [string, integer, boolean, "null"], description: "The old value. A secret is shown as `(hidden)`."}
+        to: {type: [string, integer, boolean, "null"], description: "The new value, or null if it was cleared."}
     FeedSettings:
       type: object
       properties:
         url: {type: string, maxLength: 4096, description: A feed or a site. Credentials in it are sent as Basic authentication.}
         title: {type: [string, "null"], description: "A title of your own. Exports use it, and items do if the feed has no title."}
         topic: {type: [string, "null"], description: "Without one, each item's topic is chosen for it."}
-        labels: {type: [object, "null"], additionalProperties: {type: string}, description: Copied to each item.}
-        headers: {type: [object, "null"], additionalProperties: {type: string}, description: Sent to the feed's own server only.}
+        labels: {type: [object, "null"], additionalProperties: {type: [string, "null"]}, description: Copied to each item.}
+        headers: {type: [object, "null"], additionalProperties: {type: [string, "null"]}, description: Sent to the feed's own server only.}
         minInterval: {type: [string, "null"], examples: [30s]}
         maxInterval: {type: [string, "null"], examples: [1h]}
         backfill: {type: [integer, "null"], minimum: 0, maximum: 10000}
+        charset: {type: [string, "null"], description: Overrides the character set that the document and its server give., examples: [windows-1251]}
         paused: {type: boolean}
     Feed:
       type: object
@@ -191,9 +241,11 @@ components:
         minInterval: {type: [string, "null"]}
         maxInterval: {type: [string, "null"]}
         backfill: {type: [integer, "null"]}
+        charset: {type: [string, "null"]}
         paused: {type: boolean}
         status: {enum: [new, ok, failing, overdue, paused, gone]}
         problem: {type: [string, "null"], description: "Why it is failing, overdue or gone."}
+        duplicateOf: {type: [string, "null"], description: "The id of the feed that this address turned out to lead to. While it is set, this one is not polled."}
         added: {type: string, format: date-time}
         lastPoll: {type: [string, "null"], format: date-time}
         lastSuccess: {type: [string, "null"], format: date-time}

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,113 @@ class ManagingFeedsIT {
   }
 
   @Test
+  void addingAgainSaysWhatChangedAndShowsNoSecret() {
+    service.feeds("add", page.url(), "--topic=tech", "--label=desk=a", "--label=tier=1");
+    String named = page.url() + " (feed." + id + "): ";
+
+    assertThat(service.feeds("add", page.url().replace("http:", "feed:"), "--topic=Tech").out())
+        .isEqualToIgnoringNewLines("Already had " + named + "nothing changed");
+    assertThat(
+            service
+                .feeds("add", page.url(), "--topic=C#", "--label=desk=a", "--header=X-Key=hunter2")
+                .out())
+        .isEqualToIgnoringNewLines(
+            "Changed "
+                + named
+                + "headers.X-Key set to \"(hidden)\"; labels.tier removed (was \"1\");"
+                + " topic from \"tech\" to \"csharp\"");
+    JsonNode again =
+        api.send("POST", "/api/feeds", Map.of("url", page.url().replace("http:", "feed:")));
+    assertThat(again.get("id").asText()).isEqualTo(id);
+    assertThat(api.send("PATCH", "/api/feeds/" + id, again).get("created").asBoolean()).isFalse();
+  }
+
+  @Test
+  void editChangesSingleLabelsAndAPlainPatchReplacesThemAll() {
+    service.feeds("add", page.url(), "--topic=a", "--label=kept=1", "--label=old=2");
+    String moved = server.page().url();
+
+    Ran edited =
+        service.feeds(
+            "edit",
+            page.url(),
+            "--label=new=3",
+            "--remove-label=old",
+            "--clear=topic",
+            "--charset=cp1251",
+            "--url=" + moved);
+
+    assertThat(edited.out()).contains("labels.new set to \"3\"", "topic removed");
+    JsonNode feed = api.get("/api/feeds?url=" + ApiClient.encode(moved)).at("/items/0");
+    assertThat(feed.get("labels")).isEqualTo(json(Map.of("kept", "1", "new", "3")));
+    assertThat(feed.get("charset").asText()).isEqualTo("windows-1251");
+    assertThat(service.feeds("edit", id).err()).contains("Name a setting");
+
+    api.send("PATCH", "/api/feeds/" + id, Map.of("labels", Map.of("only", "x".repeat(4_000))));
+    assertThat(service.feed(id).get("labels").fieldNames()).toIterable().containsExactly("only");
+    assertThat(service.feeds("edit", id, "--label=more=" + "x".repeat(100)).err())
+        .contains("too many labels");
+  }
+
+  @Test
+  void eachOfManyConcurrentEditsIsSeenByTheNextRead() {
+    api.send("POST", "/api/feeds", Map.of("url", page.url(), "paused", true));
+
+    IntStream.range(0, 8)
+        .mapToObj(
+            n ->
+                CompletableFuture.supplyAsync(
+                    () -> {
+                      service.feeds("edit", id, "--label=" + id + n + "=x");
+                      return api.get("/api/feeds?label=" + id + n + ":x").get("total").asInt();
+                    },
+                    task -> new Thread(task).start()))
+        .toList()
+        .forEach(total -> assertThat(total.join()).isOne());
+  }
+
+  @Test
+  void aListIsFilteredByLabelAndSilenceAndSorted() {
+    for (String title : List.of("b", "C", "a")) {
+      Map<String, String> labels = Map.of(id, title.equals("a") ? "x:y" : "z");
+      api.send(
+          "POST",
+          "/api/feeds",
+          Map.of(
+              "url", page.url() + "?" + title, "title", title, "labels", labels, "paused", true));
+    }
+
+    Ran first = service.feeds("list", "--label=" + id, "--sort=-title", "--limit=2");
+
+    assertThat(first.out().lines())
+        .hasSize(3)
+        .map(row -> row.substring(row.length() - 1))
+        .endsWith("C", "b");
+    assertThat(first.err()).contains("first 2 of 3");
+    assertThat(service.feeds("list", "--label=" + id + "=x:y", "--json").out()).hasLineCount(1);
+    assertThat(service.feeds("list", "--label=" + id, "--silent-for=1ms").out()).hasLineCount(4);
+    assertThat(service.feeds("list", "--label=" + id, "--silent-for=3d").err())
+        .contains("No feed matches");
+    String byUrl = "/api/feeds?url=" + ApiClient.encode(page.url() + "?a");
+    assertThat(api.get(byUrl + "&status=paused").get("total").asInt()).isOne();
+    assertThat(api.get(byUrl + "&status=ok").get("total").asInt()).isZero();
+  }
+
+  @Test
+  void anImportSaysWhatItChangedAlsoInAFeedThatHasMoved() throws IOException {
+    String moved = server.page().url();
+    api.send("POST", "/api/feeds", Map.of("url", page.url(), "topic", "old", "paused", true));
+    api.send("PATCH", "/api/feeds/" + id, Map.of("url", moved));
+    Path file = Files.writeString(folder.resolve("in.csv"), "url,topic\n" + moved + ",New\n");
+
+    assertThat(service.feeds("import", file.toString()).out().lines())
+        .containsExactly(
+            "Changed " + moved + ": topic from \"old\" to \"new\"",
+            "Imported 1 feed. Already there: 1, of which 1 changed.");
+    assertThat(service.feed(id).get("topic").asText()).isEqualTo("new");
+  }
+
+  @Test
   void mistakesAreNamed() {
     service.add(Map.of("url", page.url()));
     String other = service.add(Map.of("url", server.page().url()));
@@ -130,6 +238,10 @@ class ManagingFeedsIT {
     assertRefused("PATCH", "/" + other, Map.of("url", page.url()), 409, id);
     assertRefused("PATCH", "/nothing", Map.of(), 404, "no feed");
     assertRefused("GET", "?after=~~~", null, 400, "'after' must be");
+    assertRefused("GET", "?after=abc", null, 400, "'after' must be");
+    assertRefused("GET", "?sort=nextPoll", null, 400, "use one of id, url");
+    assertRefused("GET", "?silentFor=3", null, 400, "not a duration");
+    assertRefused("PATCH", "/" + id, Map.of("charset", "latin-99"), 400, "not a known character");
     assertRefused("POST", "/nothing/refresh", Map.of(), 404, "no feed");
   }
 
@@ -220,6 +332,11 @@ class ManagingFeedsIT {
 
     assertThat(service.feeds("import", file.toString(), "--backfill", "0").status()).isZero();
 
+    assertThat(text("/api/opml").lines().filter(line -> line.contains(page.url() + "?")))
+        .hasSize(1_100);
+    JsonNode first = api.get("/api/feeds?topic=long&limit=300");
+    assertThat(first.get("items")).hasSize(300);
+    assertThat(first.get("total").asInt()).isEqualTo(1_100);
     List<JsonNode> listed = new ArrayList<>();
     api.forEach("/api/feeds?topic=long&status=paused&limit=300", listed::add);
     assertThat(listed)
@@ -254,6 +371,10 @@ class ManagingFeedsIT {
         .withMessageContaining(reason)
         .extracting(Problem::status)
         .isEqualTo(status);
+  }
+
+  private static JsonNode json(Object value) {
+    return Json.mapper().valueToTree(value);
   }
 
   private String text(String path) throws IOException {

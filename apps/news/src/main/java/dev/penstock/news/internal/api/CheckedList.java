@@ -1,15 +1,20 @@
 package dev.penstock.news.internal.api;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import dev.penstock.news.internal.lists.BadEntry;
 import dev.penstock.news.internal.lists.FeedList;
 import dev.penstock.news.internal.lists.FeedLists;
 import dev.penstock.news.internal.lists.ListedFeed;
 import dev.penstock.news.internal.lists.UnreadableListException;
 import dev.penstock.node.Failure;
+import dev.penstock.node.Json;
 import dev.penstock.schemas.news.FeedSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -23,29 +28,57 @@ import java.util.Map;
 /**
  * A list of feeds whose entries have been checked as {@code POST /api/feeds} would check them.
  *
- * @param entries the valid entries; if several have the same URL, only the first is kept
+ * @param entries the valid entries, with those that have the same URL merged into the first
  * @param skipped the invalid entries, in the order of their lines
+ * @param warnings the repeats that say something which could not be merged
  */
-public record CheckedList(List<ListedFeed> entries, List<BadEntry> skipped) {
+public record CheckedList(List<Entry> entries, List<BadEntry> skipped, List<BadEntry> warnings) {
+
+  /**
+   * A valid entry.
+   *
+   * @param json the body of a {@code POST /api/feeds}, as text because that takes the least memory
+   */
+  public record Entry(int line, String json) {
+    public FeedSettings settings() {
+      return FeedFields.toAdd(fields());
+    }
+
+    private ObjectNode fields() {
+      try {
+        return Json.mapper().readValue(json, ObjectNode.class);
+      } catch (JsonProcessingException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
 
   static CheckedList of(byte[] file) throws UnreadableListException {
     FeedList list = FeedLists.read(file);
-    Map<String, ListedFeed> byUrl = new LinkedHashMap<>();
+    Map<String, Entry> byUrl = new LinkedHashMap<>();
     List<BadEntry> skipped = new ArrayList<>(list.bad());
-    for (ListedFeed entry : list.feeds()) {
+    List<BadEntry> warnings = new ArrayList<>();
+    for (ListedFeed listed : list.feeds()) {
+      ObjectNode fields = fields(listed);
       try {
-        byUrl.putIfAbsent(FeedFields.toAdd(fields(entry)).getUrl(), entry);
+        String url = FeedFields.toAdd(fields).getUrl();
+        Entry entry = new Entry(listed.line(), fields.retain(FeedFields.NAMES).toString());
+        byUrl.merge(url, entry, (first, repeat) -> merge(first, repeat, warnings));
       } catch (IllegalArgumentException e) {
-        skipped.add(new BadEntry(entry.line(), String.valueOf(e.getMessage())));
+        skipped.add(new BadEntry(listed.line(), String.valueOf(e.getMessage())));
       }
     }
     skipped.sort(Comparator.comparingInt(BadEntry::line));
-    if (byUrl.isEmpty() && !skipped.isEmpty()) {
-      BadEntry first = skipped.get(0);
+    if (byUrl.isEmpty()) {
       throw new UnreadableListException(
-          "no entry is a feed; line " + first.line() + ": " + first.problem());
+          skipped.isEmpty()
+              ? (file.length == 0 ? "it is empty" : "it lists no feeds")
+              : "no entry is a feed; line "
+                  + skipped.get(0).line()
+                  + ": "
+                  + skipped.get(0).problem());
     }
-    return new CheckedList(List.copyOf(byUrl.values()), skipped);
+    return new CheckedList(List.copyOf(byUrl.values()), skipped, warnings);
   }
 
   /**
@@ -67,8 +100,7 @@ public record CheckedList(List<ListedFeed> entries, List<BadEntry> skipped) {
     }
   }
 
-  /** Returns an entry as the JSON body of a {@code POST /api/feeds}. */
-  public static ObjectNode fields(ListedFeed entry) {
+  private static ObjectNode fields(ListedFeed entry) {
     ObjectNode fields = entry.settings().deepCopy().put("url", entry.url());
     if (entry.title() != null) {
       fields.put("title", entry.title());
@@ -79,7 +111,43 @@ public record CheckedList(List<ListedFeed> entries, List<BadEntry> skipped) {
     return fields;
   }
 
-  public List<FeedSettings> feeds() {
-    return entries.stream().map(entry -> FeedFields.toAdd(fields(entry))).toList();
+  /** Adds what a repeat of a feed says to its first entry, and warns of what cannot be added. */
+  private static Entry merge(Entry first, Entry repeat, List<BadEntry> warnings) {
+    ObjectNode merged = first.fields();
+    ObjectNode later = repeat.fields();
+    // The two URLs can differ only in their credentials.
+    if (repeat.settings().getBasic() == null) {
+      later.remove("url");
+    } else if (first.settings().getBasic() == null) {
+      merged.remove("url");
+    }
+    List<String> conflicts = new ArrayList<>();
+    fillIn(merged, later, "", conflicts);
+    String repeats = "this repeats the feed of line " + first.line();
+    try {
+      FeedFields.toAdd(merged);
+    } catch (IllegalArgumentException e) {
+      warnings.add(new BadEntry(repeat.line(), repeats + ", and is ignored: " + e.getMessage()));
+      return first;
+    }
+    if (!conflicts.isEmpty()) {
+      String kept = Ascii.truncate(String.join(", ", conflicts), 200, "...");
+      warnings.add(new BadEntry(repeat.line(), repeats + ", which keeps its own " + kept));
+    }
+    return new Entry(first.line(), merged.toString());
+  }
+
+  private static void fillIn(ObjectNode to, JsonNode from, String path, List<String> conflicts) {
+    for (Map.Entry<String, JsonNode> field : from.properties()) {
+      JsonNode had = to.path(field.getKey());
+      JsonNode value = field.getValue();
+      if (!to.hasNonNull(field.getKey())) {
+        to.set(field.getKey(), value);
+      } else if (had instanceof ObjectNode entries) {
+        fillIn(entries, value, field.getKey() + ".", conflicts);
+      } else if (!value.isNull() && !had.asText().equals(value.asText())) {
+        conflicts.add(path + field.getKey());
+      }
+    }
   }
 }

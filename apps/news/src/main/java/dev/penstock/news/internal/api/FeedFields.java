@@ -6,17 +6,34 @@ import com.google.common.base.CharMatcher;
 import dev.penstock.news.internal.http.WebUrl;
 import dev.penstock.news.internal.identity.ItemChanges;
 import dev.penstock.news.internal.lists.TopicNames;
+import dev.penstock.news.internal.lists.TypedUrls;
 import dev.penstock.news.internal.schedule.IntervalBounds;
 import dev.penstock.node.Durations;
 import dev.penstock.node.Setting;
 import dev.penstock.schemas.news.FeedSettings;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a feed's settings from JSON. An absent field keeps a setting, and null clears it. */
 public final class FeedFields {
+  static final List<String> NAMES =
+      List.of(
+          "url",
+          "title",
+          "topic",
+          "labels",
+          "headers",
+          "minInterval",
+          "maxInterval",
+          "backfill",
+          "charset",
+          "paused");
+
   private static final long CLEARED = -1;
   private static final int MAX_TITLE = 1_000;
   private static final int MAX_ENTRIES = 32;
@@ -63,6 +80,40 @@ public final class FeedFields {
     return settings;
   }
 
+  /**
+   * Reads a JSON merge patch (RFC 7396). It works like {@link #toChange}, but labels and headers
+   * are set beside those that the feed has, and a null value removes one.
+   */
+  static FeedSettings toMerge(JsonNode fields) {
+    FeedSettings settings = toChange(fields);
+    if (fields.path("labels").isObject()) {
+      settings.setLabelChanges(withRemovals(settings.getLabels(), fields.path("labels")));
+      settings.setLabels(null);
+    }
+    if (fields.path("headers").isObject()) {
+      settings.setHeaderChanges(withRemovals(settings.getHeaders(), fields.path("headers")));
+      settings.setHeaders(null);
+    }
+    return settings;
+  }
+
+  /** Reads a feed's URL, which may be a {@code feed:} URL or lack its scheme, as in a list. */
+  public static WebUrl url(String text) {
+    return WebUrl.parse(TypedUrls.withScheme(text.strip()));
+  }
+
+  /** Refuses more labels, or more headers, than a feed may have. */
+  static void checkSize(Map<String, String> entries) {
+    int characters =
+        entries.entrySet().stream()
+            .mapToInt(e -> e.getKey().length() + e.getValue().length())
+            .sum();
+    if (entries.size() > MAX_ENTRIES || characters > MAX_MAP_CHARS) {
+      throw new IllegalArgumentException(
+          "the limit is " + MAX_ENTRIES + " entries and " + MAX_MAP_CHARS + " characters");
+    }
+  }
+
   /** Reads a bound of the polling interval. */
   public static Duration interval(String text) {
     Duration interval = Durations.parse(text);
@@ -94,7 +145,7 @@ public final class FeedFields {
     boolean cleared = value.isNull();
     switch (name) {
       case "url" -> {
-        WebUrl url = WebUrl.parse(text(value));
+        WebUrl url = url(text(value));
         settings.setUrl(url.text());
         settings.setBasic(url.basic());
       }
@@ -107,6 +158,7 @@ public final class FeedFields {
       case "maxInterval" ->
           settings.setMaxInterval(cleared ? CLEARED : interval(text(value)).toMillis());
       case "backfill" -> settings.setBackfill(cleared ? (int) CLEARED : backfill(text(value)));
+      case "charset" -> settings.setCharset(charset(text(value).strip()));
       case "paused" -> {
         if (!value.isBoolean()) {
           throw new IllegalArgumentException("it must be true or false");
@@ -115,13 +167,30 @@ public final class FeedFields {
       }
       default -> {
         // Read-only fields are ignored, so that a client can send back a feed as it received it.
-        if (!FeedView.FIELDS.contains(name)) {
-          throw new IllegalArgumentException(
-              "the fields are url, title, topic, labels, headers, minInterval, maxInterval, "
-                  + "backfill and paused");
+        if (!FeedView.FIELDS.contains(name) && !EditedFeed.FIELDS.contains(name)) {
+          throw new IllegalArgumentException("the fields are " + String.join(", ", NAMES));
         }
       }
     }
+  }
+
+  /** Returns the standard name of a character set, or an empty string for none. */
+  private static String charset(String name) {
+    try {
+      return name.isEmpty() ? "" : Charset.forName(name).name();
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "'%s' is not a known character set, such as UTF-8, windows-1251 or Shift_JIS"
+              .formatted(Ascii.truncate(name, 40, "...")),
+          e);
+    }
+  }
+
+  private static Map<String, @Nullable String> withRemovals(
+      Map<String, String> entries, JsonNode written) {
+    Map<String, @Nullable String> changes = new LinkedHashMap<>();
+    entries.forEach((name, value) -> changes.put(name, written.path(name).isNull() ? null : value));
+    return changes;
   }
 
   private static String text(JsonNode value) {
@@ -136,16 +205,8 @@ public final class FeedFields {
       throw new IllegalArgumentException("it must be an object, such as {\"name\": \"value\"}");
     }
     Map<String, String> entries = new LinkedHashMap<>();
-    int characters = 0;
-    for (Map.Entry<String, JsonNode> entry : object.properties()) {
-      String value = text(entry.getValue());
-      entries.put(entry.getKey(), value);
-      characters += entry.getKey().length() + value.length();
-      if (entries.size() > MAX_ENTRIES || characters > MAX_MAP_CHARS) {
-        throw new IllegalArgumentException(
-            "the limit is " + MAX_ENTRIES + " entries and " + MAX_MAP_CHARS + " characters");
-      }
-    }
+    object.properties().forEach(entry -> entries.put(entry.getKey(), text(entry.getValue())));
+    checkSize(entries);
     return entries;
   }
 

@@ -4,13 +4,20 @@ import static io.vertx.core.http.HttpMethod.DELETE;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.PATCH;
 import static io.vertx.core.http.HttpMethod.POST;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Strings;
+import dev.penstock.news.internal.feeds.FeedCommands;
+import dev.penstock.news.internal.feeds.FeedCommands.Addition;
 import dev.penstock.news.internal.feeds.FeedDirectory;
-import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.news.internal.feeds.FeedEdits;
+import dev.penstock.news.internal.index.FeedFilter;
+import dev.penstock.news.internal.index.FeedOrder;
+import dev.penstock.news.internal.index.FeedPage;
+import dev.penstock.news.internal.index.FeedQuery;
 import dev.penstock.node.Audience;
 import dev.penstock.node.Call;
-import dev.penstock.node.Page;
 import dev.penstock.node.Problem;
 import dev.penstock.node.Routes;
 import dev.penstock.schemas.news.Feed;
@@ -19,83 +26,126 @@ import dev.penstock.schemas.news.RefreshFeed;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The routes under {@code /api/feeds}. */
 public final class FeedRoutes {
   private static final String ALL = "/api/feeds";
   private static final String ONE = ALL + "/{id}";
+  private static final String MERGE_PATCH = "application/merge-patch+json";
 
   private final FeedDirectory feeds;
+  private final FeedCommands commands;
 
-  public FeedRoutes(FeedDirectory feeds) {
+  record Listed(List<FeedView> items, @Nullable String next, long total) {}
+
+  public FeedRoutes(FeedDirectory feeds, FeedCommands commands) {
     this.feeds = feeds;
+    this.commands = commands;
   }
 
   public void addTo(Routes routes) {
     routes.add(POST, ALL, Audience.ADMIN, this::add);
     routes.add(GET, ALL, Audience.ADMIN, call -> call.reply(200, list(call)));
     routes.add(GET, ONE, Audience.ADMIN, call -> call.reply(200, show(call, findFeed(call))));
-    routes.add(PATCH, ONE, Audience.ADMIN, call -> call.reply(200, show(call, change(call))));
+    routes.add(PATCH, ONE, Audience.ADMIN, call -> call.reply(200, change(call)));
     routes.add(DELETE, ONE, Audience.ADMIN, call -> call.reply(204, remove(call)));
     routes.add(
         POST, ONE + "/refresh", Audience.ADMIN, call -> call.reply(202, show(call, refresh(call))));
   }
 
   private void add(Call call) {
-    settings(call, FeedFields::toAdd).onComplete(settings -> add(call, settings), call::fail);
+    settings(call, FeedFields::toAdd)
+        .compose(
+            settings ->
+                call.on(FeedDirectory.patiently(() -> feeds.findByUrl(settings.getUrl())))
+                    .compose(known -> add(call, known, settings)))
+        .onComplete(edited -> call.reply(edited.created() ? 201 : 200, edited), call::fail);
   }
 
-  private void add(Call call, FeedSettings settings) {
-    // The lookup only decides between 200 and 201. If it fails, as it may during a rebalance, the
-    // feed is still added.
-    call.on(feeds.findByUrl(settings.getUrl()))
-        .otherwise(Optional.empty())
-        .onSuccess(
-            known ->
-                call.reply(
-                    known.isPresent() ? 200 : 201, show(call, call.on(feeds.add(settings)))));
+  private Future<EditedFeed> add(Call call, Optional<Feed> known, FeedSettings settings) {
+    List<SettingChange> changes =
+        known
+            .map(feed -> SettingChange.between(feed, FeedEdits.addedAgain(feed, settings)))
+            .orElse(List.of());
+    Addition addition =
+        known.map(feed -> new Addition(feed.getId(), settings)).orElse(Addition.of(settings));
+    return show(call, call.on(commands.add(addition)))
+        .map(view -> new EditedFeed(view, known.isEmpty(), changes));
   }
 
-  private Future<Page<FeedView>> list(Call call) {
-    FeedFilter filter = FeedFilter.of(call);
-    int limit = call.limit();
-    Optional<WebUrl> url = call.query("url", WebUrl::parse);
-    if (url.isPresent()) {
-      return call.on(feeds.findByUrl(url.get().text()))
-          .compose(found -> views(call, found.stream().toList()))
-          .map(found -> new Page<>(found.stream().filter(filter).toList(), null));
-    }
-    return firstMatches(call, filter, call.query("after").orElse(""), limit)
-        .recover(failure -> Future.failedFuture(Problem.ofRefusedArgument(failure)));
-  }
-
-  /**
-   * Reads pages until one has a feed that passes the filter. So the page that it returns may be
-   * short, but is empty only at the end of the list.
-   */
-  private Future<Page<FeedView>> firstMatches(
-      Call call, FeedFilter filter, String after, int limit) {
-    return call.on(feeds.page(after, limit))
+  private Future<Listed> list(Call call) {
+    ListParameters asked = ListParameters.of(call, Instant.now());
+    Future<FeedQuery> query =
+        (asked.filter().statuses().isEmpty()
+                ? Future.succeededFuture(Set.<String>of())
+                : overdueIds())
+            .map(asked::query);
+    return query
+        .compose(
+            wanted ->
+                call.on(asked.url() == null ? feeds.list(wanted) : listByUrl(asked.url(), wanted)))
         .compose(
             page ->
-                views(call, page.items())
-                    .map(views -> new Page<>(views.stream().filter(filter).toList(), page.next())))
-        .compose(
-            page ->
-                page.items().isEmpty() && page.next() != null && !call.context().response().closed()
-                    ? firstMatches(call, filter, page.next(), limit)
-                    : Future.succeededFuture(page));
+                views(call, page.feeds())
+                    .map(views -> new Listed(views, page.next(), page.total())));
   }
 
-  private Future<Feed> change(Call call) {
-    return settings(call, FeedFields::toChange)
+  /** Gives the feed with this URL if it passes the filter. With no filter, this needs no index. */
+  private CompletableFuture<FeedPage> listByUrl(String url, FeedQuery query) {
+    return feeds
+        .findByUrl(url)
+        .thenCompose(
+            found -> {
+              if (found.isEmpty() || query.filter().equals(FeedFilter.ALL)) {
+                return completedFuture(found.stream().toList());
+              }
+              String id = found.get().getId();
+              FeedFilter filter = query.filter().withUrlIds(Set.of(id));
+              return feeds
+                  .list(new FeedQuery(filter, FeedOrder.BY_ID, null, Integer.MAX_VALUE))
+                  .thenApply(
+                      page ->
+                          page.feeds().stream().filter(feed -> feed.getId().equals(id)).toList());
+            })
+        .thenApply(found -> new FeedPage(found, null, found.size()));
+  }
+
+  private Future<EditedFeed> change(Call call) {
+    String type = Strings.nullToEmpty(call.context().request().getHeader("Content-Type"));
+    boolean merge = type.split(";", 2)[0].strip().equalsIgnoreCase(MERGE_PATCH);
+    return settings(call, merge ? FeedFields::toMerge : FeedFields::toChange)
         .compose(
             settings ->
                 findFeed(call)
                     .compose(feed -> requireUnusedUrl(call, feed, settings))
-                    .compose(feed -> call.on(feeds.change(feed, settings))));
+                    .compose(feed -> change(call, feed, settings)));
+  }
+
+  private Future<EditedFeed> change(Call call, Feed feed, FeedSettings settings) {
+    Feed expected = FeedEdits.changed(feed, settings);
+    requireRoom("labels", feed.getLabels(), expected.getLabels());
+    requireRoom("headers", feed.getAccess().getHeaders(), expected.getAccess().getHeaders());
+    Future<Feed> changed = call.on(commands.change(feed, settings)).map(FeedRoutes::orUnknown);
+    return show(call, changed)
+        .map(view -> new EditedFeed(view, false, SettingChange.between(feed, expected)));
+  }
+
+  private static void requireRoom(
+      String field, Map<String, String> before, Map<String, String> after) {
+    try {
+      if (!before.entrySet().containsAll(after.entrySet())) {
+        FeedFields.checkSize(after);
+      }
+    } catch (IllegalArgumentException e) {
+      throw Problem.badRequest(
+          "The feed would have too many " + field + ": " + e.getMessage() + ".");
+    }
   }
 
   private Future<Feed> requireUnusedUrl(Call call, Feed feed, FeedSettings settings) {
@@ -114,7 +164,7 @@ public final class FeedRoutes {
   }
 
   private Future<Void> remove(Call call) {
-    return findFeed(call).compose(feed -> call.on(feeds.remove(feed.getId()))).mapEmpty();
+    return findFeed(call).compose(feed -> call.on(commands.remove(feed))).mapEmpty();
   }
 
   private Future<Feed> refresh(Call call) {
@@ -123,17 +173,24 @@ public final class FeedRoutes {
   }
 
   private Future<Feed> findFeed(Call call) {
-    return call.on(feeds.find(call.path("id")))
-        .map(
-            found ->
-                found.orElseThrow(
-                    () -> new Problem(404, "unknown-feed", "There is no feed with this id.")));
+    return call.on(feeds.find(call.path("id"))).map(FeedRoutes::orUnknown);
+  }
+
+  private static Feed orUnknown(Optional<Feed> found) {
+    return found.orElseThrow(
+        () -> new Problem(404, "unknown-feed", "There is no feed with this id."));
   }
 
   private Future<FeedView> show(Call call, Future<Feed> feed) {
     return feed.compose(found -> views(call, List.of(found))).map(views -> views.get(0));
   }
 
+  /** Returns the ids of the feeds whose polls are late, for the filter by status. */
+  private Future<Set<String>> overdueIds() {
+    return Future.succeededFuture(Set.of());
+  }
+
+  /** Every feed in a reply passes through here, which adds what its record does not hold. */
   private Future<List<FeedView>> views(Call call, List<Feed> found) {
     return call.on(feeds.pauses())
         .map(

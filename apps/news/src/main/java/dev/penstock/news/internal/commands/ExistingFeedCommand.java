@@ -9,6 +9,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
@@ -23,16 +24,20 @@ import picocli.CommandLine.Spec;
 abstract class ExistingFeedCommand implements Callable<Integer> {
   private static final Pattern ID = Pattern.compile("(?:feed\\.)?([0-9a-f]{32})");
 
-  @Spec private CommandSpec spec;
+  @Spec CommandSpec spec;
   @Mixin private ClientOptions options;
 
   @Parameters(arity = "1..*", paramLabel = "FEED", description = "A feed's id, channel or URL.")
   private List<String> names;
 
-  private final String verb;
+  private final Function<JsonNode, String> describe;
 
   ExistingFeedCommand(String verb) {
-    this.verb = verb;
+    this(feed -> FeedLines.named(verb, feed));
+  }
+
+  ExistingFeedCommand(Function<JsonNode, String> describe) {
+    this.describe = describe;
   }
 
   /** Acts on the feed at {@code path}, and returns it. */
@@ -42,7 +47,7 @@ abstract class ExistingFeedCommand implements Callable<Integer> {
   public Integer call() {
     ApiClient client = options.client();
     return new FeedActionRunner(spec, options)
-        .forEach(names, verb, name -> act(client, "/api/feeds/" + idOf(client, name)));
+        .forEach(names, describe, name -> act(client, "/api/feeds/" + idOf(client, name)));
   }
 
   private static String idOf(ApiClient client, String name) {

@@ -35,7 +35,7 @@ final class ExportCommand implements Runnable {
       opml.transferTo(out);
       out.flush();
     } catch (IOException e) {
-      throw new Failure("The export broke off: " + e.getMessage() + ". Try it again.", e);
+      throw new Failure("The export broke off, so it is not complete. Try it again.", e);
     }
   }
 }

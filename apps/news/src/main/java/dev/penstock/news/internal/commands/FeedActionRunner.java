@@ -20,13 +20,13 @@ record FeedActionRunner(CommandSpec spec, ClientOptions options) {
    * Runs the action and returns the exit status. If the node refuses one name, the others still
    * run.
    */
-  int forEach(List<String> names, String verb, Function<String, JsonNode> action) {
+  int forEach(
+      List<String> names, Function<JsonNode, String> describe, Function<String, JsonNode> action) {
     int status = 0;
     for (String name : names) {
       try {
         JsonNode feed = action.apply(name);
-        String line =
-            "%s %s (%s)".formatted(verb, feed.path("url").asText(), feed.path("channel").asText());
+        String line = describe.apply(feed);
         spec.commandLine().getOut().println(Terminal.line(options.json() ? feed.toString() : line));
       } catch (Problem problem) {
         if (!List.of(400, 404, 409).contains(problem.status())) {

@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
     subcommands = {
       AddCommand.class,
       ListCommand.class,
+      EditCommand.class,
       ExistingFeedCommand.Remove.class,
       ExistingFeedCommand.Refresh.class,
       ExistingFeedCommand.Pause.class,
@@ -22,6 +23,8 @@ import picocli.CommandLine.Command;
     footer = {
       "  penstock feeds add https://example.com/feed.xml --topic tech",
       "  penstock feeds import subscriptions.opml --backfill 0",
-      "  penstock feeds list --failing"
+      "  penstock feeds list --failing",
+      "  penstock feeds list --label desk=asia --silent-for 3d --sort lastItem",
+      "  penstock feeds edit https://example.com/feed.xml --label desk=asia"
     })
 public final class FeedsCommand implements Subcommand {}

@@ -1,17 +1,18 @@
 package dev.penstock.news.internal.commands;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.Lists;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.news.internal.api.CheckedList;
+import dev.penstock.news.internal.api.ImportSummary;
 import dev.penstock.news.internal.lists.BadEntry;
-import dev.penstock.news.internal.lists.ListedFeed;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.ClientOptions;
 import dev.penstock.node.Json;
 import dev.penstock.node.Terminal;
+import java.io.PrintWriter;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntConsumer;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
@@ -27,7 +28,8 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "import", description = "Adds the feeds of a list. Safe to repeat.")
 final class ImportCommand implements Runnable {
-  private static final int BATCH = 1_000;
+  private static final int BATCH = 5_000;
+  private static final int BATCH_CHARS = 4 << 20;
   private static final int BAR_WIDTH = 79;
 
   @Spec private CommandSpec spec;
@@ -44,43 +46,68 @@ final class ImportCommand implements Runnable {
       description = "How many of the items that each feed already has are published.")
   private @Nullable Integer backfill;
 
-  private record Summary(int feeds, List<BadEntry> skipped) {}
-
   @Override
   public void run() {
     CheckedList list = CheckedList.read(file);
-    for (BadEntry entry : list.skipped()) {
-      String line = "Skipped line %d of %s: %s".formatted(entry.line(), file, entry.problem());
-      spec.commandLine().getErr().println(Terminal.line(line));
-    }
-    int feeds = list.entries().size();
-    if (feeds > BATCH) {
-      try (ProgressBar bar = bar(feeds)) {
-        send(list.entries(), bar::stepBy);
+    report("Skipped line", list.skipped());
+    report("Line", list.warnings());
+    ImportSummary summary;
+    if (list.entries().size() > BATCH) {
+      try (ProgressBar bar = bar(list.entries().size())) {
+        summary = send(list, bar::stepBy);
       }
     } else {
-      send(list.entries(), sent -> {});
+      summary = send(list, sent -> {});
     }
-    String summary =
-        options.json()
-            ? Json.write(new Summary(feeds, list.skipped()))
-            : "Imported %d feed%s%s."
-                .formatted(
-                    feeds,
-                    feeds == 1 ? "" : "s",
-                    list.skipped().isEmpty() ? "" : " and skipped " + list.skipped().size());
-    spec.commandLine().getOut().println(Terminal.line(summary));
+    PrintWriter out = spec.commandLine().getOut();
+    (options.json() ? List.of(Json.write(summary)) : lines(summary))
+        .forEach(line -> out.println(Terminal.line(line)));
   }
 
-  private void send(List<ListedFeed> entries, IntConsumer progress) {
+  private void report(String start, List<BadEntry> entries) {
+    for (BadEntry entry : entries) {
+      String line = "%s %d of %s: %s".formatted(start, entry.line(), file, entry.problem());
+      spec.commandLine().getErr().println(Terminal.line(line));
+    }
+  }
+
+  private ImportSummary send(CheckedList list, IntConsumer progress) {
     ApiClient client = options.client();
     String path = "/api/opml" + (backfill == null ? "" : "?backfill=" + backfill);
-    for (List<ListedFeed> batch : Lists.partition(entries, BATCH)) {
-      String lines =
-          batch.stream().map(entry -> CheckedList.fields(entry).toString()).collect(joining("\n"));
-      client.json(client.request(path).POST(BodyPublishers.ofString(lines)).build());
-      progress.accept(batch.size());
+    ImportSummary summary = ImportSummary.before(list);
+    Iterator<CheckedList.Entry> entries = list.entries().iterator();
+    while (entries.hasNext()) {
+      StringBuilder lines = new StringBuilder();
+      int count = 0;
+      for (; entries.hasNext() && count < BATCH && lines.length() < BATCH_CHARS; count++) {
+        lines.append(entries.next().json()).append('\n');
+      }
+      JsonNode reply =
+          client.json(client.request(path).POST(BodyPublishers.ofString(lines.toString())).build());
+      summary = summary.plus(ImportSummary.read(reply));
+      progress.accept(count);
     }
+    return summary;
+  }
+
+  private static List<String> lines(ImportSummary summary) {
+    List<String> lines = new ArrayList<>();
+    for (ImportSummary.ChangedFeed feed : summary.changes()) {
+      String changes = FeedLines.changes(Json.mapper().valueToTree(feed.changes()));
+      lines.add("Changed " + feed.url() + ": " + changes);
+    }
+    int known = summary.feeds() - summary.added();
+    lines.add(
+        "Imported %d feed%s%s.%s"
+            .formatted(
+                summary.feeds(),
+                summary.feeds() == 1 ? "" : "s",
+                summary.skipped().isEmpty() ? "" : " and skipped " + summary.skipped().size(),
+                known == 0
+                    ? ""
+                    : " Already there: %d, of which %d changed."
+                        .formatted(known, summary.changed())));
+    return lines;
   }
 
   private static ProgressBar bar(int feeds) {

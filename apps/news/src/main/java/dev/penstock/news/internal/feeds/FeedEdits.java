@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
 import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.news.internal.lists.TopicNames;
 import dev.penstock.schemas.news.Access;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.schemas.news.FeedSettings;
 import dev.penstock.schemas.news.Validators;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,18 +46,42 @@ public final class FeedEdits {
    * feed may have moved since it was first added.
    */
   static void addAgain(Feed feed, FeedSettings settings) {
+    String topic = feed.getTopic();
     if (settings.getBasic() != null || settings.getHeaders() != null) {
       bindAccess(feed, settings.getUrl());
     }
     set(feed, settings);
+    // A list is often imported at every start, and that must not move its feeds to new channels.
+    if (settings.getTopic() != null && TopicNames.withoutSigns(settings.getTopic()).equals(topic)) {
+      feed.setTopic(topic);
+    }
   }
 
   static void change(Feed feed, FeedSettings settings) {
-    ifGiven(settings.getUrl(), feed::setUrl);
-    if (settings.getUrl() != null || settings.getHeaders() != null) {
+    if (settings.getUrl() != null && !settings.getUrl().equals(feed.getUrl())) {
+      feed.setUrl(settings.getUrl());
+      feed.setDuplicateOf(null);
+    }
+    if (settings.getUrl() != null
+        || settings.getHeaders() != null
+        || settings.getHeaderChanges() != null) {
       bindAccess(feed, feed.getUrl());
     }
     set(feed, settings);
+  }
+
+  /** Returns the feed as it will be once it has been added again with these settings. */
+  public static Feed addedAgain(Feed feed, FeedSettings settings) {
+    Feed copy = Feed.newBuilder(feed).build();
+    addAgain(copy, settings);
+    return copy;
+  }
+
+  /** Returns the feed as it will be after this change. */
+  public static Feed changed(Feed feed, FeedSettings settings) {
+    Feed copy = Feed.newBuilder(feed).build();
+    change(copy, settings);
+    return copy;
   }
 
   public static Validators noValidators() {
@@ -84,6 +111,26 @@ public final class FeedEdits {
     ifGiven(settings.getMaxInterval(), millis -> feed.setMaxInterval(millis < 0 ? null : millis));
     ifGiven(settings.getBackfill(), count -> feed.setBackfill(count < 0 ? null : count));
     ifGiven(settings.getPaused(), feed::setPaused);
+    ifGiven(settings.getCharset(), name -> feed.setCharset(Strings.emptyToNull(name)));
+    ifGiven(
+        settings.getLabelChanges(),
+        changes -> feed.setLabels(merged(feed.getLabels(), changes, String::equals)));
+    Access access = feed.getAccess();
+    ifGiven(
+        settings.getHeaderChanges(),
+        changes ->
+            access.setHeaders(merged(access.getHeaders(), changes, String::equalsIgnoreCase)));
+  }
+
+  /** Returns the entries with the changes applied. A null value removes its entry. */
+  private static Map<String, String> merged(
+      Map<String, String> entries,
+      Map<String, ? extends @Nullable String> changes,
+      BiPredicate<String, String> sameName) {
+    Map<String, String> merged = new LinkedHashMap<>(entries);
+    changes.keySet().forEach(name -> merged.keySet().removeIf(old -> sameName.test(old, name)));
+    changes.forEach((name, value) -> ifGiven(value, given -> merged.put(name, given)));
+    return merged;
   }
 
   private static <T> void ifGiven(@Nullable T value, Consumer<T> setter) {

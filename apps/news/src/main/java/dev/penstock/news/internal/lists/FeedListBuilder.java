@@ -3,11 +3,9 @@ package dev.penstock.news.internal.lists;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
-import com.google.common.net.InternetDomainName;
 import dev.penstock.news.internal.parse.PlainText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +22,6 @@ final class FeedListBuilder {
   private static final int TITLE_CHARS = 1_000;
   private static final Pattern WEB_URL =
       Pattern.compile("(?i)https?://(?:[^/?#\\s]*@)?[^/?#\\s@:][^/?#\\s@]*(?:[/?#]\\P{Cc}*)?");
-  private static final Pattern FEED_SCHEME =
-      Pattern.compile("(?i)^feed:(?:(?://)?(?=https?:)|(//))");
   private static final Pattern CREDENTIALS = Pattern.compile("(?<![^/\\s])[^/\\s]*@");
 
   private final List<ListedFeed> feeds = new ArrayList<>();
@@ -43,7 +39,7 @@ final class FeedListBuilder {
       reject(line, "the URL is longer than " + URL_CHARS + " characters");
       return;
     }
-    String url = withScheme(BLANK.trimFrom(written));
+    String url = TypedUrls.withScheme(BLANK.trimFrom(written));
     if (!WEB_URL.matcher(url).matches()) {
       reject(line, "not an http or https URL: " + quoted(written));
       return;
@@ -71,19 +67,6 @@ final class FeedListBuilder {
   static String quoted(String entry) {
     String safe = CREDENTIALS.matcher(PlainText.cut(entry, URL_CHARS)).replaceAll("");
     return '"' + PlainText.cut(PlainText.collapse(safe), 80) + '"';
-  }
-
-  /** Rewrites {@code feed:} URLs, and gives {@code https} to an address typed without a scheme. */
-  private static String withScheme(String url) {
-    Matcher feed = FEED_SCHEME.matcher(url);
-    if (feed.find()) {
-      return feed.replaceFirst(feed.group(1) == null ? "" : "http://");
-    }
-    int slash = url.indexOf('/');
-    String host = slash < 0 ? url : url.substring(0, slash);
-    boolean site =
-        InternetDomainName.isValid(host) && InternetDomainName.from(host).isUnderPublicSuffix();
-    return site ? "https://" + url : url;
   }
 
   private void checkRoom() throws UnreadableListException {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param line the line where its entry starts, from 1
  * @param url an http or https URL
  * @param topic a topic in the form that {@link TopicNames} gives
- * @param settings the other fields of a JSON entry, not yet checked; it is empty in other formats
+ * @param settings the entry's other settings, not yet checked
  */
 public record ListedFeed(
     int line, String url, @Nullable String title, @Nullable String topic, ObjectNode settings) {}

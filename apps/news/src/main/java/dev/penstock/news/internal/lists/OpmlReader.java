@@ -50,7 +50,9 @@ final class OpmlReader {
         line += text.charAt(counted) == '\n' ? 1 : 0;
       }
       if (boundary.group(1) != null) {
-        reader.open(line, text.substring(at, boundary.find() ? boundary.start() : text.length()));
+        boolean last = !boundary.find();
+        String tag = text.substring(at, last ? text.length() : boundary.start());
+        reader.open(line, tag, last || (boundary.group(1) == null && boundary.group(3) == null));
       } else if (boundary.group(2) != null) {
         reader.topics.poll();
       } else if (boundary.group(3) != null) {
@@ -64,20 +66,29 @@ final class OpmlReader {
     }
   }
 
-  private void open(int line, String tag) throws UnreadableListException {
+  /**
+   * Reads an outline's start tag.
+   *
+   * @param endFollows whether an end tag comes before any other outline
+   */
+  private void open(int line, String tag, boolean endFollows) throws UnreadableListException {
     Map<String, String> attributes = attributes(tag);
     String title = firstOf(attributes, "title", "text");
-    String url = urlOf(attributes, tag);
+    String url = xmlUrlOf(attributes, tag);
     Optional<String> folder = topics.isEmpty() ? Optional.empty() : topics.getFirst();
-    boolean feed = !url.isEmpty() || isFeedType(attributes) || attributes.containsKey("xmlurl");
-    boolean hasChildren =
-        !tag.substring(0, Math.max(0, tag.lastIndexOf('>'))).strip().endsWith("/");
-    if (!url.isEmpty()) {
-      entries.add(line, url, title, folder.or(() -> category(attributes)).orElse(null));
-    } else if (feed && (!hasChildren || tag.indexOf('>') < 0)) {
-      entries.reject(line, "the outline " + FeedListBuilder.quoted(title) + " has no xmlUrl");
+    boolean staysOpen = !tag.substring(0, Math.max(0, tag.lastIndexOf('>'))).strip().endsWith("/");
+    boolean leaf = !staysOpen || endFollows;
+    if (url.isEmpty() && (leaf || isFeedType(attributes))) {
+      url = firstOf(attributes, "url");
     }
-    if (hasChildren) {
+    if (includesAnotherList(attributes, url)) {
+      reject(line, title, "points to another list; import that one too");
+    } else if (!url.isEmpty()) {
+      entries.add(line, url, title, folder.or(() -> category(attributes)).orElse(null));
+    } else if (leaf) {
+      reject(line, title, "has no xmlUrl");
+    }
+    if (staysOpen) {
       if (topics.size() == MAX_DEPTH) {
         throw new UnreadableListException(
             "line " + line + ": outlines are nested more than " + MAX_DEPTH + " deep");
@@ -86,20 +97,29 @@ final class OpmlReader {
     }
   }
 
-  private static String urlOf(Map<String, String> attributes, String tag) {
+  private void reject(int line, String title, String why) throws UnreadableListException {
+    entries.reject(line, "the outline " + FeedListBuilder.quoted(title) + " " + why);
+  }
+
+  /** OPML 2.0 includes a list with the type include, or with a link whose URL ends in .opml. */
+  private static boolean includesAnotherList(Map<String, String> attributes, String url) {
+    String type = firstOf(attributes, "type").toLowerCase(Locale.ROOT);
+    return !url.isEmpty()
+        && (type.equals("include")
+            || (type.equals("link") && url.toLowerCase(Locale.ROOT).endsWith(".opml")));
+  }
+
+  private static String xmlUrlOf(Map<String, String> attributes, String tag) {
     String url = firstOf(attributes, "xmlurl");
     if (!url.isEmpty()) {
       return url;
     }
     Matcher loose = LOOSE_URL.matcher(tag);
-    if (loose.find()) {
-      return PlainText.decodeReferences(loose.group(1));
-    }
-    return isFeedType(attributes) ? firstOf(attributes, "url") : "";
+    return loose.find() ? PlainText.decodeReferences(loose.group(1)) : "";
   }
 
   private static boolean isFeedType(Map<String, String> attributes) {
-    return firstOf(attributes, "type").matches("(?i)rss|atom");
+    return firstOf(attributes, "type").matches("(?i)rss|atom|link");
   }
 
   /** Reads the last part of the first path in OPML 2's {@code category="/News/Tech,/Daily"}. */

@@ -8,25 +8,30 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes OPML 2.0, with a folder for each topic. */
+/**
+ * Writes OPML 2.0 in UTF-8 that reads back as the same feeds and topics. A document is {@link
+ * #START}, any number of {@link #outlines}, and {@link #END}.
+ */
 public final class OpmlWriter {
+  public static final String START =
+      """
+      <?xml version="1.0" encoding="UTF-8"?>
+      <opml version="2.0">
+        <head>
+          <title>Penstock feeds</title>
+        </head>
+        <body>
+      """;
+  public static final String END = "  </body>\n</opml>\n";
+
   /** One feed to write. */
   public record Entry(String url, @Nullable String title, @Nullable String topic) {}
 
   private OpmlWriter() {}
 
-  /** Returns a document, to be saved as UTF-8, that reads back as the same feeds and topics. */
-  public static String write(List<Entry> feeds) {
-    StringBuilder opml =
-        new StringBuilder(
-            """
-            <?xml version="1.0" encoding="UTF-8"?>
-            <opml version="2.0">
-              <head>
-                <title>Penstock feeds</title>
-              </head>
-              <body>
-            """);
+  /** Returns the outlines of these feeds, with a folder for each topic. */
+  public static String outlines(List<Entry> feeds) {
+    StringBuilder opml = new StringBuilder();
     Map<String, List<Entry>> folders = new TreeMap<>();
     for (Entry feed : feeds) {
       if (feed.topic() == null) {
@@ -41,7 +46,7 @@ public final class OpmlWriter {
           members.forEach(feed -> appendFeed(opml.append("      "), feed));
           opml.append("    </outline>\n");
         });
-    return opml.append("  </body>\n</opml>\n").toString();
+    return opml.toString();
   }
 
   private static void appendFeed(StringBuilder opml, Entry feed) {

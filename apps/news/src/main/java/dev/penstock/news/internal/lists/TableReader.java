@@ -1,6 +1,7 @@
 package dev.penstock.news.internal.lists;
 
 import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
@@ -42,13 +43,18 @@ final class TableReader {
       int url = column(names, "(?:feed|rss|xml)[ _]?url", "url", "rss|feed");
       int title = column(names, "title", "name");
       int topic = column(names, "topic", "folder|category");
+      int charset = column(names, "charset");
       while (rows.hasNextValue()) {
         List<String> cells = rows.nextValue();
         line++;
         if (!cells.stream().allMatch(FeedListBuilder.BLANK::matchesAllOf)
             && !cells.get(0).startsWith("#")) {
           String name = TopicNames.of(cell(cells, topic)).orElse(null);
-          entries.add(line, cell(cells, url), cell(cells, title), name);
+          ObjectNode settings = CSV.createObjectNode();
+          if (!cell(cells, charset).isBlank()) {
+            settings.put("charset", cell(cells, charset));
+          }
+          entries.add(line, cell(cells, url), cell(cells, title), name, settings);
         }
         line += CharMatcher.is('\n').countIn(String.join("", cells));
       }

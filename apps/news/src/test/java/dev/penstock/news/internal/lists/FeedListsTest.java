@@ -59,6 +59,33 @@ class FeedListsTest {
             new BadEntry(4, "not an http or https URL: \"ftp://example.org/\""));
   }
 
+  @Test
+  void linksAreImportedAndEveryOtherLeafIsNamed() throws Exception {
+    FeedList list =
+        read(
+            """
+            <opml><body><outline text="Radio">
+            <outline type="link" text="A" URL="%s"/>
+            <outline text="B" url="%s"></outline>
+            <outline type="link" text="More" url="https://a.example/more.OPML"/>
+            <outline type="include" text="Most" url="https://a.example/most"/>
+            <outline text="Site" htmlUrl="https://a.example/"/>
+            <outline text="Note"></outline>
+            </outline></body></opml>
+            """
+                .formatted(A, B));
+
+    assertThat(list.feeds())
+        .extracting(ListedFeed::url, ListedFeed::topic)
+        .containsExactly(tuple(A, "radio"), tuple(B, "radio"));
+    assertThat(list.bad())
+        .containsExactly(
+            new BadEntry(4, "the outline \"More\" points to another list; import that one too"),
+            new BadEntry(5, "the outline \"Most\" points to another list; import that one too"),
+            new BadEntry(6, "the outline \"Site\" has no xmlUrl"),
+            new BadEntry(7, "the outline \"Note\" has no xmlUrl"));
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -151,7 +178,7 @@ class FeedListsTest {
             new OpmlWriter.Entry(A, "\"A\" <outline> &amp; 'co'", null),
             new OpmlWriter.Entry(B, "Б", "новости-дня"));
 
-    assertThat(read(OpmlWriter.write(feeds)).feeds())
+    assertThat(read(OpmlWriter.START + OpmlWriter.outlines(feeds) + OpmlWriter.END).feeds())
         .map(feed -> new OpmlWriter.Entry(feed.url(), feed.title(), feed.topic()))
         .isEqualTo(feeds);
   }
@@ -159,7 +186,10 @@ class FeedListsTest {
   @ParameterizedTest
   @CsvSource({
     "Tech News, tech-news",
-    "❤️ C++ & Rust!, c-rust",
+    "❤️ C++ & Rust!, cplusplus-rust",
+    "C#, csharp",
+    "C++20, cplusplus-20",
+    "Science+Tech #2, science-tech-2",
     "हिन्दी समाचार, हिन्दी-समाचार",
     "a.*[b], a-b"
   })

@@ -1,0 +1,75 @@
+package dev.penstock.news.internal.api;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
+import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.news.internal.index.FeedFilter;
+import dev.penstock.news.internal.index.FeedOrder;
+import dev.penstock.news.internal.index.FeedQuery;
+import dev.penstock.news.internal.index.Position;
+import dev.penstock.node.Call;
+import dev.penstock.node.Durations;
+import dev.penstock.node.Problem;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The query parameters of {@code GET /api/feeds}. */
+record ListParameters(
+    FeedFilter filter, @Nullable String url, FeedOrder order, @Nullable Position after, int limit) {
+  private static final int MAX_LABELS = 32;
+
+  static ListParameters of(Call call, Instant now) {
+    FeedOrder order =
+        call.query("sort", text -> text.isBlank() ? FeedOrder.BY_ID : FeedOrder.parse(text))
+            .orElse(FeedOrder.BY_ID);
+    return new ListParameters(
+        new FeedFilter(
+            call.query("status", ListParameters::statuses).orElse(Set.of()),
+            Set.of(),
+            call.query("topic", FeedFields::topic).filter(topic -> !topic.isEmpty()).orElse(null),
+            labels(call),
+            call.query("q").orElse("").strip(),
+            call.query("silentFor").orElse("").isBlank()
+                ? null
+                : call.query("silentFor", Durations::parse).map(now::minus).orElse(null),
+            Set.of()),
+        call.query("url", FeedFields::url).map(WebUrl::text).orElse(null),
+        order,
+        after(call.query("after").orElse(""), order),
+        call.limit());
+  }
+
+  /** Returns the query to the index, given the ids of the feeds whose polls are late. */
+  FeedQuery query(Set<String> overdue) {
+    return new FeedQuery(filter.withOverdue(overdue), order, after, limit);
+  }
+
+  private static @Nullable Position after(String cursor, FeedOrder order) {
+    try {
+      return cursor.isEmpty() ? null : Position.parse(cursor, order);
+    } catch (IllegalArgumentException e) {
+      throw Problem.badRequest(e.getMessage() + ".");
+    }
+  }
+
+  private static List<String> labels(Call call) {
+    List<String> labels =
+        call.context().queryParam("label").stream().filter(label -> !label.isEmpty()).toList();
+    if (labels.size() > MAX_LABELS) {
+      throw Problem.badRequest("Give label at most " + MAX_LABELS + " times.");
+    }
+    return labels;
+  }
+
+  private static Set<String> statuses(String list) {
+    return Splitter.on(',')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToStream(list)
+        .map(word -> FeedHealth.Status.parse(word).word())
+        .collect(toSet());
+  }
+}
