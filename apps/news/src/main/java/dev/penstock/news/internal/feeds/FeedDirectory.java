@@ -145,8 +145,8 @@ public final class FeedDirectory {
             failure ->
                 failure.getCause() instanceof UnavailableException
                         && Instant.now().isBefore(deadline)
-                    ? CompletableFuture.supplyAsync(() -> retry(read, deadline), AFTER_A_PAUSE)
-                        .thenCompose(again -> again)
+                    ? completedFuture(read)
+                        .thenComposeAsync(again -> retry(again, deadline), AFTER_A_PAUSE)
                     : CompletableFuture.failedFuture(failure));
   }
 }

@@ -48,7 +48,8 @@ final class TableReader {
         List<String> cells = rows.nextValue();
         line++;
         if (!cells.stream().allMatch(FeedListBuilder.BLANK::matchesAllOf)
-            && !cells.get(0).startsWith("#")) {
+            && !cells.get(0).startsWith("#")
+            && !cells.get(0).startsWith("```")) {
           String name = TopicNames.of(cell(cells, topic)).orElse(null);
           ObjectNode settings = CSV.createObjectNode();
           if (!cell(cells, charset).isBlank()) {

@@ -97,6 +97,7 @@ class FeedListsTest {
         "```\nSite A: %s\n%s \"news\" \"~B\"\n```",
         "%s\tSite A\n%s - Site B",
         "URL\n%s\n%s",
+        "```csv\nurl,title\n%s,A\n%s,B\n```",
         "My feeds;;\n\nName;Feed URL;Notes\nA;%s;\"one; two\"\n;;\nB;%s;",
         "[{\n  \"url\": \"%s\"\n}, \"%s\"]",
         "- %s\n2. <%s>\n",
