@@ -12,6 +12,7 @@ import dev.penstock.pipe.internal.kinds.LookupDefinition;
 import dev.penstock.pipe.internal.kinds.MergeDefinition;
 import dev.penstock.pipe.internal.kinds.OutletDefinition;
 import dev.penstock.pipe.internal.kinds.PipeDefinition;
+import dev.penstock.pipe.internal.kinds.RepeatDefinition;
 import dev.penstock.pipe.internal.kinds.SendDefinition;
 import dev.penstock.pipe.internal.kinds.SplitDefinition;
 import dev.penstock.pipe.internal.kinds.StatelessDefinition;
@@ -277,6 +278,26 @@ public final class Flow<V> {
   public <R> Flow<R> ioBatchAsync(
       String name, CallPolicy<V> policy, Batch batch, AsyncBatchCall<V, R> call) {
     return then(name, CallDefinition.asyncBatch(stored(name), policy.rules(), batch, call), null);
+  }
+
+  /**
+   * Stores each value under its key, and then calls for it again and again, as a polled source
+   * needs. The schedule is kept in memory, so a call that finds nothing new writes nothing. A
+   * result and the change of the value that goes with it are committed together, exactly once.
+   *
+   * <p>A later record with the same key replaces the value, and a tombstone ends its calls. The
+   * outcome of a call that was running then is dropped. When a partition has moved, its calls are
+   * spread over their intervals.
+   *
+   * <pre>{@code
+   * mailboxes.repeat("poll", CallPolicy.unordered(ofSeconds(30)), pollMailbox)
+   * }</pre>
+   *
+   * @param policy gives the timeout, concurrency, rate, throttle and back-off
+   */
+  public <R> Flow<R> repeat(String name, CallPolicy<V> policy, RepeatingCall<V, R> call) {
+    return new Flow<>(
+        graph, add(name, new RepeatDefinition<>(stored(name), policy.rules(), call)), null, false);
   }
 
   /** Works like {@link #io}, for CPU work: it runs on a pool that is sized to the cores. */

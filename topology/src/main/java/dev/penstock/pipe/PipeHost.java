@@ -156,6 +156,15 @@ public interface PipeHost extends AutoCloseable {
     throw new UnsupportedOperationException();
   }
 
+  /**
+   * Returns the schedule of a {@link Flow#repeat} pipe, which is named as for {@link #pipe}.
+   *
+   * @throws IllegalArgumentException if there is no such pipe
+   */
+  default CallSchedule schedule(String pipe) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Returns every set of every instance that has sent a heartbeat in the last 10 seconds. */
   List<SetInstance> registry();
 

@@ -1,5 +1,6 @@
 package dev.penstock.pipe.testkit;
 
+import dev.penstock.pipe.CallSchedule;
 import dev.penstock.pipe.DeadLetter;
 import dev.penstock.pipe.DeadLetters;
 import dev.penstock.pipe.Job;
@@ -22,6 +23,7 @@ import dev.penstock.pipe.internal.jobs.JobTrackers;
 import dev.penstock.pipe.internal.query.ClusterAccess;
 import dev.penstock.pipe.internal.query.DeadLetterQueries;
 import dev.penstock.pipe.internal.query.StoreQueries;
+import dev.penstock.pipe.internal.repeat.ScheduleQueries;
 import dev.penstock.pipe.internal.step.Envelope;
 import dev.penstock.pipe.internal.step.OutgoingRecord;
 import dev.penstock.pipe.internal.step.RecordLineage;
@@ -170,6 +172,11 @@ public final class PipelineTester implements AutoCloseable {
               new Received<>(envelope.key(), value, envelope.timestamp(), envelope.headers())));
     }
     return records;
+  }
+
+  /** Returns the schedule of a repeating pipe, as {@link PipeHost#schedule} does. */
+  public CallSchedule schedule(String pipe) {
+    return ScheduleQueries.of(pipe(pipe).name(), sets, access);
   }
 
   /** Asks every partition of a view, as {@link PipeHost#ask} does. */

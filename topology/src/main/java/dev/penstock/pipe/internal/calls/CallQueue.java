@@ -1,11 +1,11 @@
 package dev.penstock.pipe.internal.calls;
 
+
 import dev.penstock.pipe.Batch;
 import dev.penstock.pipe.Throttle;
 import dev.penstock.pipe.internal.graph.CallRules;
 import dev.penstock.pipe.internal.kinds.CallDefinition;
 import dev.penstock.schemas.pipe.PendingCall;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * records of a batch share their throttle key, and never an order key.
  */
 public final class CallQueue {
-  public static final Throttle UNLIMITED = new Throttle(Integer.MAX_VALUE, Duration.ZERO);
 
   /** In an outage, a throttle key checks this often whether another partition has had a success. */
   private static final long OUTAGE_RECHECK_MILLIS = 500;
@@ -315,7 +314,8 @@ public final class CallQueue {
   }
 
   private ThrottleQueue queueOf(String key) {
-    return throttleQueues.computeIfAbsent(key, unused -> new ThrottleQueue(key, UNLIMITED));
+    return throttleQueues.computeIfAbsent(
+        key, unused -> new ThrottleQueue(key, CallRules.UNLIMITED));
   }
 
   private void offer(QueuedCall queued) {

@@ -2,7 +2,7 @@ package dev.penstock.pipe.internal.calls;
 
 import dev.penstock.pipe.PipeControl;
 import dev.penstock.pipe.internal.graph.PipeNode;
-import dev.penstock.pipe.internal.kinds.CallDefinition;
+import dev.penstock.pipe.internal.kinds.CallingDefinition;
 import dev.penstock.pipe.internal.meters.PipeMeters;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class Callee {
 
   public Callee(
       PipeNode node,
-      CallDefinition<?, ?> definition,
+      CallingDefinition definition,
       Workers workers,
       PipeMeters meters,
       ObservationRegistry observations) {
@@ -50,7 +50,7 @@ public final class Callee {
     this.rate = new RateLimiter(definition.rules().rate, workers.now());
     this.outages = new OutageDetector(pipe, definition.rules());
     this.stuckCalls = new StuckCalls(pipe);
-    this.tracer = new CallTracer(observations, node, definition.batch().size() > 1);
+    this.tracer = new CallTracer(observations, node, definition.batched());
     meters.gauge(
         "penstock.pipe.outages",
         "Throttle keys, or 1 for the whole pipe, paused because the callee is down",

@@ -27,7 +27,7 @@ public final class ConcurrencyLimiter {
   private final Timer durations;
 
   // Guarded by this.
-  private final Queue<Invocation<?>> queue = new ArrayDeque<>();
+  private final Queue<LimitedCall> queue = new ArrayDeque<>();
   private int taken;
   private int abandoned;
 
@@ -51,7 +51,7 @@ public final class ConcurrencyLimiter {
     return service == 0 ? 1 : (int) Math.max(1, Math.min(MOST_QUEUED, LOOKAHEAD_MILLIS / service));
   }
 
-  public void submit(Invocation<?> invocation) {
+  public void submit(LimitedCall invocation) {
     synchronized (this) {
       if (taken >= limit) {
         queue.add(invocation);
@@ -64,7 +64,7 @@ public final class ConcurrencyLimiter {
 
   /** Changes the limit. If it is lowered, the calls that are running go on. */
   void setLimit(int calls) {
-    List<Invocation<?>> admitted = new ArrayList<>();
+    List<LimitedCall> admitted = new ArrayList<>();
     synchronized (this) {
       limit = calls;
       while (taken < calls && !queue.isEmpty()) {
@@ -75,8 +75,8 @@ public final class ConcurrencyLimiter {
     admitted.forEach(this::start);
   }
 
-  void release() {
-    Invocation<?> next;
+  public void release() {
+    LimitedCall next;
     synchronized (this) {
       next = taken > limit ? null : queue.poll();
       if (next == null) {
@@ -87,7 +87,7 @@ public final class ConcurrencyLimiter {
     start(next);
   }
 
-  void record(long nanos) {
+  public void record(long nanos) {
     durations.record(nanos, NANOSECONDS);
     synchronized (this) {
       double millis = nanos / 1e6;
@@ -111,7 +111,7 @@ public final class ConcurrencyLimiter {
     abandoned--;
   }
 
-  private void start(Invocation<?> invocation) {
+  private void start(LimitedCall invocation) {
     invocation.gotSlot();
     try {
       executor.execute(invocation::run);

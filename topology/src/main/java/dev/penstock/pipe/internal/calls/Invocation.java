@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * One run of the user's function, for one record or a batch. The stream thread creates it, a worker
  * thread runs it, and it ends exactly once.
  */
-public final class Invocation<V> {
+public final class Invocation<V> implements LimitedCall {
   private static final long INTERRUPT_GRACE_MILLIS = 1000;
   private static final Duration SERDE_OUTAGE_PAUSE = Duration.ofSeconds(1);
 
@@ -77,6 +77,7 @@ public final class Invocation<V> {
   }
 
   /** Stops the call, because its partition has moved away. */
+  @Override
   public void cancel() {
     stop(new Outcome.Again());
   }
@@ -88,12 +89,14 @@ public final class Invocation<V> {
     }
   }
 
-  void gotSlot() {
+  @Override
+  public void gotSlot() {
     setup.ended().waitingForSlot.decrementAndGet();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback is where the failure is handled.
-  void run() {
+  @Override
+  public void run() {
     throttleQueue.lastStart = callee.workers.now();
     List<Attempt<V>> called = readInputs();
     if (called.isEmpty() || !begin()) {

@@ -64,7 +64,7 @@ public final class RateLimiter {
   }
 
   /** Returns the number of the next permit, which is the caller's from now on. */
-  synchronized double reserve(long now) {
+  public synchronized double reserve(long now) {
     double permit = Math.max(nextPermit, dueBy(now - SLACK_MILLIS));
     nextPermit = permit + 1;
     reserved++;
@@ -72,7 +72,7 @@ public final class RateLimiter {
   }
 
   /** Returns when a permit comes due, unless the rate or the share changes first. */
-  synchronized long dueAt(double permit) {
+  public synchronized long dueAt(double permit) {
     if (!limited() || permit <= dueAtChange) {
       return 0;
     }

@@ -9,7 +9,7 @@ import dev.penstock.pipe.internal.calls.Callee;
 import dev.penstock.pipe.internal.graph.CallRules;
 import dev.penstock.pipe.internal.graph.Graph;
 import dev.penstock.pipe.internal.graph.PipeNode;
-import dev.penstock.pipe.internal.kinds.CallDefinition;
+import dev.penstock.pipe.internal.kinds.CallingDefinition;
 import dev.penstock.pipe.internal.pipes.SetContext;
 import dev.penstock.pipe.internal.step.Failures;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ public final class PipeControls {
     this.storage = storage;
     for (Graph graph : graphs) {
       for (PipeNode node : graph.nodes()) {
-        if (node.definition() instanceof CallDefinition<?, ?> call) {
+        if (node.definition() instanceof CallingDefinition call) {
           controls.add(new Control(node, call.rules()));
         }
       }

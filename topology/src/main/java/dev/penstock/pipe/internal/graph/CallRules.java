@@ -1,7 +1,10 @@
 package dev.penstock.pipe.internal.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.pipe.CallPolicy;
 import dev.penstock.pipe.Throttle;
+import dev.penstock.pipe.internal.step.TopicLimits;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class CallRules<V> {
   /** How to find a value's throttle key, and that key's limits. */
   public record Throttling<V>(Function<? super V, String> key, Function<String, Throttle> limits) {}
+
+  public static final Throttle UNLIMITED = new Throttle(Integer.MAX_VALUE, Duration.ZERO);
 
   public final boolean orderedByKey;
   public final Duration timeout;
@@ -59,6 +64,31 @@ public final class CallRules<V> {
     copy.maxBytes = maxBytes;
     change.accept(copy);
     return copy;
+  }
+
+  /** Returns a value's throttle key, which is empty if calls are not throttled. */
+  public String throttleKeyOf(V value) {
+    String key = throttling == null ? "" : throttling.key().apply(value);
+    TopicLimits.checkSize("a throttle key", key.length(), TopicLimits.MAX_BYTES / 10);
+    return key;
+  }
+
+  public Throttle limitsOf(String throttleKey) {
+    return throttling == null
+        ? UNLIMITED
+        : requireNonNull(throttling.limits().apply(throttleKey), "A throttle key has no limits");
+  }
+
+  /**
+   * Returns the limits for a call that is stored already. If the user's function fails for its key,
+   * it runs alone, because the record must not be lost.
+   */
+  public Throttle limitsOrStrictest(String throttleKey) {
+    try {
+      return limitsOf(throttleKey);
+    } catch (RuntimeException e) {
+      return new Throttle(1, Duration.ZERO);
+    }
   }
 
   /** Returns whether too many pending calls pause the input. */

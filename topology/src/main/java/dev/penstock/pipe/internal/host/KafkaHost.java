@@ -3,6 +3,7 @@ package dev.penstock.pipe.internal.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.penstock.pipe.CallSchedule;
 import dev.penstock.pipe.DeadLetters;
 import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.Jobs;
@@ -37,6 +38,7 @@ import dev.penstock.pipe.internal.query.StoreQueries;
 import dev.penstock.pipe.internal.registry.HeartbeatSender;
 import dev.penstock.pipe.internal.registry.LoadBalancer;
 import dev.penstock.pipe.internal.registry.Registry;
+import dev.penstock.pipe.internal.repeat.ScheduleQueries;
 import dev.penstock.pipe.internal.state.Codec;
 import dev.penstock.pipe.internal.step.ControlRecords;
 import dev.penstock.pipe.internal.step.Failures;
@@ -241,6 +243,11 @@ public final class KafkaHost implements PipeHost {
   @Override
   public <Q, A> CompletableFuture<List<A>> ask(View<?, Q, A> view, Q query) {
     return ViewQueries.ask(view, query, sets, cluster);
+  }
+
+  @Override
+  public CallSchedule schedule(String pipe) {
+    return ScheduleQueries.of(pipe(pipe).name(), sets, cluster);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.penstock.pipe.internal.kinds;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.pipe.AsyncBatchCall;
 import dev.penstock.pipe.AsyncCall;
 import dev.penstock.pipe.Batch;
@@ -13,18 +12,12 @@ import dev.penstock.pipe.internal.calls.Workers;
 import dev.penstock.pipe.internal.graph.Arrival;
 import dev.penstock.pipe.internal.graph.CallRules;
 import dev.penstock.pipe.internal.graph.PipeNode;
-import dev.penstock.pipe.internal.meters.PipeMeters;
 import dev.penstock.pipe.internal.pipes.CallPipe;
 import dev.penstock.pipe.internal.pipes.Pipe;
 import dev.penstock.pipe.internal.pipes.PipeContext;
-import dev.penstock.pipe.internal.query.JsonViews;
-import dev.penstock.pipe.internal.state.Codec;
-import dev.penstock.pipe.internal.state.StoreKind;
 import dev.penstock.pipe.internal.step.ValueFormat;
-import dev.penstock.schemas.pipe.PendingCall;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -46,9 +39,8 @@ public record CallDefinition<V, R>(
     Batch batch,
     UserCall<V> call,
     BiFunction<V, Throwable, Optional<R>> recover)
-    implements PipeDefinition {
+    implements CallingDefinition {
 
-  private static final int IO_CONCURRENCY = 64;
   private static final int IO_ATTEMPTS = 10;
   private static final Duration IO_LONGEST_OUTAGE = Duration.ofDays(1);
 
@@ -113,8 +105,8 @@ public record CallDefinition<V, R>(
   }
 
   @Override
-  public boolean takesTombstones() {
-    return true;
+  public boolean batched() {
+    return batch.size() > 1;
   }
 
   @Override
@@ -125,15 +117,6 @@ public record CallDefinition<V, R>(
   @Override
   public Pipe create(PipeContext context) {
     return new CallPipe<>(context, this, originFormat(context.node(), context.namespace()));
-  }
-
-  @Override
-  public List<PipeStore> stores(PipeNode node, String namespace) {
-    ValueFormat<?> format = originFormat(node, namespace);
-    return List.of(
-        PipeStore.of(node, StoreKind.PENDING, bytes -> view(Codec.CALL.read(bytes), format))
-            .holding(serde, bytes -> Codec.CALL.read(bytes).getInput().getValue()),
-        PipeStore.of(node, StoreKind.THROTTLES, bytes -> JsonViews.time(Codec.LONG.read(bytes))));
   }
 
   @Override
@@ -149,17 +132,6 @@ public record CallDefinition<V, R>(
   @Override
   public boolean gated() {
     return rules.gated();
-  }
-
-  @Override
-  public boolean holdsBacklog() {
-    return true;
-  }
-
-  @Override
-  public void registerMeters(PipeMeters meters) {
-    meters.counter("penstock.pipe.retries", "Calls put back to be made again", meters.retries);
-    meters.registerPending();
   }
 
   /**
@@ -193,13 +165,5 @@ public record CallDefinition<V, R>(
   private static <V, R> UserCall<V> blocking(Call<V, R> call) {
     return UserCall.<V, R>single(
         (value, context) -> CompletableFuture.completedFuture(call.call(value, context)));
-  }
-
-  private static JsonNode view(PendingCall call, ValueFormat<?> format) {
-    return JsonViews.held(format, call.getInput())
-        .put("idempotencyKey", call.getInput().getId())
-        .put("throttleKey", call.getThrottleKey())
-        .put("failedAttempts", call.getFailedAttempts())
-        .set("notBefore", JsonViews.time(call.getNotBefore()));
   }
 }

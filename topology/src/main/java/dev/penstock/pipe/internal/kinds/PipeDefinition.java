@@ -22,7 +22,7 @@ public sealed interface PipeDefinition
         StatelessDefinition,
         LookupDefinition,
         KeyedDefinition,
-        CallDefinition,
+        CallingDefinition,
         SplitDefinition,
         MergeDefinition,
         SendDefinition,

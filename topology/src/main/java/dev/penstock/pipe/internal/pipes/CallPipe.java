@@ -30,7 +30,6 @@ import dev.penstock.schemas.pipe.OriginKind;
 import dev.penstock.schemas.pipe.PendingCall;
 import dev.penstock.schemas.pipe.StepOrigin;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -94,7 +93,8 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
             (key, stored) -> {
               PendingCall call = Codec.CALL.read(stored);
               long sequence = pending.sequenceOf(key);
-              enqueue(sequence, stored.length, call, restoredLimits(call.getThrottleKey()), 0);
+              enqueue(
+                  sequence, stored.length, call, rules.limitsOrStrictest(call.getThrottleKey()), 0);
               nextSequence = sequence + 1;
             });
     queue.assumeStartedAt(context.set().now());
@@ -195,10 +195,9 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   /** Stores a record, or a tombstone if the value is null. */
   private void store(@Nullable V value, HeldRecord input, Step step) {
-    CallRules.Throttling<V> throttling = rules.throttling;
-    String throttleKey = throttling == null || value == null ? "" : throttling.key().apply(value);
-    TopicLimits.checkSize("a throttle key", throttleKey.length(), TopicLimits.MAX_BYTES / 10);
-    Throttle limits = value == null ? restoredLimits(throttleKey) : limits(throttleKey);
+    String throttleKey = value == null ? "" : rules.throttleKeyOf(value);
+    Throttle limits =
+        value == null ? rules.limitsOrStrictest(throttleKey) : rules.limitsOf(throttleKey);
     PendingCall call = new PendingCall(input, throttleKey, 0, 0L);
     byte[] stored = Codec.CALL.write(call);
     long sequence = nextSequence++;
@@ -221,25 +220,6 @@ public final class CallPipe<V, R> implements Pipe, ScheduledWork, Resumable {
         sequence, bytes, ordered ? Bytes.wrap(Codec.bytes(key)) : null, call, limits, arrived);
     finished.expect(sequence, call.getInput().getTimestamp());
     meters.held.increment();
-  }
-
-  private Throttle limits(String throttleKey) {
-    CallRules.Throttling<V> throttling = rules.throttling;
-    return throttling == null
-        ? CallQueue.UNLIMITED
-        : requireNonNull(throttling.limits().apply(throttleKey), "A throttle key has no limits");
-  }
-
-  /**
-   * Returns the limits for a restored call or a tombstone. If the user's function fails for its
-   * key, it runs alone, because the record must not be lost.
-   */
-  private Throttle restoredLimits(String throttleKey) {
-    try {
-      return limits(throttleKey);
-    } catch (RuntimeException e) {
-      return new Throttle(1, Duration.ZERO);
-    }
   }
 
   /**

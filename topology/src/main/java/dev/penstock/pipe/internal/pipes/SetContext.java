@@ -4,8 +4,9 @@ import dev.penstock.pipe.internal.calls.Callee;
 import dev.penstock.pipe.internal.calls.Workers;
 import dev.penstock.pipe.internal.graph.PipeNode;
 import dev.penstock.pipe.internal.graph.PipeSet;
-import dev.penstock.pipe.internal.kinds.CallDefinition;
+import dev.penstock.pipe.internal.kinds.CallingDefinition;
 import dev.penstock.pipe.internal.meters.SetMeters;
+import dev.penstock.pipe.internal.repeat.LocalSchedules;
 import dev.penstock.pipe.internal.step.Router;
 import dev.penstock.pipe.internal.tables.Tables;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,6 +28,7 @@ public final class SetContext {
   private final SetMeters meters;
   private final Predicate<String> inputTopics;
   private final Map<String, Callee> callees = new ConcurrentHashMap<>();
+  private final LocalSchedules schedules = new LocalSchedules();
   private final Set<PipeNode> rekeying = ConcurrentHashMap.newKeySet();
 
   /**
@@ -51,7 +53,7 @@ public final class SetContext {
     this.inputTopics = set.inputTopics(host.namespace());
     this.meters = new SetMeters(host.meters(), set);
     for (PipeNode node : set.nodes()) {
-      if (node.definition() instanceof CallDefinition<?, ?> call) {
+      if (node.definition() instanceof CallingDefinition call) {
         callees.put(
             node.name(),
             new Callee(node, call, host.workers(), meters.of(node.name()), host.observations()));
@@ -81,6 +83,10 @@ public final class SetContext {
 
   public SetMeters meters() {
     return meters;
+  }
+
+  public LocalSchedules schedules() {
+    return schedules;
   }
 
   /** Returns what is known of the callee of each call pipe, by the pipe's name. */

@@ -8,6 +8,8 @@ import dev.penstock.schemas.pipe.LetterOrder;
 import dev.penstock.schemas.pipe.Lineage;
 import dev.penstock.schemas.pipe.OpenMerge;
 import dev.penstock.schemas.pipe.PendingCall;
+import dev.penstock.schemas.pipe.ScheduleQuery;
+import dev.penstock.schemas.pipe.ScheduleReply;
 import dev.penstock.schemas.pipe.StepOrigin;
 import dev.penstock.schemas.pipe.StoreQuery;
 import dev.penstock.schemas.pipe.StoreReply;
@@ -32,6 +34,9 @@ public final class Codec<T> {
   public static final Codec<Heartbeat> HEARTBEAT = avro(Heartbeat.class);
   public static final Codec<StoreQuery> QUERY = avro(StoreQuery.class);
   public static final Codec<StoreReply> REPLY = avro(StoreReply.class);
+
+  public static final Codec<ScheduleQuery> SCHEDULE_QUERY = avro(ScheduleQuery.class);
+  public static final Codec<ScheduleReply> SCHEDULE_REPLY = avro(ScheduleReply.class);
 
   private final Serde<T> serde;
 

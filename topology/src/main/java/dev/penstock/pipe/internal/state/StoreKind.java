@@ -17,6 +17,8 @@ public enum StoreKind {
   JOBS("jobs"),
   THROTTLES,
   CURSORS,
+  /** When repeating calls were last made, as far as that has been saved. */
+  CALL_TIMES,
   /** The inputs of splits whose parts have become dead letters. */
   FAILED_INPUTS,
   /** How many dead letters refer to each of those inputs. */

@@ -10,7 +10,9 @@ import dev.penstock.schemas.pipe.StoreReply;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.serialization.Deserializer;
 
 /** Takes a query to every partition of a view, for the host and for the test kit. */
 public final class ViewQueries {
@@ -29,6 +31,22 @@ public final class ViewQueries {
                             + view.name()
                             + "'. Add it with Pipeline.view"));
     byte[] bytes = view.querySerde().serializer().serialize(view.name() + "-query", question);
+    Deserializer<A> reader = view.answerSerde().deserializer();
+    return askEachPartition(
+        set,
+        view.name(),
+        bytes,
+        answer -> reader.deserialize(view.name() + "-answer", answer),
+        cluster);
+  }
+
+  /** Sends a question to what has this name in each partition of a set, and reads the answers. */
+  public static <A> CompletableFuture<List<A>> askEachPartition(
+      PipeSet set,
+      String name,
+      byte[] question,
+      Function<byte[], A> reader,
+      ClusterAccess cluster) {
     List<CompletableFuture<A>> answers =
         IntStream.range(0, cluster.router().partitions(set))
             .mapToObj(
@@ -38,24 +56,24 @@ public final class ViewQueries {
                         set.storedName(),
                         partition,
                         ByteBuffer.allocate(0),
-                        ByteBuffer.wrap(bytes),
+                        ByteBuffer.wrap(question),
                         1,
                         false,
-                        view.name()))
-            .map(query -> cluster.reader().read(query).thenApply(reply -> read(view, reply)))
+                        name))
+            .map(
+                query ->
+                    cluster.reader().read(query).thenApply(ViewQueries::answerOf).thenApply(reader))
             .toList();
     return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
         .thenApply(all -> answers.stream().map(CompletableFuture::join).toList());
   }
 
-  private static <A> A read(View<?, ?, A> view, StoreReply reply) {
+  private static byte[] answerOf(StoreReply reply) {
     if (reply.getProblem() != null) {
       throw reply.getAvailable()
           ? new IllegalArgumentException(reply.getProblem())
           : new UnavailableException(reply.getProblem());
     }
-    return view.answerSerde()
-        .deserializer()
-        .deserialize(view.name() + "-answer", Codec.bytes(reply.getEntries().get(0).getValue()));
+    return Codec.bytes(reply.getEntries().get(0).getValue());
   }
 }

@@ -1,0 +1,33 @@
+package dev.penstock.pipe;
+
+import java.time.Instant;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * A call that is made again and again for one stored value, such as the poll of a source. See
+ * {@link Flow#repeat}.
+ *
+ * <pre>{@code
+ * RepeatingCall<Mailbox, List<Mail>> poll = (mailbox, context) ->
+ *     client.mailAfter(mailbox.cursor()).thenApply(mail -> {
+ *       Repeat<Mailbox, List<Mail>> again = Repeat.after(ofSeconds(30));
+ *       return mail.isEmpty() ? again : again.emitting(mail).storing(mailbox.past(mail));
+ *     });
+ * }</pre>
+ */
+@FunctionalInterface
+public interface RepeatingCall<V, R> {
+  /**
+   * Starts one call, and must not block. If it fails or runs out of time, the call is made again
+   * after the policy's back-off. It is never given up.
+   */
+  CompletionStage<Repeat<V, R>> call(V value, RepeatContext context) throws Exception;
+
+  /**
+   * Returns when the first call is due for a value that has just arrived. By default it is due at
+   * once. This runs on the stream thread.
+   */
+  default Instant firstDue(V value, Instant now) {
+    return now;
+  }
+}
