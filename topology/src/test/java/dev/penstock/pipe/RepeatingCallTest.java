@@ -110,12 +110,15 @@ class RepeatingCallTest {
     IntStream.range(0, 200).forEach(i -> tester.send(SOURCES, "k" + i, "v"));
     tester.advance(ofSeconds(350));
     tester.send(SOURCES, "owed", "hangs");
+    tester.pipe("poll").pause().join();
+    tester.advance(ofSeconds(150));
     calls.clear();
 
     tester.restart();
+    tester.pipe("poll").resume().join();
     tester.advance(ofMillis(99_999));
 
-    assertThat(timesOf("owed")).startsWith(350_000L);
+    assertThat(timesOf("owed")).startsWith(500_000L);
     calls.removeIf(call -> call.getKey().equals("owed"));
     assertThat(calls).extracting(Map.Entry::getKey).hasSize(200).doesNotHaveDuplicates();
     assertThat(

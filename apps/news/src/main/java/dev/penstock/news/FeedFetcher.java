@@ -4,11 +4,13 @@ import static dev.penstock.news.NewsSettings.FETCH_CONCURRENCY;
 import static dev.penstock.news.NewsSettings.PUBLIC_URL;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.penstock.news.internal.feeds.Exchanges;
 import dev.penstock.news.internal.fetch.FetchPipe;
 import dev.penstock.news.internal.fetch.ParserThreads;
 import dev.penstock.news.internal.fetch.Poller;
 import dev.penstock.news.internal.http.DownloadBudget;
 import dev.penstock.news.internal.http.WebClient;
+import dev.penstock.news.internal.schedule.PollTiming;
 import dev.penstock.news.internal.websub.HubClient;
 import dev.penstock.node.Setup;
 import dev.penstock.pipe.Flow;
@@ -40,16 +42,19 @@ final class FeedFetcher implements AutoCloseable {
   }
 
   /** Adds the fetch pipe, which asks for {@code open} only once it has a task to run. */
-  static void addAfter(Flow<FetchTask> tasks, Setup setup, Supplier<FeedFetcher> open) {
+  static void addAfter(
+      Flow<FetchTask> tasks, Setup setup, PollTiming timing, Supplier<FeedFetcher> open) {
     new FetchPipe(
-            () -> open.get().poller,
+            (poll, listener) -> open.get().poller.poll(poll, listener),
             request ->
                 open.get().hubs.map(hub -> hub.send(request)).orElse(completedFuture(List.of())),
+            timing,
             setup.meters())
-        .addAfter(
+        .after(
             tasks,
             setup.settings().get(FETCH_CONCURRENCY),
-            new NewsSettings(setup.settings()).throttles());
+            new NewsSettings(setup.settings()).throttles())
+        .to(Exchanges.FEEDS);
   }
 
   ParserThreads parsers() {

@@ -49,8 +49,8 @@ import org.slf4j.LoggerFactory;
  * The news service, which polls feeds and publishes each new item once. Each box is a pipe set.
  *
  * <pre>
- * commands, pushes ─► [feeds] ── due polls, by domain ─► [fetch]
- *                      │ │ ▲──────── outcomes, by feed ─────┘
+ * commands, pushes ─► [feeds] ─── orders, by domain ───► [fetch]
+ *                      │ │ ▲───────── reports, by feed ─────┘
  *                      │ └─► [stories] ─┐
  *                      └── new items ───┴─► the relay's [channels]
  * </pre>
@@ -123,9 +123,10 @@ public final class News implements Application, ChannelProvider {
   public List<Pipeline> pipelines(Setup setup) {
     Settings settings = setup.settings();
     Pipeline pipeline = Pipeline.named(name());
-    Flow<NewsItem> items = FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules(settings));
+    FeedRules rules = rules(settings);
+    Flow<NewsItem> items = FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules);
+    FeedFetcher.addAfter(pipeline.read(Exchanges.FETCH), setup, rules.timing(), fetcher);
     pipeline.view(FeedDirectory.INDEX);
-    FeedFetcher.addAfter(pipeline.read(Exchanges.FETCH), setup, fetcher);
     NewsChannels channels = new NewsChannels(setup.meters());
     channels.publishItems(items);
     channels.publishStories(Stories.from(items, settings.get(Stories.WINDOW)));

@@ -1,6 +1,5 @@
 package dev.penstock.pipe.internal.calls;
 
-
 import dev.penstock.pipe.Batch;
 import dev.penstock.pipe.Throttle;
 import dev.penstock.pipe.internal.graph.CallRules;

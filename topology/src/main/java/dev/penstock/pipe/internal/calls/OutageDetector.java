@@ -1,6 +1,6 @@
 package dev.penstock.pipe.internal.calls;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.penstock.pipe.UnavailableException;
@@ -13,6 +13,7 @@ import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -77,7 +78,8 @@ public final class OutageDetector {
   OutageDetector(String pipe, CallRules<?> rules) {
     this.pipe = pipe;
     this.rules = rules;
-    this.longestOutage = MILLISECONDS.convert(requireNonNull(rules.longestOutage));
+    this.longestOutage =
+        MILLISECONDS.convert(requireNonNullElse(rules.longestOutage, Duration.ZERO));
   }
 
   boolean isDown(String throttleKey, long now) {

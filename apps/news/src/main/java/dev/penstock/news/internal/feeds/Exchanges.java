@@ -7,11 +7,13 @@ import dev.penstock.schemas.news.FeedEvent;
 import dev.penstock.schemas.news.FetchTask;
 import dev.penstock.schemas.news.HubRequest;
 import dev.penstock.schemas.news.Poll;
+import dev.penstock.schemas.news.Withdrawal;
 import dev.penstock.serdes.AvroSerdes;
 
 /**
  * The exchanges that the feeds set and the fetch set read. A record's key is its feed's id, unless
- * the record is an alias or a domain's pause.
+ * the record is about a URL or a domain, or is a single request that is made beside the feed's
+ * standing order.
  */
 public final class Exchanges {
   public static final String PIPELINE = "news";
@@ -29,10 +31,18 @@ public final class Exchanges {
 
   /** Returns the domain that a task sends its request to. */
   public static String domain(FetchTask task) {
-    String url =
-        task.getTask() instanceof HubRequest request
-            ? request.getSubscription().getLink().getHub()
-            : ((Poll) task.getTask()).getUrl();
-    return WebUrl.parse(url).domain();
+    if (task.getTask() instanceof HubRequest request) {
+      return WebUrl.parse(request.getSubscription().getLink().getHub()).domain();
+    }
+    return WebUrl.parse(
+            task.getTask() instanceof Poll poll
+                ? poll.getUrl()
+                : ((Withdrawal) task.getTask()).getUrl())
+        .domain();
+  }
+
+  /** Returns the key of a poll that goes on at another domain than its standing order's. */
+  static String redirectKey(String feed) {
+    return feed + "/redirect";
   }
 }

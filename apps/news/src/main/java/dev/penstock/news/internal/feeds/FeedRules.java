@@ -1,6 +1,7 @@
 package dev.penstock.news.internal.feeds;
 
 import dev.penstock.news.internal.schedule.IntervalBounds;
+import dev.penstock.news.internal.schedule.PollTiming;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.schemas.news.FetchedItem;
 import java.time.Duration;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param webSub whether hubs can reach this service
  * @param topics chooses a topic for an item whose feed has none
- * @param random gives jitter and the generations of polls; all stream threads share it
+ * @param random gives jitter and the generations of standing orders; all threads share it
  */
 public record FeedRules(
     IntervalBounds intervals,
@@ -24,8 +25,12 @@ public record FeedRules(
     Function<FetchedItem, String> topics,
     RandomGenerator random) {
 
+  public PollTiming timing() {
+    return new PollTiming(intervals, webSub, random);
+  }
+
   IntervalBounds intervalsOf(Feed feed) {
-    return intervals.with(duration(feed.getMinInterval()), duration(feed.getMaxInterval()));
+    return intervals.withMillis(feed.getMinInterval(), feed.getMaxInterval());
   }
 
   int backfillOf(Feed feed) {

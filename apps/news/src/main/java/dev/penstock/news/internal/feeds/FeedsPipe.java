@@ -21,6 +21,8 @@ import dev.penstock.schemas.news.PollSuccess;
 import dev.penstock.schemas.news.Push;
 import dev.penstock.schemas.news.RefreshFeed;
 import dev.penstock.schemas.news.RemoveFeed;
+import dev.penstock.schemas.news.UrlClaim;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Applies everything that happens to a feed, one event at a time, and emits its new items. */
@@ -41,7 +43,9 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
         new FeedsPipe(rules),
         Stores.FEEDS,
         Stores.SEEN,
-        Stores.LAST_DIGESTS,
+        Stores.SEEN_PAGES,
+        Stores.EXCEPTIONS,
+        Stores.FORMAT_1_DIGESTS,
         Stores.STAGED,
         Stores.ALIASES,
         Stores.PAUSES,
@@ -57,6 +61,8 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
       Aliases.record(alias, context);
     } else if (event instanceof DomainPause pause) {
       DomainPauses.record(pause, context);
+    } else if (event instanceof UrlClaim claim && claim.getOwner() == null) {
+      Aliases.settle(claim, stored, context);
     } else if (stored.isEmpty()) {
       if (event instanceof AddFeed add) {
         create(add, context);
@@ -77,7 +83,7 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
     }
     StateValue<Feed> state = context.state(Stores.FEEDS);
     Feed feed = state.get().orElseThrow();
-    if (timer.equals(PollScheduler.TIMER)) {
+    if (timer.equals(PollScheduler.FORMAT_1_TIMER)) {
       new PollScheduler(feed, rules, context).start();
     } else {
       new HubSubscriber(feed, rules, context).requestLease();
@@ -108,11 +114,13 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
   private void update(Feed feed, Object event, KeyedContext<NewsItem> context) {
     PollScheduler scheduler = new PollScheduler(feed, rules, context);
     if (event instanceof PollSuccess success) {
-      scheduler.onSuccess(success);
+      new PollReports(feed, rules, context).onSuccess(success);
     } else if (event instanceof PollFailure failure) {
-      scheduler.onFailure(failure);
+      new PollReports(feed, rules, context).onFailure(failure);
+    } else if (event instanceof UrlClaim claim) {
+      new PollReports(feed, rules, context).onClaimSettled(claim);
     } else if (event instanceof ItemBatch batch) {
-      scheduler.stage(batch);
+      new StagedItems(feed, context).add(batch);
     } else if (event instanceof Poll redirected) {
       scheduler.followRedirect(redirected);
     } else if (event instanceof RefreshFeed) {
@@ -138,6 +146,7 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
     Access access = Access.newBuilder(feed.getAccess()).build();
     IntervalBounds intervals = rules.intervalsOf(feed);
     boolean wasPaused = feed.getPaused();
+    String charset = feed.getCharset();
     edit.run();
     feed.setStamp(Math.max(stamp, feed.getStamp()));
 
@@ -147,7 +156,10 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
       Aliases.moved(feed, context);
       feed.setLastDownload(null);
     }
-    if (moved || wasPaused != feed.getPaused() || !access.equals(feed.getAccess())) {
+    if (moved
+        || wasPaused != feed.getPaused()
+        || !access.equals(feed.getAccess())
+        || !Objects.equals(charset, feed.getCharset())) {
       new HubSubscriber(feed, rules, context).unsubscribe();
       scheduler.restart();
     } else if (!intervals.equals(rules.intervalsOf(feed))) {
@@ -159,8 +171,7 @@ public final class FeedsPipe implements KeyedPipe<FeedEvent, NewsItem> {
     new PollScheduler(feed, rules, context).stop();
     new HubSubscriber(feed, rules, context).unsubscribe();
     Aliases.withdrawAll(feed, context);
-    context.state(Stores.SEEN).clear();
-    context.state(Stores.LAST_DIGESTS).clear();
+    new SeenStore(feed, context).clear();
     context.state(Stores.FEEDS).clear();
   }
 }

@@ -1,6 +1,5 @@
 package dev.penstock.news.internal.feeds;
 
-import com.google.common.collect.Comparators;
 import dev.penstock.news.internal.schedule.IntervalBounds;
 import dev.penstock.news.internal.schedule.PollInterval;
 import dev.penstock.pipe.KeyedContext;
@@ -64,20 +63,20 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     if (reply.getError() != null) {
       // Polling was slowed down because the hub was expected to push, so the feed is polled now.
       if (subscription.getExpires() != null) {
+        subscription.setExpires(null);
         new PollScheduler(feed, rules, context).refresh();
       }
-      subscription.setExpires(null);
       return;
     }
     subscription.setAttempts(0);
     subscription.setExpires(context.now().plusMillis(reply.getLease()));
+    new PollScheduler(feed, rules, context).reschedule();
     requestAfter(Duration.ofMillis(Math.round(reply.getLease() * RENEW_AFTER_SHARE)));
   }
 
   void onPush(Push push) {
     if (isCurrent(push.getToken())) {
-      new ItemPublisher(feed, rules, context)
-          .publishChanges(push.getDocument(), push.getDocument().getItems(), push.getTime());
+      new ItemPublisher(feed, rules, context).publishPushed(push);
     }
   }
 
@@ -92,15 +91,6 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
     }
   }
 
-  /** Returns the time until the lease ends, or zero if there is no lease. */
-  Duration leaseRemaining() {
-    Subscription subscription = feed.getSubscription();
-    return !rules.webSub() || subscription == null || subscription.getExpires() == null
-        ? Duration.ZERO
-        : Comparators.max(
-            Duration.ZERO, Duration.between(context.now(), subscription.getExpires()));
-  }
-
   private boolean isCurrent(String token) {
     return feed.getSubscription() != null && feed.getSubscription().getToken().equals(token);
   }
@@ -112,7 +102,13 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
   }
 
   private void send(HubRequest request) {
-    context.send(Exchanges.FETCH, feed.getId(), new FetchTask(request));
+    // A request replaces any with the same key that still waits. That must not happen to the end of
+    // an earlier subscription.
+    String purpose =
+        request.getUnsubscribe()
+            ? "/unsubscribe/" + Long.toHexString(rules.random().nextLong())
+            : "/subscribe";
+    context.send(Exchanges.FETCH, feed.getId() + purpose, new FetchTask(request));
   }
 
   private static String secret() {

@@ -1,25 +1,33 @@
 package dev.penstock.news.internal.feeds;
 
 import dev.penstock.pipe.Store;
+import dev.penstock.schemas.news.DocumentExceptions;
 import dev.penstock.schemas.news.DomainPause;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.schemas.news.ItemBatch;
 import dev.penstock.schemas.news.SeenItems;
+import dev.penstock.schemas.news.SeenPage;
 import dev.penstock.serdes.AvroSerdes;
 import org.apache.kafka.common.serialization.Serdes;
 
 /**
  * The stores of the feeds set. They are keyed by feed id, unless they say otherwise. A poll that
- * finds nothing new writes only to {@link #FEEDS}.
+ * finds nothing new writes to none of them.
  */
 final class Stores {
   static final Store.OfValue<Feed> FEEDS = Store.ofValue("feed-state", AvroSerdes.of(Feed.class));
 
+  /** The newest seen items. {@link SeenStore} explains this store and the next three. */
   static final Store.OfValue<SeenItems> SEEN =
       Store.ofValue("seen-items", AvroSerdes.of(SeenItems.class));
 
-  /** The digests of the items that the last poll found. The next poll need not send those again. */
-  static final Store.OfValue<byte[]> LAST_DIGESTS =
+  static final Store.OfMap<SeenPage> SEEN_PAGES =
+      Store.ofMap("seen-pages", AvroSerdes.of(SeenPage.class));
+
+  static final Store.OfValue<DocumentExceptions> EXCEPTIONS =
+      Store.ofValue("document-exceptions", AvroSerdes.of(DocumentExceptions.class));
+
+  static final Store.OfValue<byte[]> FORMAT_1_DIGESTS =
       Store.ofValue("last-document", Serdes.ByteArray());
 
   /** Batches of items, by number, that have arrived ahead of the result of their poll. */

@@ -5,6 +5,7 @@ import static dev.penstock.news.internal.identity.ItemChanges.MAX_DOCUMENT_ITEMS
 import com.google.common.collect.Lists;
 import dev.penstock.news.internal.identity.Fingerprints;
 import dev.penstock.news.internal.identity.ItemOrder;
+import dev.penstock.news.internal.identity.KnownItems;
 import dev.penstock.news.internal.parse.ItemBody;
 import dev.penstock.news.internal.parse.ParsedFeed;
 import dev.penstock.news.internal.parse.ParsedItem;
@@ -16,6 +17,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -59,14 +62,28 @@ public final class DocumentItems {
     return entries.stream().map(HashedItem::print).toList();
   }
 
+  /**
+   * Returns the fingerprints of the items in some groups of {@link KnownItems}, in document order.
+   */
+  List<Fingerprint> printsIn(Set<Integer> groups) {
+    return entries.stream()
+        .filter(entry -> groups.contains(KnownItems.groupOf(entry.digest())))
+        .map(HashedItem::print)
+        .toList();
+  }
+
+  Set<Long> digests() {
+    return entries.stream().map(HashedItem::digest).collect(Collectors.toSet());
+  }
+
   /** Returns the newest {@code count} items, newest first. */
   List<Batch> newest(int count) {
     return batches(newest(count, entries));
   }
 
-  /** Returns the items whose digests are not {@code known}, in document order. */
-  public List<Batch> except(Set<Long> known) {
-    return batches(entries.stream().filter(entry -> !known.contains(entry.digest())).toList());
+  /** Returns the items whose digests are wanted, in document order. */
+  public List<Batch> only(LongPredicate wanted) {
+    return batches(entries.stream().filter(entry -> wanted.test(entry.digest())).toList());
   }
 
   private static List<HashedItem> newest(int count, List<HashedItem> entries) {

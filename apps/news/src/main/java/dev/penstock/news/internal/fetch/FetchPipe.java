@@ -1,85 +1,165 @@
 package dev.penstock.news.internal.fetch;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.penstock.news.internal.feeds.Exchanges;
-import dev.penstock.news.internal.http.FetchException;
-import dev.penstock.pipe.AsyncCall;
-import dev.penstock.pipe.CallContext;
+import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.news.internal.schedule.PollNotes;
+import dev.penstock.news.internal.schedule.PollTiming;
 import dev.penstock.pipe.CallPolicy;
 import dev.penstock.pipe.Flow;
+import dev.penstock.pipe.Repeat;
+import dev.penstock.pipe.RepeatContext;
+import dev.penstock.pipe.RepeatingCall;
 import dev.penstock.pipe.Throttle;
 import dev.penstock.schemas.news.FeedEvent;
 import dev.penstock.schemas.news.FetchTask;
 import dev.penstock.schemas.news.HubRequest;
 import dev.penstock.schemas.news.Poll;
+import dev.penstock.schemas.news.Withdrawal;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Makes the polls and hub requests that the feeds set asks for, and sends their results back. */
-public final class FetchPipe implements AsyncCall<FetchTask, List<FeedEvent>> {
+/**
+ * Polls each feed by its standing order, and makes the single requests that the feeds set asks for.
+ * It reports only what is new to the feeds set.
+ */
+public final class FetchPipe implements RepeatingCall<FetchTask, Report> {
+  /** The name of the repeating pipe, by which its schedule is asked for. */
+  public static final String NAME = "download";
+
   /**
    * This is long because it includes the wait to parse a large body. The download itself has a much
    * shorter deadline.
    */
   private static final Duration TIMEOUT = Duration.ofHours(2);
 
-  private final Supplier<Poller> poller;
+  /** So many stalled requests to a domain may go on beside those that its limit counts. */
+  private static final int MOST_STALLED_PER_DOMAIN = 4;
+
+  private final BiFunction<Poll, Poller.Listener, CompletableFuture<PollOutcome>> poller;
   private final Function<HubRequest, CompletableFuture<List<FeedEvent>>> hubs;
+  private final PollTiming timing;
   private final PollMeters meters;
+  private final LargeReports largeReports = new LargeReports();
+  private final Multiset<String> stalledDomains = ConcurrentHashMultiset.create();
 
   public FetchPipe(
-      Supplier<Poller> poller,
+      BiFunction<Poll, Poller.Listener, CompletableFuture<PollOutcome>> poller,
       Function<HubRequest, CompletableFuture<List<FeedEvent>>> hubs,
+      PollTiming timing,
       MeterRegistry meters) {
     this.poller = poller;
     this.hubs = hubs;
+    this.timing = timing;
     this.meters = new PollMeters(meters);
   }
 
-  /** Adds this pipe to the flow that reads {@link Exchanges#FETCH}. */
-  public void addAfter(Flow<FetchTask> tasks, int concurrency, Function<String, Throttle> limits) {
-    // The queue needs no gate, because each feed has at most one poll in it. One attempt is enough,
-    // because the feeds set schedules the retries.
+  /**
+   * Adds this pipe to the flow that reads {@link Exchanges#FETCH}, and returns the events for the
+   * feeds set.
+   */
+  public Flow<FeedEvent> after(
+      Flow<FetchTask> tasks, int concurrency, Function<String, Throttle> limits) {
     CallPolicy<FetchTask> policy =
         CallPolicy.<FetchTask>unordered(TIMEOUT)
             .concurrency(concurrency)
-            .throttledBy(Exchanges::domain, limits)
-            .attempts(1)
-            .ungated();
-    tasks.ioAsync("download", policy, this).flatMap("report", events -> events).to(Exchanges.FEEDS);
+            .throttledBy(Exchanges::domain, limits);
+    return tasks
+        .tombstoneIf("withdraw", task -> task.getTask() instanceof Withdrawal)
+        .repeat(NAME, policy, this)
+        .perPartition()
+        .keyBy("by-feed", Report::feed)
+        .flatMap("report", Report::events);
   }
 
   @Override
-  public CompletableFuture<List<FeedEvent>> call(FetchTask task, CallContext context) {
-    return task.getTask() instanceof HubRequest request
-        ? hubs.apply(request)
-        : poll((Poll) task.getTask(), context);
+  public Instant firstDue(FetchTask task, Instant now) {
+    if (task.getTask() instanceof Poll order && order.getSchedule() != null) {
+      largeReports.answered(order.getFeed());
+      return order.getDue();
+    }
+    return now;
   }
 
-  private CompletableFuture<List<FeedEvent>> poll(Poll poll, CallContext context) {
-    long start = meters.started(poll);
+  @Override
+  public CompletableFuture<Repeat<FetchTask, Report>> call(FetchTask task, RepeatContext context) {
+    if (task.getTask() instanceof HubRequest request) {
+      return hubs.apply(request).thenApply(events -> once(request.getFeed(), events));
+    }
+    Poll poll = (Poll) task.getTask();
+    if (poll.getSchedule() == null) {
+      return poll(poll, context).thenApply(outcome -> once(poll.getFeed(), outcome.events()));
+    }
+    StandingOrder order =
+        new StandingOrder(poll, PollNotes.read(context.note()), context.lastCall(), timing);
+    return poll(order.request(context.now()), context).thenApply(order::after);
+  }
+
+  private CompletableFuture<PollOutcome> poll(Poll poll, RepeatContext context) {
+    long start = meters.started(context.due());
+    Progress progress = new Progress(poll, context);
     return poller
-        .get()
-        .poll(poll)
+        .apply(poll, progress)
         .thenApply(
             outcome -> {
+              progress.end();
               meters.finished(outcome, start);
               if (!outcome.pause().isZero()) {
                 context.pauseThrottleKey(outcome.pause());
               }
-              return outcome.events();
+              return outcome;
             });
   }
 
-  @Override
-  public Optional<List<FeedEvent>> recover(FetchTask task, Throwable cause) {
-    return Optional.of(
-        task.getTask() instanceof Poll poll
-            ? poller.get().failed(poll, FetchException.of(cause)).events()
-            : List.of());
+  private static Repeat<FetchTask, Report> once(String feed, List<FeedEvent> events) {
+    return Repeat.<FetchTask, Report>never().emitting(new Report(feed, events));
+  }
+
+  /** Lets other polls of a domain start once this one is no longer a load on it. */
+  private final class Progress implements Poller.Listener {
+    private final Poll poll;
+    private final RepeatContext context;
+    private @Nullable String stalledDomain;
+    private boolean ended;
+
+    Progress(Poll poll, RepeatContext context) {
+      this.poll = poll;
+      this.context = context;
+    }
+
+    @Override
+    public synchronized void stalled() {
+      if (stalledDomain == null && !ended) {
+        stalledDomain = WebUrl.parse(poll.getUrl()).domain();
+        if (stalledDomains.add(stalledDomain, 1) < MOST_STALLED_PER_DOMAIN) {
+          context.releaseThrottleKey();
+        }
+      }
+    }
+
+    @Override
+    public void downloaded() {
+      end();
+      context.releaseThrottleKey();
+    }
+
+    @Override
+    public CompletableFuture<?> turnToReport(long bytes) {
+      return largeReports.turnOf(poll.getFeed(), bytes);
+    }
+
+    synchronized void end() {
+      if (stalledDomain != null && !ended) {
+        stalledDomains.remove(stalledDomain);
+      }
+      ended = true;
+    }
   }
 }

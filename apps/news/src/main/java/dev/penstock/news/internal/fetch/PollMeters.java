@@ -6,11 +6,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.Maps;
 import dev.penstock.news.internal.http.FetchException;
-import dev.penstock.schemas.news.Poll;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -53,9 +53,8 @@ final class PollMeters {
   }
 
   /** Records how late the poll starts, and returns the start time to pass to {@link #finished}. */
-  long started(Poll poll) {
-    lateness.record(
-        Math.max(0, System.currentTimeMillis() - poll.getDue().toEpochMilli()), MILLISECONDS);
+  long started(Instant due) {
+    lateness.record(Math.max(0, System.currentTimeMillis() - due.toEpochMilli()), MILLISECONDS);
     return System.nanoTime();
   }
 

@@ -31,15 +31,40 @@ public record PollOutcome(String label, List<FeedEvent> events, Duration pause) 
     return new PollOutcome(label, List.of(new FeedEvent(event)), Duration.ZERO);
   }
 
+  /**
+   * Returns the outcome of a failed poll. If it was for a feed that a web page names, the page's
+   * next feed is tried.
+   */
   static PollOutcome failed(Poll poll, FetchException error, Duration pause, Instant time) {
+    List<String> candidates = poll.getCandidates();
+    if (candidates != null && !candidates.isEmpty()) {
+      return new PollOutcome(
+          label(error.kind()), List.of(new FeedEvent(ofCandidates(poll, candidates))), pause);
+    }
     PollFailure failure =
         new PollFailure(
             poll.getGeneration(),
             time,
-            error.getMessage(),
-            error.kind() == FetchException.Kind.GONE,
+            candidates == null
+                ? error.getMessage()
+                : "None of the page's feeds works. " + poll.getStart() + ": " + error.getMessage(),
+            candidates == null && error.kind() == FetchException.Kind.GONE,
             pause.toMillis(),
-            WebUrl.parse(poll.getUrl()).domain());
+            WebUrl.parse(poll.getUrl()).domain(),
+            0,
+            poll.getLastSuccess());
     return new PollOutcome(label(error.kind()), List.of(new FeedEvent(failure)), pause);
+  }
+
+  /** Returns the poll of the first of a web page's feeds, which remembers the others. */
+  static Poll ofCandidates(Poll poll, List<String> candidates) {
+    return Poll.newBuilder(poll)
+        .setUrl(candidates.get(0))
+        .setStart(candidates.get(0))
+        .setRedirects(0)
+        .setTemporary(false)
+        .setDiscover(false)
+        .setCandidates(List.copyOf(candidates.subList(1, candidates.size())))
+        .build();
   }
 }

@@ -1,9 +1,12 @@
 package dev.penstock.news.internal.fetch;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Comparators;
 import dev.penstock.news.internal.http.FetchException;
+import dev.penstock.news.internal.http.RedirectCookies;
 import dev.penstock.news.internal.http.Response;
 import dev.penstock.news.internal.http.WebClient;
 import dev.penstock.news.internal.http.WebUrl;
@@ -16,8 +19,11 @@ import io.vertx.core.MultiMap;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongPredicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,12 +38,26 @@ public final class Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
   private static final String ACCEPT =
       "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, "
-          + "text/xml;q=0.9, */*;q=0.5";
+          + "text/xml;q=0.9, text/html;q=0.6, */*;q=0.5";
 
   private final AtomicBoolean refusalLogged = new AtomicBoolean();
   private final WebClient client;
   private final ParserThreads parsers;
   private final InstantSource clock;
+
+  /** Follows the progress of one poll. */
+  public interface Listener {
+    /** The server has sent next to nothing for a while. The request goes on until its deadline. */
+    default void stalled() {}
+
+    /** The document is here, and the poll makes no further request. */
+    default void downloaded() {}
+
+    /** Returns a future that completes when the poll may report about this many bytes of items. */
+    default CompletableFuture<?> turnToReport(long bytes) {
+      return completedFuture(null);
+    }
+  }
 
   public Poller(WebClient client, ParserThreads parsers, InstantSource clock) {
     this.client = client;
@@ -45,28 +65,30 @@ public final class Poller {
     this.clock = clock;
   }
 
-  public CompletableFuture<PollOutcome> poll(Poll poll) {
-    return completedFuture(poll)
-        .thenCompose(first -> request(first, client.deadline()))
-        .exceptionally(failure -> failed(poll, FetchException.of(failure)));
+  public CompletableFuture<PollOutcome> poll(Poll poll, Listener listener) {
+    return request(poll, client.deadline(), listener);
   }
 
-  PollOutcome failed(Poll poll, FetchException error) {
+  private PollOutcome failed(Poll poll, FetchException error) {
     if (error.kind() == FetchException.Kind.REFUSED && !refusalLogged.getAndSet(true)) {
       LOG.warn("{}. 'penstock feeds list --failing' shows all such feeds.", error.getMessage());
     }
     return PollOutcome.failed(poll, error, Duration.ZERO, clock.instant());
   }
 
-  private CompletableFuture<PollOutcome> request(Poll poll, Instant deadline) {
-    WebUrl url = WebUrl.parse(poll.getUrl());
-    return client
-        .get(url, headers(poll, url), deadline)
+  private CompletableFuture<PollOutcome> request(Poll poll, Instant deadline, Listener listener) {
+    return completedFuture(poll.getUrl())
+        .thenApply(WebUrl::parse)
         .thenCompose(
-            response ->
-                completedFuture(new PollResponse(poll, url, response, clock.instant()))
-                    .thenCompose(reply -> interpret(reply, deadline))
-                    .whenComplete((outcome, failure) -> response.close()));
+            url ->
+                client
+                    .get(url, headers(poll, url), deadline, listener::stalled)
+                    .thenCompose(
+                        response ->
+                            completedFuture(new PollResponse(poll, url, response, clock.instant()))
+                                .thenCompose(reply -> interpret(reply, deadline, listener))
+                                .whenComplete((outcome, failure) -> response.close())))
+        .exceptionally(failure -> failed(poll, FetchException.of(failure)));
   }
 
   private static MultiMap headers(Poll poll, WebUrl url) {
@@ -86,22 +108,57 @@ public final class Poller {
       }
       access.getHeaders().forEach(headers::set);
     }
+    RedirectCookies.of(poll.getCookies())
+        .headerFor(url)
+        .ifPresent(
+            cookies ->
+                headers.set(
+                    "Cookie", Joiner.on("; ").skipNulls().join(headers.get("Cookie"), cookies)));
     return headers;
   }
 
-  private CompletableFuture<PollOutcome> interpret(PollResponse reply, Instant deadline) {
+  private CompletableFuture<PollOutcome> interpret(
+      PollResponse reply, Instant deadline, Listener listener) {
     int status = reply.response().status();
     return switch (status) {
-      case 301, 302, 303, 307, 308 -> redirect(reply, deadline);
+      case 301, 302, 303, 307, 308 -> redirect(reply, deadline, listener);
       case 304 -> completedFuture(reply.notModified());
       default ->
           status / 100 == 2
-              ? parsers.read(reply.response(), reply::downloaded)
+              ? read(reply, listener)
               : completedFuture(httpError(reply.poll(), reply.response()));
     };
   }
 
-  private CompletableFuture<PollOutcome> redirect(PollResponse reply, Instant deadline) {
+  /**
+   * Parses a document. If its new items must wait for their turn, the document is parsed again
+   * then, because only its body has a budget of memory.
+   */
+  private CompletableFuture<PollOutcome> read(PollResponse reply, Listener listener) {
+    listener.downloaded();
+    AtomicReference<CompletableFuture<?>> turn = new AtomicReference<>();
+    LongPredicate mayReport =
+        bytes -> {
+          turn.set(listener.turnToReport(bytes));
+          return turn.get().isDone();
+        };
+    return parsers
+        .read(reply.response(), body -> reply.downloaded(body, mayReport))
+        .thenCompose(
+            outcome ->
+                outcome.isPresent()
+                    ? completedFuture(outcome)
+                    : requireNonNull(turn.get())
+                        .thenCompose(
+                            begun ->
+                                parsers.read(
+                                    reply.response(),
+                                    body -> reply.downloaded(body, bytes -> true))))
+        .thenApply(Optional::orElseThrow);
+  }
+
+  private CompletableFuture<PollOutcome> redirect(
+      PollResponse reply, Instant deadline, Listener listener) {
     Poll poll = reply.poll();
     if (poll.getRedirects() >= MAX_REDIRECTS) {
       throw new FetchException(
@@ -113,12 +170,14 @@ public final class Poller {
         Poll.newBuilder(poll)
             .setUrl(target.text())
             .setRedirects(poll.getRedirects() + 1)
+            .setCookies(
+                RedirectCookies.of(poll.getCookies()).after(reply.url(), reply.response()).stored())
             .setTemporary(poll.getTemporary() || (status != 301 && status != 308))
             .build();
     // A redirect to another domain goes back through Kafka, because only the partition that owns
     // that domain can enforce its limits.
     return target.domain().equals(reply.url().domain())
-        ? request(next, deadline)
+        ? request(next, deadline, listener)
         : completedFuture(PollOutcome.of(PollOutcome.REDIRECTED, next));
   }
 

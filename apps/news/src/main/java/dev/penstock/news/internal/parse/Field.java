@@ -27,8 +27,6 @@ enum Field {
   MEDIA_GROUP,
   SOURCE,
   TTL,
-  UPDATE_PERIOD,
-  UPDATE_FREQUENCY,
 
   /** An element such as {@code image}, whose title or link must not be taken for its parent's. */
   CONTAINER;
@@ -67,8 +65,6 @@ enum Field {
     CONTENT.is(Vocabulary.CONTENT, "encoded");
     CONTENT.is(Vocabulary.XHTML, "body");
     ENCLOSURE.is(Vocabulary.ENCLOSURE, "enclosure");
-    UPDATE_PERIOD.is(Vocabulary.SYNDICATION, "updateperiod");
-    UPDATE_FREQUENCY.is(Vocabulary.SYNDICATION, "updatefrequency");
     OTHER_TITLE.is(Vocabulary.MEDIA, "title");
     OTHER_SUMMARY.is(Vocabulary.MEDIA, "description");
     MEDIA.is(Vocabulary.MEDIA, "content");

@@ -23,7 +23,6 @@ enum Vocabulary {
   DUBLIN_TERMS("dcterms", "purl.org/dc/terms"),
   CONTENT("content", "purl.org/rss/1.0/modules/content"),
   ENCLOSURE("enc", "purl.oclc.org/net/rss_2.0/enc"),
-  SYNDICATION("sy", "purl.org/rss/1.0/modules/syndication"),
   MEDIA("media", "search.yahoo.com/mrss"),
   ITUNES("itunes", "www.itunes.com/dtds/podcast-1.0.dtd"),
   XHTML("xhtml", "www.w3.org/1999/xhtml"),

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -194,24 +193,13 @@ final class XmlFeedReader {
     }
   }
 
-  /** Reads RSS's {@code ttl} or, if there is none, the update period of the syndication module. */
+  /**
+   * Reads RSS's {@code ttl}. The syndication module's update period is ignored, because WordPress
+   * writes "hourly" whatever a site does.
+   */
   private static @Nullable Duration ttl(FieldIndex fields) {
     Long minutes = fields.first(e -> PlainText.count(e.text()), Field.TTL);
-    if (minutes != null) {
-      return Duration.ofMinutes(Math.min(minutes, Integer.MAX_VALUE));
-    }
-    String period = fields.first(Element::text, Field.UPDATE_PERIOD);
-    Long frequency = fields.first(e -> PlainText.count(e.text()), Field.UPDATE_FREQUENCY);
-    int hours =
-        switch (period == null ? "" : period.toLowerCase(Locale.ROOT)) {
-          case "hourly" -> 1;
-          case "daily" -> 24;
-          case "weekly" -> 24 * 7;
-          case "monthly" -> 24 * 30;
-          case "yearly" -> 24 * 365;
-          default -> 0;
-        };
-    return hours == 0 ? null : Duration.ofHours(hours).dividedBy(frequency == null ? 1 : frequency);
+    return minutes == null ? null : Duration.ofMinutes(Math.min(minutes, Integer.MAX_VALUE));
   }
 
   private static String describe(Document document) {

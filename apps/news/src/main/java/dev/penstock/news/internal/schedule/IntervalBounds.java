@@ -28,6 +28,13 @@ public record IntervalBounds(Duration min, Duration max) {
     return new IntervalBounds(Comparators.min(newMin != null ? newMin : min, upper), upper);
   }
 
+  /** Works like {@link #with}, for bounds in milliseconds, as a feed stores them. */
+  public IntervalBounds withMillis(@Nullable Long newMin, @Nullable Long newMax) {
+    return with(
+        newMin == null ? null : Duration.ofMillis(newMin),
+        newMax == null ? null : Duration.ofMillis(newMax));
+  }
+
   public boolean contains(Duration interval) {
     return interval.compareTo(min) >= 0 && interval.compareTo(max) <= 0;
   }

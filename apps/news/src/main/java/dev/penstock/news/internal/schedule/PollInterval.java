@@ -1,6 +1,8 @@
 package dev.penstock.news.internal.schedule;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.LongStream;
 
 /**
  * Computes how long to wait before a feed's next poll. It uses the times at which items arrived,
@@ -12,7 +14,27 @@ public final class PollInterval {
   private static final double JITTER = 0.1;
   private static final int MAX_DOUBLINGS = 40;
 
+  private static final int DATED_ITEMS = 5;
+
   private PollInterval() {}
+
+  /**
+   * Estimates the time between a feed's items from the dates of its newest, in epoch seconds. It
+   * returns zero if there are too few. Dates can be wrong, so this serves only to limit a
+   * publisher's hint until items have been seen to arrive.
+   */
+  public static Duration datedGap(LongStream dates, Instant now) {
+    long[] ages =
+        dates
+            .map(date -> now.getEpochSecond() - date)
+            .filter(age -> age >= 0)
+            .sorted()
+            .limit(DATED_ITEMS)
+            .toArray();
+    return ages.length < 2
+        ? Duration.ZERO
+        : Duration.ofSeconds(ages[ages.length - 1]).dividedBy(ages.length);
+  }
 
   /**
    * Updates the estimate of the time between a feed's items, after {@code items} new ones arrived

@@ -30,7 +30,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -147,8 +146,9 @@ public final class CallbackRoutes {
   private static List<Object> events(Feed feed, byte[] body, @Nullable String contentType) {
     List<Object> events = new ArrayList<>();
     try {
-      DocumentItems items = new DocumentItems(FeedParser.parse(body, contentType, feed.getUrl()));
-      for (var batch : Lists.reverse(items.except(Set.of()))) {
+      DocumentItems items =
+          new DocumentItems(FeedParser.parse(body, contentType, feed.getUrl(), feed.getCharset()));
+      for (var batch : Lists.reverse(items.only(digest -> true))) {
         Document part =
             new Document(null, 0L, null, /* whole= */ false, null, batch.prints(), batch.items());
         events.add(new Push(feed.getSubscription().getToken(), Instant.now(), part));

@@ -14,6 +14,7 @@ import dev.penstock.schemas.news.FeedSettings;
 import dev.penstock.schemas.news.FetchedItem;
 import dev.penstock.schemas.news.NewsItem;
 import dev.penstock.schemas.news.PollSuccess;
+import dev.penstock.schemas.news.RemoveFeed;
 import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -259,6 +260,90 @@ class DownloadTest {
     site.poll();
     assertThat(site.page.requests()).hasSize(1);
     assertThat(site.state().getUrl()).isEqualTo(found.url());
+  }
+
+  @Test
+  void whenAPagesFirstFeedsAreDeadTheNextIsTried() {
+    Page page = news.server.page();
+    Page back = news.server.page().answers(302, "Location", page.url());
+    Page found = news.server.page().serves(rss(item(1)));
+    AddedFeed site =
+        news.add(
+            page.serves(
+                pageLinkingTo(news.server.page().answers(410))
+                    + pageLinkingTo(back)
+                    + pageLinkingTo(found)));
+
+    assertThat(news.titles()).containsExactly("item 1");
+    assertThat(site.state().getUrl()).isEqualTo(found.url());
+  }
+
+  @Test
+  void aSiteWhoseOnlyFeedIsGoneSaysWhichAndIsTriedAgain() {
+    Page gone = news.server.page().answers(410);
+    AddedFeed site = news.add(news.server.page().serves(pageLinkingTo(gone)));
+
+    assertThat(site.state().getLastError()).contains(gone.url(), "410");
+    assertThat(site.state().getNextPoll()).isNotNull();
+  }
+
+  @Test
+  void aSiteWhoseFeedIsFollowedSaysSoAndPublishesNothing() {
+    AddedFeed feed = news.watching(item(1));
+    AddedFeed site = news.add(news.server.page().serves(pageLinkingTo(feed.page)));
+    feed.page.serves(rss(item(2), item(1)));
+    news.advance(ofHours(1));
+
+    assertThat(news.titles()).containsExactly("item 2");
+    assertThat(site.state().getDuplicateOf()).isEqualTo(feed.id);
+    assertThat(site.state().getLastError()).contains("already followed");
+
+    feed.tell(new RemoveFeed());
+    assertThat(site.poll()).hasSize(2);
+    assertThat(site.state().getDuplicateOf()).isNull();
+  }
+
+  @Test
+  void ofTwoSitesWithOneFeedOnlyTheFirstFollowsIt() {
+    Page found = news.server.page().serves(rss(item(1)));
+    AddedFeed first = news.add(news.server.page().serves(pageLinkingTo(found)));
+    AddedFeed second = news.add(news.server.page().answers(301, "Location", found.url()));
+
+    assertThat(news.titles()).containsExactly("item 1");
+    assertThat(second.state().getDuplicateOf()).isEqualTo(first.id);
+  }
+
+  @Test
+  void aCookieLastsForOneChainOfRedirectsAlsoByWayOfAnotherDomain() {
+    Page page = news.server.page();
+    Page consent = news.server.page().answers(302, "Location", page.url());
+    page.handles(
+        request -> {
+          if ("seen=1".equals(request.getHeader("Cookie"))) {
+            request.response().end(rss(item(1)));
+          } else {
+            request
+                .response()
+                .setStatusCode(302)
+                .putHeader("Set-Cookie", "seen=1; Path=/")
+                .putHeader("Location", consent.urlOn("localhost"))
+                .end();
+          }
+        });
+    AddedFeed feed = news.add(page);
+    assertThat(feed.state().getLastError()).isNull();
+    assertThat(news.titles()).containsExactly("item 1");
+
+    feed.poll();
+
+    assertThat(consent.requests())
+        .hasSize(2)
+        .noneMatch(request -> request.headers().contains("Cookie"));
+  }
+
+  @Test
+  void htmlIsAcceptedWithALowQuality() {
+    assertThat(news.watching().page.lastRequest().header("Accept")).contains("text/html;q=0.6");
   }
 
   @Test

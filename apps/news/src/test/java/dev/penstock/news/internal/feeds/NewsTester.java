@@ -13,9 +13,10 @@ import dev.penstock.news.internal.schedule.IntervalBounds;
 import dev.penstock.news.support.FeedServer;
 import dev.penstock.news.support.FeedServer.Page;
 import dev.penstock.news.support.TestItem;
-import dev.penstock.pipe.CallPolicy;
+import dev.penstock.pipe.Exchange;
 import dev.penstock.pipe.Pipeline;
 import dev.penstock.pipe.Store;
+import dev.penstock.pipe.Throttle;
 import dev.penstock.pipe.Topic;
 import dev.penstock.pipe.testkit.PipelineTester;
 import dev.penstock.schemas.news.AddFeed;
@@ -23,7 +24,6 @@ import dev.penstock.schemas.news.ChangeFeed;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.schemas.news.FeedEvent;
 import dev.penstock.schemas.news.FeedSettings;
-import dev.penstock.schemas.news.FetchTask;
 import dev.penstock.schemas.news.HubRequest;
 import dev.penstock.schemas.news.NewsItem;
 import dev.penstock.schemas.news.RefreshFeed;
@@ -72,16 +72,18 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
         new FeedRules(IntervalBounds.DEFAULT, BACKFILL, true, item -> "general", new Random(1));
     FeedsPipe.after(pipeline.readShared(Exchanges.FEEDS), rules).to(ITEMS);
     Poller poller = new Poller(client, parsers, this::now);
-    FetchPipe fetch = new FetchPipe(() -> poller, this::askHub, new SimpleMeterRegistry());
-    pipeline
-        .read(Exchanges.FETCH)
-        .io(
-            "download",
-            CallPolicy.<FetchTask>unordered(Duration.ofMinutes(2)).attempts(1).ungated(),
-            (task, context) -> unlessHeld(fetch.call(task, context).join()))
-        .flatMap("report", events -> events)
+    // The test kit's clock stands still during a call, so each poll is waited for.
+    new FetchPipe(
+            (poll, listener) ->
+                CompletableFuture.completedFuture(
+                    poller.poll(poll, new Poller.Listener() {}).join()),
+            this::askHub,
+            rules.timing(),
+            new SimpleMeterRegistry())
+        .after(pipeline.read(Exchanges.FETCH), 8, domain -> new Throttle(8, Duration.ZERO))
+        .filter("intercept", this::passes)
         .to(Exchanges.FEEDS);
-    tester = PipelineTester.of(pipeline);
+    tester = PipelineTester.withPartitions(3, pipeline);
   }
 
   Instant now() {
@@ -139,12 +141,26 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
     return feed;
   }
 
-  private List<FeedEvent> unlessHeld(List<FeedEvent> events) {
-    if (held == null) {
-      return events;
+  private boolean passes(FeedEvent event) {
+    if (held != null) {
+      held.add(event);
     }
-    held.addAll(events);
-    return List.of();
+    return held == null;
+  }
+
+  /** Returns the size of what the two sets have sent each other since this was last called. */
+  int bytesExchanged() {
+    return bytesIn(Exchanges.FEEDS) + bytesIn(Exchanges.FETCH);
+  }
+
+  private <V> int bytesIn(Exchange<V> exchange) {
+    return tester.read(exchange).stream()
+        .mapToInt(record -> exchange.serde().serializer().serialize("", record.value()).length)
+        .sum();
+  }
+
+  <T> Map<String, T> map(Store.OfMap<T> store, String key) {
+    return tester.map(Exchanges.PIPELINE, store, key);
   }
 
   private CompletableFuture<List<FeedEvent>> askHub(HubRequest request) {
@@ -159,6 +175,9 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
     hubRequests.clear();
     published();
     assertThat(tester.deadLetters()).isEmpty();
+    assertThat(
+            tester.schedule(FetchPipe.NAME).dueBefore(now().plus(Duration.ofDays(999)), 10).join())
+        .isEmpty();
   }
 
   @Override
@@ -180,7 +199,10 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
     }
 
     Feed state() {
-      return NewsTester.this.state(Stores.FEEDS, id).orElseThrow();
+      Feed stored = NewsTester.this.state(Stores.FEEDS, id).orElseThrow();
+      return LivePolls.of(List.of(stored), tester.schedule(FetchPipe.NAME))
+          .join()
+          .update(stored, now());
     }
 
     void tell(Object event) {

@@ -85,6 +85,27 @@ class ScheduleTest {
   }
 
   @Test
+  void aHintHoldsAFeedBackForNoMoreThanTwiceTheGapBetweenItsPosts() {
+    AddedFeed feed = news.watching();
+    Instant start = news.now();
+    while (news.now().isBefore(start.plus(ofHours(5)))) {
+      int count = (int) Duration.between(start, feed.state().getNextPoll()).dividedBy(ofMinutes(5));
+      feed.page.serves(rss("<ttl>60</ttl>", items(1, count)));
+      feed.awaitPoll();
+    }
+
+    assertThat(feed.interval()).isLessThan(ofMinutes(20));
+  }
+
+  @Test
+  void theSyndicationModulesUpdatePeriodIsNoFloor() {
+    String hourly =
+        "<updatePeriod xmlns='http://purl.org/rss/1.0/modules/syndication/'>hourly</updatePeriod>";
+    assertThat(news.add(news.server.page().serves(rss(hourly, List.of()))).interval())
+        .isLessThan(ofMinutes(2));
+  }
+
+  @Test
   void aFeedsOwnBoundTakesEffectAtOnce() {
     AddedFeed feed = news.watching();
 
@@ -169,8 +190,11 @@ class ScheduleTest {
     late.forEach(event -> feed.tell(event.getEvent()));
     assertThat(news.state(Stores.FEEDS, feed.id)).isEmpty();
 
-    news.intercept(() -> news.add(feed.page));
-    late.forEach(event -> feed.tell(event.getEvent()));
+    news.intercept(
+        () -> {
+          news.add(feed.page);
+          late.forEach(event -> feed.tell(event.getEvent()));
+        });
     assertThat(late).isNotEmpty();
     assertThat(news.published()).isEmpty();
   }
@@ -180,7 +204,7 @@ class ScheduleTest {
     AddedFeed feed = news.watching();
     news.intercept(() -> feed.becomes(item(1)));
 
-    news.advance(ofDays(2).plusMinutes(1));
+    news.advance(ofMinutes(11));
 
     assertThat(news.titles()).containsExactly("item 1");
   }

@@ -92,7 +92,9 @@ class PollerTest {
             .build();
     ClientSettings settings = new ClientSettings("Test", allowed, Duration.ofMinutes(1), null);
     try (WebClient client = new WebClient(settings, new DownloadBudget(1 << 20, 0, folder), 1)) {
-      return new Poller(client, parsers, InstantSource.system()).poll(poll).join();
+      return new Poller(client, parsers, InstantSource.system())
+          .poll(poll, new Poller.Listener() {})
+          .join();
     }
   }
 }

@@ -190,6 +190,6 @@ class FeedFormatsTest {
                         "<sy:updatePeriod>daily</sy:updatePeriod>"
                             + "<sy:updateFrequency>2</sy:updateFrequency>"))
                 .ttl())
-        .isEqualTo(Duration.ofHours(12));
+        .isNull();
   }
 }

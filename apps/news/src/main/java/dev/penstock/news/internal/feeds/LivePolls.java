@@ -1,0 +1,87 @@
+package dev.penstock.news.internal.feeds;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.penstock.news.internal.schedule.PollNotes;
+import dev.penstock.pipe.CallSchedule;
+import dev.penstock.schemas.news.Feed;
+import dev.penstock.schemas.news.PollNote;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * What the fetch set knows of some feeds just now. A poll that finds nothing new is not stored, so
+ * a feed's record alone does not say when it was last polled.
+ *
+ * @param calls the fetch set's repeating calls, by their keys
+ */
+public record LivePolls(Map<String, CallSchedule.Entry> calls) {
+  /** Stands in when the fetch set cannot be asked. */
+  public static final LivePolls UNKNOWN = new LivePolls(Map.of());
+
+  public static CompletableFuture<LivePolls> of(Collection<Feed> feeds, CallSchedule schedule) {
+    List<String> keys =
+        feeds.stream()
+            .filter(feed -> feed.getOrderUrl() != null)
+            .flatMap(feed -> Stream.of(feed.getId(), Exchanges.redirectKey(feed.getId())))
+            .toList();
+    return keys.isEmpty()
+        ? completedFuture(UNKNOWN)
+        : schedule.find(keys).thenApply(LivePolls::new);
+  }
+
+  /** Returns the feed whose poll has this key, unless the key is that of a request to a hub. */
+  public static Optional<String> feedOf(String key) {
+    String feed = key.replaceFirst("/.*", "");
+    return key.equals(feed) || key.equals(Exchanges.redirectKey(feed))
+        ? Optional.of(feed)
+        : Optional.empty();
+  }
+
+  /** Returns the feed's next poll, which may be one that was redirected to another domain. */
+  public Optional<CallSchedule.Entry> pollOf(Feed feed) {
+    return Optional.ofNullable(
+        calls.getOrDefault(Exchanges.redirectKey(feed.getId()), calls.get(feed.getId())));
+  }
+
+  /** Returns a copy of a feed's record, with the polls that were not reported. */
+  public Feed update(Feed stored, Instant now) {
+    CallSchedule.Entry order = calls.get(stored.getId());
+    if (order == null || stored.getNextPoll() == null) {
+      return stored;
+    }
+    Feed feed = Feed.newBuilder(stored).build();
+    PollNote note = PollNotes.read(order.note());
+    // The outcome of a poll that has been reported is shown only once it has been applied.
+    Optional<Instant> lastPoll =
+        note.getAwaitingOrder() ? Optional.ofNullable(note.getPreviousPoll()) : order.lastCall();
+    lastPoll
+        .filter(time -> isUnreported(time, stored))
+        .ifPresent(
+            time -> {
+              feed.setLastPoll(time);
+              feed.setFailures(Math.max(stored.getFailures(), note.getFailures()));
+              if (stored.getFailures() == 0) {
+                feed.setLastSuccess(time);
+              }
+            });
+    if (!stored.getReportWanted() && !stored.getNextPoll().isAfter(now)) {
+      feed.setNextPoll(
+          note.getAwaitingOrder() ? order.lastCall().orElse(order.due()) : order.due());
+    }
+    return feed;
+  }
+
+  /** Returns whether a poll that ended at this time is a later one than the feed's record has. */
+  private static boolean isUnreported(Instant ended, Feed stored) {
+    // The record has the time of the response, which is a little before the end of its poll.
+    return stored.getLastPoll() != null
+        && (!ended.isBefore(stored.getNextPoll())
+            || ended.isAfter(stored.getLastPoll().plusSeconds(1)));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.penstock.news.internal.identity;
+
+import dev.penstock.schemas.news.Poll;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The items of a feed's last document, in the small form that a standing order carries. A poll
+ * compares a new document with it, so that only what has changed travels.
+ *
+ * <p>Items fall into groups by their digests. A short document is known by its digests. A long one
+ * is known by two sums for each group, so its order is as small as that of a short one. The sums
+ * show which groups have changed, and identify the item if a group has gained or lost just one.
+ * Both forms are stored formats.
+ */
+public final class KnownItems {
+  private static final int GROUPS = 256;
+  private static final int GROUP_BYTES = Long.BYTES + Integer.BYTES;
+  private static final int MOST_DIGESTS = GROUPS * GROUP_BYTES / Long.BYTES;
+
+  private final long[] sums = new long[GROUPS];
+  private final int[] checks = new int[GROUPS];
+  private final @Nullable Set<Long> digests;
+
+  /**
+   * How a document differs from the last one.
+   *
+   * @param mayBeNew has the digest of every item that is new, and seldom some of others
+   */
+  public record Difference(SortedSet<Integer> changedGroups, Set<Long> mayBeNew) {}
+
+  private KnownItems(@Nullable Set<Long> digests) {
+    this.digests = digests;
+    if (digests != null) {
+      for (long digest : digests) {
+        sums[groupOf(digest)] += digest;
+        checks[groupOf(digest)] += check(digest);
+      }
+    }
+  }
+
+  public static int groupOf(long digest) {
+    return Math.floorMod(digest, GROUPS);
+  }
+
+  /** Reads what a poll knows. */
+  public static KnownItems of(Poll poll) {
+    if (!poll.getKnownAsSums()) {
+      return new KnownItems(unpack(poll.getKnown()));
+    }
+    KnownItems known = new KnownItems(null);
+    ByteBuffer packed = poll.getKnown().duplicate();
+    for (int group = 0; group < GROUPS; group++) {
+      known.sums[group] = packed.getLong();
+      known.checks[group] = packed.getInt();
+    }
+    return known;
+  }
+
+  /** Tells a poll the digests of the last document, in the smaller of the two forms. */
+  public static void putInto(Poll poll, Set<Long> digests) {
+    poll.setKnownAsSums(digests.size() > MOST_DIGESTS);
+    ByteBuffer packed = ByteBuffer.allocate(Math.min(digests.size(), MOST_DIGESTS) * Long.BYTES);
+    if (poll.getKnownAsSums()) {
+      KnownItems known = new KnownItems(digests);
+      for (int group = 0; group < GROUPS; group++) {
+        packed.putLong(known.sums[group]).putInt(known.checks[group]);
+      }
+    } else {
+      digests.forEach(packed::putLong);
+    }
+    poll.setKnown(packed.flip());
+  }
+
+  /** Reads digests of eight bytes each. */
+  public static Set<Long> unpack(ByteBuffer packed) {
+    Set<Long> digests = new HashSet<>();
+    for (LongBuffer rest = packed.asLongBuffer(); rest.hasRemaining(); ) {
+      digests.add(rest.get());
+    }
+    return digests;
+  }
+
+  public Difference compare(Set<Long> document) {
+    KnownItems now = new KnownItems(document);
+    SortedSet<Integer> changed = new TreeSet<>();
+    for (int group = 0; group < GROUPS; group++) {
+      if (now.sums[group] != sums[group] || now.checks[group] != checks[group]) {
+        changed.add(group);
+      }
+    }
+    return new Difference(
+        changed,
+        document.stream()
+            .filter(digest -> changed.contains(groupOf(digest)) && mayBeNew(digest, now))
+            .collect(Collectors.toSet()));
+  }
+
+  private boolean mayBeNew(long digest, KnownItems now) {
+    if (digests != null) {
+      return !digests.contains(digest);
+    }
+    int group = groupOf(digest);
+    long gained = now.sums[group] - sums[group];
+    int gainedCheck = now.checks[group] - checks[group];
+    if (check(gained) == gainedCheck) {
+      return digest == gained;
+    }
+    boolean lostOne = check(-gained) == -gainedCheck;
+    return !lostOne;
+  }
+
+  private static int check(long digest) {
+    return (int) Fingerprints.combine(digest);
+  }
+}
