@@ -37,6 +37,7 @@ public interface CallSchedule {
    * One key's repeating call.
    *
    * @param lastCall as in {@link RepeatContext#lastCall}
+   * @param throttleKey is known from when the call is due until it ends
    * @param note as in {@link RepeatContext#note}
    * @param problem why the last call failed, if it did
    */
@@ -45,6 +46,7 @@ public interface CallSchedule {
       State state,
       Instant due,
       Optional<Instant> lastCall,
+      Optional<String> throttleKey,
       Optional<byte[]> note,
       Optional<String> problem) {}
 }

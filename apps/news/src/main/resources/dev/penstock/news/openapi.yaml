@@ -30,6 +30,7 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/Feed"}}
                   next: {type: [string, "null"]}
                   total: {type: integer, description: The number of feeds on all pages together.}
+                  warning: {type: [string, "null"], description: Why the filter by status may have missed feeds that are overdue.}
         default: {$ref: "#/components/responses/Problem"}
     post:
       tags: [feeds]

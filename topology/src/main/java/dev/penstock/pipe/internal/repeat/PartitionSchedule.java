@@ -92,6 +92,7 @@ public final class PartitionSchedule {
   public void putBack(ScheduledCall call, long due) {
     call.due = due;
     call.state = CallSchedule.State.SCHEDULED;
+    call.throttleKey = null;
     queue.add(call);
   }
 
@@ -144,6 +145,7 @@ public final class PartitionSchedule {
         call.state.name(),
         call.due,
         call.lastCall,
+        call.throttleKey,
         Codec.bufferOrNull(call.note),
         call.problem);
   }

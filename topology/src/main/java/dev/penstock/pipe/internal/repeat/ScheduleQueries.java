@@ -74,6 +74,7 @@ public record ScheduleQueries(PipeNode pipe, ClusterAccess cluster) implements C
         CallSchedule.State.valueOf(row.getState()),
         Instant.ofEpochMilli(row.getDue()),
         Optional.of(row.getLastCall()).filter(time -> time > 0).map(Instant::ofEpochMilli),
+        Optional.ofNullable(row.getThrottleKey()),
         Optional.ofNullable(Codec.bytesOrNull(row.getNote())),
         Optional.ofNullable(row.getProblem()));
   }

@@ -26,6 +26,7 @@ public final class ScheduledCall {
   public volatile @Nullable String problem;
 
   volatile CallSchedule.State state = CallSchedule.State.SCHEDULED;
+  volatile @Nullable String throttleKey;
   volatile byte @Nullable [] note;
 
   /** The place in its schedule's list, or -1 once it has been replaced or removed. */

@@ -82,6 +82,7 @@ public final class ThrottleLanes {
   public synchronized boolean offer(RepeatedRun<?, ?> run, boolean fromBacklog) {
     Lane lane = lane(run.throttleKey());
     run.call().state = CallSchedule.State.THROTTLED;
+    run.call().throttleKey = lane.key;
     boolean taken = fromBacklog || (lane.backlog.isEmpty() && hasRoom(lane));
     if (taken) {
       run.lane = lane;

@@ -1,7 +1,9 @@
 package dev.penstock.news.internal.api;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.penstock.news.internal.feeds.LivePolls;
 import dev.penstock.news.internal.http.WebUrl;
+import dev.penstock.pipe.CallSchedule;
 import dev.penstock.schemas.news.Feed;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextPoll when the feed is polled next, which is after any pause of its domain
  */
 record FeedHealth(Status status, @Nullable String problem, @Nullable Instant nextPoll) {
-  private static final Duration OVERDUE_AFTER = Duration.ofMinutes(1);
+  static final Duration OVERDUE_AFTER = Duration.ofMinutes(1);
 
   enum Status {
     NEW,
@@ -42,37 +45,63 @@ record FeedHealth(Status status, @Nullable String problem, @Nullable Instant nex
     }
   }
 
-  /** Works out a feed's status. {@code pauses} maps each paused domain to the end of its pause. */
-  static FeedHealth of(Feed feed, Map<String, Instant> pauses, Instant now) {
+  /**
+   * Works out a feed's status.
+   *
+   * @param feed has been updated by {@code live}
+   * @param live what the fetch set knows, if it could be asked
+   * @param pauses maps each paused domain to the end of its pause
+   */
+  static FeedHealth of(
+      Feed feed, Optional<LivePolls> live, Map<String, Instant> pauses, Instant now) {
     Instant due = feed.getNextPoll();
-    if (feed.getPaused() || due == null) {
-      return feed.getGone()
-          ? new FeedHealth(Status.GONE, feed.getLastError(), null)
-          : new FeedHealth(feed.getPaused() ? Status.PAUSED : Status.NEW, null, null);
+    if (feed.getGone() && (feed.getPaused() || due == null)) {
+      return new FeedHealth(Status.GONE, feed.getLastError(), null);
     }
-    Instant pause = pauses.isEmpty() ? null : pauses.get(domain(feed));
+    if (feed.getPaused()) {
+      return new FeedHealth(Status.PAUSED, null, null);
+    }
+    if (due == null) {
+      return new FeedHealth(
+          feed.getFailures() > 0 ? Status.FAILING : Status.NEW, feed.getLastError(), null);
+    }
+    Optional<CallSchedule.Entry> poll = live.flatMap(polls -> polls.pollOf(feed));
+    String domain =
+        poll.flatMap(CallSchedule.Entry::throttleKey)
+            .orElseGet(() -> WebUrl.parse(feed.getUrl()).domain());
+    Instant pause = pauses.get(domain);
     Instant next = pause != null && pause.isAfter(due) && pause.isAfter(now) ? pause : due;
     if (feed.getFailures() > 0) {
       return new FeedHealth(Status.FAILING, feed.getLastError(), next);
     }
+    Status healthy = feed.getLastPoll() == null ? Status.NEW : Status.OK;
+    if (live.isEmpty()) {
+      return new FeedHealth(
+          healthy,
+          "The node that polls this feed does not answer, so its times may be old; see 'penstock status'",
+          next);
+    }
     if (due.isBefore(now) && next.isAfter(now)) {
       Instant until = next.truncatedTo(ChronoUnit.SECONDS);
       return new FeedHealth(
-          Status.OVERDUE, domain(feed) + " has asked to be left alone until " + until, next);
+          Status.OVERDUE, domain + " has asked to be left alone until " + until, next);
     }
     if (due.plus(OVERDUE_AFTER).isBefore(now)) {
-      return new FeedHealth(Status.OVERDUE, whyLate(feed), next);
+      return new FeedHealth(
+          Status.OVERDUE, whyLate(poll.filter(call -> call.due().isBefore(now)), domain), next);
     }
-    return new FeedHealth(feed.getLastPoll() == null ? Status.NEW : Status.OK, null, next);
+    return new FeedHealth(healthy, null, next);
   }
 
-  private static String whyLate(Feed feed) {
-    return feed.getGeneration() == 0
-        ? "Penstock is behind with starting polls; see 'penstock status'"
-        : "Queued behind other requests to " + domain(feed) + "; see --domain-delay";
-  }
-
-  private static String domain(Feed feed) {
-    return WebUrl.parse(feed.getUrl()).domain();
+  private static String whyLate(Optional<CallSchedule.Entry> duePoll, String domain) {
+    if (duePoll.isEmpty()) {
+      return "Penstock is behind with its input; see 'penstock status'";
+    }
+    return switch (duePoll.get().state()) {
+      case THROTTLED -> "Queued behind other requests to " + domain + "; see --domain-delay";
+      case RUNNING -> "Still being downloaded or read; large documents take turns";
+      case SCHEDULED ->
+          "Waiting for its turn on a busy or paused node; see --fetch-concurrency and 'penstock pipes list'";
+    };
   }
 }

@@ -25,6 +25,7 @@ import dev.penstock.schemas.news.FeedSettings;
 import dev.penstock.schemas.news.RefreshFeed;
 import io.vertx.core.Future;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,8 @@ public final class FeedRoutes {
   private final FeedDirectory feeds;
   private final FeedCommands commands;
 
-  record Listed(List<FeedView> items, @Nullable String next, long total) {}
+  record Listed(
+      List<FeedView> items, @Nullable String next, long total, @Nullable String warning) {}
 
   public FeedRoutes(FeedDirectory feeds, FeedCommands commands) {
     this.feeds = feeds;
@@ -81,19 +83,22 @@ public final class FeedRoutes {
 
   private Future<Listed> list(Call call) {
     ListParameters asked = ListParameters.of(call, Instant.now());
-    Future<FeedQuery> query =
-        (asked.filter().statuses().isEmpty()
-                ? Future.succeededFuture(Set.<String>of())
-                : overdueIds())
-            .map(asked::query);
-    return query
+    Future<OverdueFeeds> overdue =
+        Collections.disjoint(asked.filter().statuses(), Set.of("new", "ok", "overdue"))
+            ? Future.succeededFuture(OverdueFeeds.NONE)
+            : call.on(OverdueFeeds.find(feeds, Instant.now()));
+    return overdue
+        .map(late -> asked.query(late.ids()))
         .compose(
             wanted ->
                 call.on(asked.url() == null ? feeds.list(wanted) : listByUrl(asked.url(), wanted)))
         .compose(
             page ->
                 views(call, page.feeds())
-                    .map(views -> new Listed(views, page.next(), page.total())));
+                    .map(
+                        views ->
+                            new Listed(
+                                views, page.next(), page.total(), overdue.result().warning())));
   }
 
   /** Gives the feed with this URL if it passes the filter. With no filter, this needs no index. */
@@ -185,21 +190,20 @@ public final class FeedRoutes {
     return feed.compose(found -> views(call, List.of(found))).map(views -> views.get(0));
   }
 
-  /** Returns the ids of the feeds whose polls are late, for the filter by status. */
-  private Future<Set<String>> overdueIds() {
-    return Future.succeededFuture(Set.of());
-  }
-
   /** Every feed in a reply passes through here, which adds what its record does not hold. */
   private Future<List<FeedView>> views(Call call, List<Feed> found) {
-    return call.on(feeds.pauses())
-        .map(
-            paused -> {
-              Instant now = Instant.now();
-              return found.stream()
-                  .map(feed -> FeedView.of(feed, FeedHealth.of(feed, paused, now)))
-                  .toList();
-            });
+    return call.on(
+        feeds
+            .livePolls(found)
+            .thenCombine(
+                feeds.pauses(),
+                (live, paused) -> {
+                  Instant now = Instant.now();
+                  return found.stream()
+                      .map(stored -> live.map(polls -> polls.update(stored, now)).orElse(stored))
+                      .map(feed -> FeedView.of(feed, FeedHealth.of(feed, live, paused, now)))
+                      .toList();
+                }));
   }
 
   private static Future<FeedSettings> settings(Call call, Function<JsonNode, FeedSettings> reader) {

@@ -95,6 +95,9 @@ final class ListCommand implements Runnable {
       page = client.get(path + parameter("after", page.path("next").asText()));
     }
     PrintWriter err = spec.commandLine().getErr();
+    if (page.hasNonNull("warning")) {
+      err.println(page.path("warning").asText());
+    }
     if (shown == 0 && !options.json()) {
       err.println(nothingFound());
     } else if (shown == most && page.path("total").asLong() > shown) {

@@ -27,6 +27,9 @@ public final class Exchanges {
   public static final Exchange<FetchTask> FETCH =
       Exchange.of(PIPELINE, "fetch", AvroSerdes.of(FetchTask.class), Route.by(Exchanges::domain));
 
+  /** The name of the pipe that polls, by which its schedule is asked for. */
+  public static final String POLLING_PIPE = "download";
+
   private Exchanges() {}
 
   /** Returns the domain that a task sends its request to. */

@@ -12,6 +12,7 @@ import dev.penstock.news.internal.index.FeedPage;
 import dev.penstock.news.internal.index.FeedQuery;
 import dev.penstock.news.internal.index.Matches;
 import dev.penstock.node.Page;
+import dev.penstock.pipe.CallSchedule;
 import dev.penstock.pipe.PipeHost;
 import dev.penstock.pipe.PipeSpace;
 import dev.penstock.pipe.UnavailableException;
@@ -36,6 +37,7 @@ public final class FeedDirectory {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Executor AFTER_A_PAUSE =
       CompletableFuture.delayedExecutor(250, MILLISECONDS);
+  private static final Duration LIVE_POLLS_TIMEOUT = Duration.ofSeconds(3);
   private static final int MAX_PAUSES = 1_000;
   private static final int SCAN_PAGE = 1_000;
 
@@ -111,6 +113,27 @@ public final class FeedDirectory {
                           page.items().stream().map(PipeSpace.Entry::value).toList(),
                           page.next().orElse(null));
                     }));
+  }
+
+  /**
+   * Returns what the fetch set knows of these feeds' polls, or nothing if it cannot say just now.
+   */
+  public CompletableFuture<Optional<LivePolls>> livePolls(List<Feed> feeds) {
+    return LivePolls.of(feeds, schedule())
+        .thenApply(Optional::of)
+        .orTimeout(LIVE_POLLS_TIMEOUT.toMillis(), MILLISECONDS)
+        .exceptionally(unavailable -> Optional.empty());
+  }
+
+  /**
+   * Returns up to {@code limit} polls that were due before a time and have not ended, oldest first.
+   */
+  public CompletableFuture<List<CallSchedule.Entry>> pollsDueBefore(Instant time, int limit) {
+    return schedule().dueBefore(time, limit);
+  }
+
+  private CallSchedule schedule() {
+    return host.schedule(Exchanges.PIPELINE + "." + Exchanges.POLLING_PIPE);
   }
 
   /** Returns the domains that have asked to be left alone, and until when; none if unknown. */

@@ -21,8 +21,6 @@ import java.util.stream.Stream;
  * @param calls the fetch set's repeating calls, by their keys
  */
 public record LivePolls(Map<String, CallSchedule.Entry> calls) {
-  /** Stands in when the fetch set cannot be asked. */
-  public static final LivePolls UNKNOWN = new LivePolls(Map.of());
 
   public static CompletableFuture<LivePolls> of(Collection<Feed> feeds, CallSchedule schedule) {
     List<String> keys =
@@ -31,7 +29,7 @@ public record LivePolls(Map<String, CallSchedule.Entry> calls) {
             .flatMap(feed -> Stream.of(feed.getId(), Exchanges.redirectKey(feed.getId())))
             .toList();
     return keys.isEmpty()
-        ? completedFuture(UNKNOWN)
+        ? completedFuture(new LivePolls(Map.of()))
         : schedule.find(keys).thenApply(LivePolls::new);
   }
 

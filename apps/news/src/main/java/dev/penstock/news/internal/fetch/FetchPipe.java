@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * It reports only what is new to the feeds set.
  */
 public final class FetchPipe implements RepeatingCall<FetchTask, Report> {
-  /** The name of the repeating pipe, by which its schedule is asked for. */
-  public static final String NAME = "download";
 
   /**
    * This is long because it includes the wait to parse a large body. The download itself has a much
@@ -73,7 +71,7 @@ public final class FetchPipe implements RepeatingCall<FetchTask, Report> {
             .throttledBy(Exchanges::domain, limits);
     return tasks
         .tombstoneIf("withdraw", task -> task.getTask() instanceof Withdrawal)
-        .repeat(NAME, policy, this)
+        .repeat(Exchanges.POLLING_PIPE, policy, this)
         .perPartition()
         .keyBy("by-feed", Report::feed)
         .flatMap("report", Report::events);

@@ -176,7 +176,10 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
     published();
     assertThat(tester.deadLetters()).isEmpty();
     assertThat(
-            tester.schedule(FetchPipe.NAME).dueBefore(now().plus(Duration.ofDays(999)), 10).join())
+            tester
+                .schedule(Exchanges.POLLING_PIPE)
+                .dueBefore(now().plus(Duration.ofDays(999)), 10)
+                .join())
         .isEmpty();
   }
 
@@ -200,7 +203,7 @@ final class NewsTester implements AfterEachCallback, AfterAllCallback {
 
     Feed state() {
       Feed stored = NewsTester.this.state(Stores.FEEDS, id).orElseThrow();
-      return LivePolls.of(List.of(stored), tester.schedule(FetchPipe.NAME))
+      return LivePolls.of(List.of(stored), tester.schedule(Exchanges.POLLING_PIPE))
           .join()
           .update(stored, now());
     }
