@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Sends HTTP requests, but only to addresses that the settings allow. It follows no redirect: the
@@ -70,6 +71,8 @@ public final class WebClient implements AutoCloseable {
     HttpClientOptions options =
         new HttpClientOptions()
             .setSslEngineOptions(SharedTlsContext.engineOptions())
+            .setSslHandshakeTimeout(settings.deadline().toMillis())
+            .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS)
             .setMaxHeaderSize(MAX_HEADER_BYTES)
             .setMaxChunkSize(MAX_HEADER_BYTES)
             .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
