@@ -65,7 +65,7 @@ public final class LatencyBenchmark implements Benchmark, Callable<Integer> {
       MoreFiles.deleteRecursively(state, RecursiveDeleteOption.ALLOW_INSECURE);
     }
     System.out.printf(
-        "median %.0f ms beside %.0f: %.2fx; p99 %.0f ms beside %.0f: %.2fx (targets: 1.3x)%n",
+        "median %.0f ms beside %.0f: %.2fx; p99 %.0f ms beside %.0f: %.2fx (targets: 1.0x)%n",
         penstock.median(),
         bare.median(),
         penstock.median() / bare.median(),
@@ -113,9 +113,9 @@ public final class LatencyBenchmark implements Benchmark, Callable<Integer> {
     RateLimiter pace = RateLimiter.create(RATE);
     return (feed, request) -> {
       if (pace.tryAcquire()) {
-        penstock.left(Farm.guid(feed, Farm.LENGTH + ++newest[feed]));
+        penstock.left(Rss.guid(feed, Rss.USUAL.length() + ++newest[feed]));
       }
-      Farm.serve(request, feed, Farm.LENGTH + newest[feed]);
+      Rss.USUAL.serve(request, feed, Rss.USUAL.length() + newest[feed]);
     };
   }
 }

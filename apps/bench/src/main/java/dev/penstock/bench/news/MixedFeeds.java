@@ -64,7 +64,7 @@ final class MixedFeeds implements Farm.Publisher {
     do {
       feed = random.nextInt(newest.length());
     } while (kindOf(feed) != Kind.HEALTHY && kindOf(feed) != Kind.THROTTLED);
-    ledger.posted(Farm.guid(feed, newest.get(feed) + 1));
+    ledger.posted(Rss.guid(feed, newest.get(feed) + 1));
     newest.incrementAndGet(feed);
   }
 
@@ -85,7 +85,7 @@ final class MixedFeeds implements Farm.Publisher {
         if (++throttledRequests % REQUESTS_PER_REFUSAL == 10) {
           request.response().setStatusCode(429).putHeader("Retry-After", "1").end();
         } else {
-          Farm.serve(request, feed, newest.get(feed));
+          Rss.USUAL.serve(request, feed, newest.get(feed));
         }
       }
       case HEALTHY -> {
@@ -94,7 +94,7 @@ final class MixedFeeds implements Farm.Publisher {
           gaps.add(Duration.ofNanos(now - lastRequest[feed]).toMillis() / 1000.0);
         }
         lastRequest[feed] = now;
-        Farm.serve(request, feed, newest.get(feed));
+        Rss.USUAL.serve(request, feed, newest.get(feed));
       }
     }
   }

@@ -42,7 +42,7 @@ public final class MixedFeedsRun implements Benchmark, Callable<Integer> {
             options.start(
                 "min-interval=" + interval.toMillis() + "ms",
                 "max-interval=" + interval.toMillis() + "ms",
-                "backfill=" + Farm.LENGTH,
+                "backfill=" + Rss.USUAL.length(),
                 "domain-delay=0",
                 "domain-concurrency." + Farm.address(MixedFeeds.THROTTLED_HOST) + "=16")) {
       node.follow(ledger::delivered);

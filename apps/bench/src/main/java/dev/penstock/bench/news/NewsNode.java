@@ -1,8 +1,9 @@
 package dev.penstock.bench.news;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterators;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.penstock.bench.ChildJvm;
@@ -19,32 +20,52 @@ import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /** {@code penstock run} as a process of its own, with its embedded broker and a 1 GB heap. */
 final class NewsNode implements AutoCloseable {
   private static final String DATA_LINE = "data:";
+  private static final Pattern FAILED_POLLS =
+      Pattern.compile(
+          "^penstock_news_polls_total\\{outcome=\"(?!changed|unchanged|not_modified|redirected)");
 
+  /** One import stays well within the limits on a list's size and on a request's time. */
+  private static final int FEEDS_PER_IMPORT = 20_000;
+
+  private final int port = Ports.free();
   private final int kafkaPort = Ports.free();
+  private final ApiClient api = ApiClient.of(URI.create("http://127.0.0.1:" + port));
+  private final List<String> jvmOptions = new ArrayList<>(List.of("-Xmx1g"));
+  private final Duration patience;
   private final Path folder;
-  private final ChildProcess process;
-  private final ApiClient api;
+  private final Path config;
+  private ChildProcess process;
 
   /** Starts the node, and waits until it is ready. Each setting is a line of its config file. */
-  NewsNode(List<String> jvmOptions, String... settings) throws IOException {
-    int port = Ports.free();
+  NewsNode(List<String> jvmOptions, Duration patience, String... settings) throws IOException {
+    this.jvmOptions.addAll(jvmOptions);
+    this.patience = patience;
     folder = Files.createTempDirectory("penstock-news");
-    Path config = Files.write(folder.resolve("penstock.properties"), List.of(settings));
-    List<String> options = new ArrayList<>(List.of("-Xmx1g"));
-    options.addAll(jvmOptions);
+    config = Files.write(folder.resolve("penstock.properties"), List.of(settings));
+    launch();
+    awaitReady();
+  }
+
+  /** Starts the process, on the data that an earlier one has left. */
+  void launch() {
     process =
         ChildJvm.start(
-            options,
+            jvmOptions,
             "run",
             "--config=" + config,
             "--data=" + folder.resolve("data"),
@@ -53,8 +74,42 @@ final class NewsNode implements AutoCloseable {
             "--drain-timeout=0",
             "--resp-port=0",
             "--kafka-port=" + kafkaPort);
-    process.awaitOutput(TestNodes.READY);
-    api = ApiClient.of(URI.create("http://127.0.0.1:" + port));
+  }
+
+  /** Prints why one feed is failing, if any is. */
+  void printAProblem() {
+    api.get("/api/feeds?status=failing&limit=1")
+        .path("items")
+        .forEach(feed -> System.out.println("A feed is failing: " + feed.path("problem").asText()));
+  }
+
+  void awaitReady() {
+    await("the node to be ready", () -> process.output().contains(TestNodes.READY));
+  }
+
+  void stop(boolean kill) {
+    if (kill) {
+      process.kill();
+    } else {
+      process.stop();
+    }
+  }
+
+  /** Waits for a condition, and fails at once if the node ends. */
+  void await(String what, Callable<Boolean> condition) {
+    Awaitility.await(what)
+        .atMost(patience)
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(500))
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .until(
+            () -> {
+              if (!process.isAlive()) {
+                throw new IllegalStateException("The node has ended:\n" + process.output());
+              }
+              return condition.call();
+            });
   }
 
   String bootstrapServers() {
@@ -62,13 +117,48 @@ final class NewsNode implements AutoCloseable {
   }
 
   void add(Stream<String> urls) {
-    String list = urls.collect(joining("\n"));
-    api.json(api.request("/api/opml").POST(BodyPublishers.ofString(list)).build());
+    Iterators.partition(urls.iterator(), FEEDS_PER_IMPORT)
+        .forEachRemaining(
+            part ->
+                api.json(
+                    api.request("/api/opml")
+                        .POST(BodyPublishers.ofString(String.join("\n", part)))
+                        .build()));
+  }
+
+  /** Adds one feed with these settings, and returns it as the API shows it. */
+  JsonNode add(Map<String, String> settings) {
+    return api.send("POST", "/api/feeds", settings);
+  }
+
+  void refresh(String id) {
+    api.send("POST", "/api/feeds/" + id + "/refresh", Map.of());
+  }
+
+  /** Returns whether the node lists this feed as having been polled with success. */
+  boolean hasRead(String url) {
+    JsonNode feed = api.get("/api/feeds?url=" + ApiClient.encode(url)).at("/items/0");
+    return feed.hasNonNull("lastPoll") && !feed.path("status").asText().equals("failing");
+  }
+
+  void awaitRead(List<String> urls) {
+    List<String> unread = new ArrayList<>(urls);
+    await(
+        "the feeds to be read",
+        () -> {
+          unread.removeIf(this::hasRead);
+          return unread.isEmpty();
+        });
   }
 
   /** Subscribes to all news, and passes on each item's guid from one thread until the node ends. */
   void follow(Consumer<String> guids) {
-    InputStream events = api.open(api.request("/events?channel=news_all").build());
+    follow("news_all", guids);
+  }
+
+  void follow(String channel, Consumer<String> guids) {
+    InputStream events =
+        api.open(api.request("/events?channel=" + ApiClient.encode(channel)).build());
     Thread reader = new Thread(() -> read(events, guids), "subscriber");
     reader.setDaemon(true);
     reader.start();
@@ -89,13 +179,29 @@ final class NewsNode implements AutoCloseable {
 
   /** Returns the sum of the samples whose lines start with {@code prefix}. */
   double metric(String prefix) throws IOException {
+    return metric(line -> line.startsWith(prefix));
+  }
+
+  private double metric(Predicate<String> wanted) throws IOException {
     try (InputStream body = api.open(api.request("/metrics").build())) {
       return new String(body.readAllBytes(), UTF_8)
           .lines()
-          .filter(line -> line.startsWith(prefix))
+          .filter(wanted)
           .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
           .sum();
     }
+  }
+
+  double polls(String outcome) throws IOException {
+    return metric("penstock_news_polls_total{outcome=\"" + outcome + "\"");
+  }
+
+  double failedPolls() throws IOException {
+    return metric(FAILED_POLLS.asPredicate());
+  }
+
+  KafkaWrites countWrites() {
+    return new KafkaWrites(folder.resolve("data/kafka"));
   }
 
   /** Returns the heap in use after a full collection, in megabytes. */
@@ -108,15 +214,25 @@ final class NewsNode implements AutoCloseable {
     return (long) metric("jvm_memory_used_bytes{area=\"heap\"") >> 20;
   }
 
-  /** Returns the size of the broker's changelogs, which hold all state, in megabytes. */
-  long changelogs() throws IOException {
-    try (Stream<Path> files = Files.walk(folder.resolve("data/kafka"))) {
-      return files
-              .filter(file -> file.toString().matches(".*-changelog-\\d+/\\d+\\.log"))
-              .mapToLong(file -> file.toFile().length())
-              .sum()
-          >> 20;
-    }
+  /** Returns the disk space that the data folder takes, in megabytes. */
+  long disk() throws IOException {
+    return diskOf(folder.resolve("data"));
+  }
+
+  String diskInWords() throws IOException {
+    return "disk %,d MB (Kafka %,d MB)".formatted(disk(), diskOf(folder.resolve("data/kafka")));
+  }
+
+  /**
+   * Asks {@code du}, because Kafka's index files are sparse, and far longer than they are large.
+   */
+  private static long diskOf(Path path) throws IOException {
+    Process du =
+        new ProcessBuilder("du", "-sm", path.toString())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    String line = new String(du.getInputStream().readAllBytes(), UTF_8);
+    return Long.parseLong(line.substring(0, line.indexOf('\t')));
   }
 
   /** Returns the most resident memory so far, in megabytes. Needs Linux. */

@@ -1,6 +1,7 @@
 package dev.penstock.bench.news;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -13,9 +14,16 @@ final class NodeOptions {
   @Option(names = "--set", description = "A setting of the node, such as fsync=off. Repeats.")
   private List<String> extra = new ArrayList<>();
 
+  @Option(names = "--patience", description = "The longest wait for any one thing. Default: 1h")
+  private Duration patience = Duration.ofHours(1);
+
+  void addJvmOptions(String... more) {
+    jvm.addAll(List.of(more));
+  }
+
   NewsNode start(String... settings) throws IOException {
     List<String> all = new ArrayList<>(List.of(settings));
     all.addAll(extra);
-    return new NewsNode(jvm, all.toArray(String[]::new));
+    return new NewsNode(jvm, patience, all.toArray(String[]::new));
   }
 }
