@@ -135,10 +135,10 @@ final class NewsNode implements AutoCloseable {
     api.send("POST", "/api/feeds/" + id + "/refresh", Map.of());
   }
 
-  /** Returns whether the node lists this feed as having been polled with success. */
+  /** Returns whether the node has stored this feed's document, and so lists it with its title. */
   boolean hasRead(String url) {
     JsonNode feed = api.get("/api/feeds?url=" + ApiClient.encode(url)).at("/items/0");
-    return feed.hasNonNull("lastPoll") && !feed.path("status").asText().equals("failing");
+    return feed.path("title").asText().startsWith(Rss.TITLE);
   }
 
   void awaitRead(List<String> urls) {

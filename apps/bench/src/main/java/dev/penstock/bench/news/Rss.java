@@ -14,6 +14,9 @@ import java.util.SplittableRandom;
  * @param firstDate the date of item 0; each later item is dated a second later
  */
 record Rss(int length, Instant firstDate, Texts texts) {
+  /** A channel's title is this and the feed's number. */
+  static final String TITLE = "Feed ";
+
   private static final String PARAGRAPH =
       "The council met on Tuesday to weigh the plan, and a vote is expected next month. ".repeat(4);
 
@@ -67,8 +70,8 @@ record Rss(int length, Instant firstDate, Texts texts) {
 
   /** Returns the latest items, after the channel's title and any further {@code elements}. */
   String document(int feed, int newest, String elements) {
-    StringBuilder rss = new StringBuilder("<rss version=\"2.0\"><channel><title>Feed ");
-    rss.append(feed).append("</title>").append(elements);
+    StringBuilder rss = new StringBuilder("<rss version=\"2.0\"><channel><title>");
+    rss.append(TITLE).append(feed).append("</title>").append(elements);
     for (int item = newest; item > Math.max(0, newest - length); item--) {
       String guid = guid(feed, item);
       rss.append("<item><guid>").append(guid).append("</guid>");

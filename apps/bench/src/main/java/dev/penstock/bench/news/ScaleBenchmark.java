@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     description = "Time, memory and disk for many feeds, and the time to poll after a restart.")
 public final class ScaleBenchmark implements Benchmark, Callable<Integer> {
   private static final int HOSTS = 250;
-  private static final int LAST_FEEDS = 200;
+  private static final int LAST_FEEDS = 50;
   private static final int PROBES = 50;
 
   @Mixin private NodeOptions options;
