@@ -39,9 +39,10 @@ final class KafkaWrites {
   }
 
   /** Prints the bytes for each of {@code count} events, by topic, and returns their sum. */
-  double printPer(double count) {
-    byTopic.forEach((topic, bytes) -> System.out.printf("%,14.1f  %s%n", bytes / count, topic));
-    return byTopic.values().stream().mapToLong(Long::longValue).sum() / count;
+  double printPer(long count) {
+    byTopic.forEach(
+        (topic, bytes) -> System.out.printf("%,14.1f  %s%n", (double) bytes / count, topic));
+    return byTopic.values().stream().mapToDouble(Long::doubleValue).sum() / count;
   }
 
   private void sample() {
