@@ -139,8 +139,9 @@ public final class Poller {
     AtomicReference<CompletableFuture<?>> turn = new AtomicReference<>();
     LongPredicate mayReport =
         bytes -> {
-          turn.set(listener.turnToReport(bytes));
-          return turn.get().isDone();
+          CompletableFuture<?> asked = listener.turnToReport(bytes);
+          turn.set(asked);
+          return asked.isDone();
         };
     return parsers
         .read(reply.response(), body -> reply.downloaded(body, mayReport))

@@ -2,7 +2,6 @@ package dev.penstock.news.internal.fetch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import dev.penstock.news.internal.feeds.FeedEdits;
 import dev.penstock.news.internal.schedule.PollNotes;
 import dev.penstock.news.internal.schedule.PollTiming;
@@ -66,7 +65,7 @@ record StandingOrder(Poll order, PollNote note, Optional<Instant> lastPoll, Poll
   /** Returns what follows a poll: the next one, or a report and the wait for a new order. */
   Repeat<FetchTask, Report> after(PollOutcome outcome) {
     PollSchedule schedule = order.getSchedule();
-    Object last = Iterables.getLast(outcome.events()).getEvent();
+    Object last = outcome.events().get(outcome.events().size() - 1).getEvent();
     if (last instanceof PollSuccess success && isNothingNew(success)) {
       Repeat<FetchTask, Report> next =
           Repeat.after(timing.afterSuccess(schedule, success.getTime(), success.getFreshFor()));
