@@ -205,6 +205,11 @@
         <version>1.24.1</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.tika</groupId>
+        <artifactId>tika-encoding-detector-mojibuster</artifactId>
+        <version>4.2.0</version>
+      </dependency>
+      <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.22.0</version>

@@ -9,6 +9,7 @@ import dev.penstock.news.internal.parse.ParsedItem;
 import dev.penstock.schemas.news.Fingerprint;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,40 @@ public final class Fingerprints {
 
   private Fingerprints() {}
 
+  /** Returns the item's fingerprint, which carries that of format 1 too if it was another. */
   public static Fingerprint of(ParsedItem item) {
+    Fingerprint print = hashFields(item);
+    Fingerprint former = item.former() == null ? print : hashFields(item.former());
+    if (!former.equals(print)) {
+      print.setFormer(
+          List.of(
+              former.getGuid(),
+              former.getLink(),
+              former.getTitle(),
+              former.getDate(),
+              former.getBody()));
+    }
+    return print;
+  }
+
+  /** Returns the fingerprint that format 1 computed for the same item. */
+  static Fingerprint former(Fingerprint print) {
+    List<Long> values = print.getFormer();
+    return values == null
+        ? print
+        : new Fingerprint(
+            values.get(0), values.get(1), values.get(2), values.get(3), values.get(4));
+  }
+
+  /** Returns the fingerprint as it is kept with a seen item. */
+  static Fingerprint stored(Fingerprint print) {
+    return print.getFormer() == null
+        ? print
+        : new Fingerprint(
+            print.getGuid(), print.getLink(), print.getTitle(), print.getDate(), print.getBody());
+  }
+
+  private static Fingerprint hashFields(ParsedItem item) {
     Instant published = item.published();
     String link = item.link();
     if (link == null && !item.enclosures().isEmpty()) {

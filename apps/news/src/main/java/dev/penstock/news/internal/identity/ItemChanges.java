@@ -65,13 +65,23 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
     List<SeenItem> unseen = new ArrayList<>();
     BitSet matched = new BitSet();
     Set<Long> serials = new HashSet<>();
-    seen.forEach(item -> serials.add(item.getSerial()));
+    for (SeenItem item : seen) {
+      serials.add(item.getSerial());
+      // A guid that is in use makes no second serial, even after its first item is forgotten.
+      serials.add(item.getPrint().getGuid());
+    }
     for (int i = 0; i < prints.size(); i++) {
       Fingerprint print = prints.get(i);
       SeenItem item;
       if (matches[i] == ItemMatcher.NONE) {
         item =
-            new SeenItem(print, serial(print, serials), 0, 0, snapshot.time().toEpochMilli(), 0L);
+            new SeenItem(
+                Fingerprints.stored(print),
+                serial(print, serials),
+                0,
+                0,
+                snapshot.time().toEpochMilli(),
+                0L);
         unseen.add(item);
       } else {
         matched.set(matches[i]);
@@ -117,15 +127,19 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
     Fingerprint latest = snapshot.delivered().contains(digest(print)) ? print : old.getPrint();
     boolean edit =
         old.getRevision() > 0
-            && (latest.getTitle() != old.getPrint().getTitle()
-                || latest.getBody() != old.getPrint().getBody());
+            && !readsAlike(latest, old.getPrint())
+            && !readsAlike(Fingerprints.former(latest), old.getPrint());
     return new SeenItem(
-        latest,
+        Fingerprints.stored(latest),
         old.getSerial(),
         old.getRevision() + (edit ? 1 : 0),
         old.getTopic(),
         old.getFirstSeen(),
         0L);
+  }
+
+  private static boolean readsAlike(Fingerprint one, Fingerprint other) {
+    return one.getTitle() == other.getTitle() && one.getBody() == other.getBody();
   }
 
   /**
@@ -163,7 +177,14 @@ public record ItemChanges(SeenItems seen, List<ItemToPublish> toPublish) {
     for (int i = matched.nextClearBit(0); i < seen.size(); i = matched.nextClearBit(i + 1)) {
       SeenItem item = seen.get(i);
       if (item.getLeft() == 0 && snapshot.whole()) {
-        absent.add(SeenItem.newBuilder(item).setLeft(now).build());
+        absent.add(
+            new SeenItem(
+                item.getPrint(),
+                item.getSerial(),
+                item.getRevision(),
+                item.getTopic(),
+                item.getFirstSeen(),
+                now));
       } else if (item.getLeft() == 0 || now - item.getLeft() < RETENTION.toSeconds()) {
         absent.add(item);
       }

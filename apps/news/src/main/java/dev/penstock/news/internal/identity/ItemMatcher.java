@@ -2,15 +2,23 @@ package dev.penstock.news.internal.identity;
 
 import static dev.penstock.news.internal.identity.Fingerprints.ABSENT;
 import static dev.penstock.news.internal.identity.Fingerprints.combine;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.penstock.schemas.news.Fingerprint;
 import dev.penstock.schemas.news.SeenItem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -24,21 +32,33 @@ final class ItemMatcher {
 
   private static final int SHARED = -2;
   private static final Duration RECENTLY = Duration.ofDays(1);
+  private static final List<ToLongFunction<Fingerprint>> FIELDS =
+      List.of(
+          Fingerprint::getLink, Fingerprint::getTitle, Fingerprint::getDate, Fingerprint::getBody);
+
+  /** This order depends on the items alone, and not on where they are in the stored list. */
+  private static final Comparator<SeenItem> LATEST_FIRST =
+      Comparator.comparingLong(
+              (SeenItem item) -> item.getLeft() == 0 ? Long.MAX_VALUE : item.getLeft())
+          .thenComparingLong(SeenItem::getFirstSeen)
+          .thenComparingLong(SeenItem::getSerial)
+          .reversed();
 
   private final List<Fingerprint> document;
   private final List<SeenItem> seen;
   private final List<Fingerprint> seenPrints;
+  private final long recently;
   private final int[] matches;
-  private final BitSet taken = new BitSet();
-  private int unmatched;
+  private final BitSet taken;
 
-  private ItemMatcher(List<Fingerprint> document, List<SeenItem> seen) {
+  private ItemMatcher(
+      List<Fingerprint> document, List<SeenItem> seen, Instant now, int[] matches, BitSet taken) {
     this.document = document;
     this.seen = seen;
+    this.matches = matches;
+    this.taken = taken;
     seenPrints = seen.stream().map(SeenItem::getPrint).toList();
-    matches = new int[document.size()];
-    Arrays.fill(matches, NONE);
-    unmatched = document.size();
+    recently = now.minus(RECENTLY).getEpochSecond();
   }
 
   /**
@@ -46,24 +66,125 @@ final class ItemMatcher {
    * that is new. The document must have no repeated items.
    */
   static int[] of(List<Fingerprint> document, List<SeenItem> seen, Instant now) {
-    ItemMatcher matcher = new ItemMatcher(document, seen);
-    long recently = now.minus(RECENTLY).getEpochSecond();
-    matcher.matchBy(Fingerprints::digest);
-    matcher.matchBy(Fingerprint::getGuid);
-    matcher.matchBy(p -> hashIfAllPresent(p.getLink(), p.getTitle(), p.getDate()));
-    matcher.matchBy(p -> hashIfAllPresent(p.getLink(), p.getDate()));
-    matcher.matchBy(p -> hashIfAllPresent(p.getTitle(), p.getDate()));
+    int[] matches = new int[document.size()];
+    Arrays.fill(matches, NONE);
+    BitSet taken = new BitSet();
+    ItemMatcher current = new ItemMatcher(document, seen, now, matches, taken);
+    current.matchBy(Fingerprints::digest);
+    if (document.stream().allMatch(print -> print.getFormer() == null)) {
+      current.matchChanged();
+    } else {
+      // The seen items may have been stored in format 1, which read some of these items otherwise.
+      List<Fingerprint> formerPrints = document.stream().map(Fingerprints::former).toList();
+      ItemMatcher former = new ItemMatcher(formerPrints, seen, now, matches, taken);
+      former.pairs(Fingerprints::digest, old -> true).forEach(former::match);
+      current.matchChanged();
+      former.matchChanged();
+    }
+    return matches;
+  }
+
+  /** Matches the items that differ in some field from every seen item. */
+  private void matchChanged() {
+    if (isDone()) {
+      return;
+    }
+    // These two come before the guid, because some guids are only positions in the list.
+    Set<Long> guids = document.stream().map(Fingerprint::getGuid).collect(toSet());
+    matchBy(
+        p -> combine(p.getLink(), p.getTitle(), p.getDate(), p.getBody()),
+        (item, old) ->
+            sharedFields(item, old) > 1
+                || (sharedFields(item, old) == 1
+                    && old.getLeft() == 0
+                    && guids.contains(old.getPrint().getGuid())));
+    matchBy(p -> hashIfAllPresent(p.getLink(), p.getTitle(), p.getDate()));
+    matchBy(Fingerprint::getGuid, (item, old) -> !isAnotherPost(item, old));
+    matchBy(p -> hashIfAllPresent(p.getLink(), p.getDate()));
+    matchBy(p -> hashIfAllPresent(p.getTitle(), p.getDate()));
     // A regular column reuses its link and title. So an item that has been gone for a day, and
     // comes back with another date, is a new item.
-    matcher.matchBy(
+    matchBy(
         p -> hashIfAllPresent(p.getLink(), p.getTitle()),
-        (item, old) -> datesAgree(item, old) || old.getLeft() == 0 || old.getLeft() > recently);
-    matcher.matchBy(
+        (item, old) -> datesAgree(item, old) || isRecent(old));
+    matchBy(p -> hashIfAllPresent(p.getDate(), p.getBody()), (item, old) -> isRecent(old));
+    matchBy(
         Fingerprint::getLink,
         (item, old) -> guidsAgree(item, old) && (datesAgree(item, old) || sameBody(item, old)));
-    matcher.matchBy(Fingerprint::getTitle, ItemMatcher::nothingContradicts);
-    matcher.matchBy(Fingerprint::getBody, ItemMatcher::nothingContradicts);
-    return matcher.matches;
+    matchBy(Fingerprint::getTitle, ItemMatcher::nothingContradicts);
+    matchBy(Fingerprint::getBody, ItemMatcher::nothingContradicts);
+    matchUndated();
+  }
+
+  /** Matches items with no date whose guid and link hold a token that changes with each request. */
+  private void matchUndated() {
+    pairs(
+            p -> p.getDate() == ABSENT ? hashIfAllPresent(p.getTitle(), p.getBody()) : ABSENT,
+            old -> true)
+        .forEach(this::match);
+    // A title or a text alone is weak evidence, as a daily picture has the same title each day. But
+    // a token changes all items of the last document at once.
+    Map<Integer, Integer> weak =
+        pairs(
+            p ->
+                p.getDate() == ABSENT && (p.getTitle() == ABSENT || p.getBody() == ABSENT)
+                    ? p.getTitle() ^ p.getBody()
+                    : ABSENT,
+            this::isRecent);
+    if (weak.keySet().stream()
+            .map(document::get)
+            .map(p -> p.getTitle() ^ p.getBody())
+            .distinct()
+            .count()
+        > 1) {
+      weak.forEach(this::match);
+    }
+  }
+
+  /**
+   * Pairs unmatched items with the latest free seen items that have the same value, even if several
+   * have it. It skips a value that a matched item has, since other fields tell such items apart.
+   */
+  private Map<Integer, Integer> pairs(
+      ToLongFunction<Fingerprint> evidence, Predicate<SeenItem> eligible) {
+    if (isDone()) {
+      return Map.of();
+    }
+    ListMultimap<Long, Integer> items = ArrayListMultimap.create();
+    unmatched().forEach(item -> items.put(evidence.applyAsLong(document.get(item)), item));
+    items.removeAll(ABSENT);
+    for (int item = 0; item < matches.length && !items.isEmpty(); item++) {
+      if (matches[item] != NONE) {
+        items.removeAll(evidence.applyAsLong(document.get(item)));
+      }
+    }
+    Map<Integer, Integer> pairs = new HashMap<>();
+    IntStream.range(0, seen.size())
+        .filter(old -> !taken.get(old) && eligible.test(seen.get(old)))
+        .filter(old -> items.containsKey(evidence.applyAsLong(seenPrints.get(old))))
+        .boxed()
+        .sorted(Comparator.comparing(seen::get, LATEST_FIRST))
+        .forEachOrdered(
+            old -> {
+              List<Integer> waiting = items.get(evidence.applyAsLong(seenPrints.get(old)));
+              if (!waiting.isEmpty()) {
+                pairs.put(waiting.remove(waiting.size() - 1), old);
+              }
+            });
+    return pairs;
+  }
+
+  private void match(int item, int old) {
+    matches[item] = old;
+    taken.set(old);
+  }
+
+  private boolean isDone() {
+    return taken.cardinality() == Math.min(matches.length, seen.size());
+  }
+
+  private IntStream unmatched() {
+    return IntStream.range(0, matches.length).filter(item -> matches[item] == NONE);
   }
 
   private void matchBy(ToLongFunction<Fingerprint> evidence) {
@@ -72,14 +193,13 @@ final class ItemMatcher {
 
   private void matchBy(
       ToLongFunction<Fingerprint> evidence, BiPredicate<Fingerprint, SeenItem> plausible) {
-    if (unmatched == 0 || taken.cardinality() == seen.size()) {
+    if (isDone()) {
       return;
     }
     // Only the values of unmatched items are indexed, because there are usually few of those and
     // many seen items.
     long[] wanted =
-        IntStream.range(0, matches.length)
-            .filter(item -> matches[item] == NONE)
+        unmatched()
             .mapToLong(item -> evidence.applyAsLong(document.get(item)))
             .filter(value -> value != ABSENT)
             .sorted()
@@ -93,9 +213,7 @@ final class ItemMatcher {
           && old >= 0
           && !taken.get(old)
           && plausible.test(document.get(item), seen.get(old))) {
-        matches[item] = old;
-        taken.set(old);
-        unmatched--;
+        match(item, old);
       }
     }
   }
@@ -124,6 +242,34 @@ final class ItemMatcher {
       }
     }
     return combine(fields);
+  }
+
+  private boolean isRecent(SeenItem old) {
+    return old.getLeft() == 0 || old.getLeft() > recently;
+  }
+
+  /**
+   * Returns whether a known guid has been given to another post. No other field then agrees, and at
+   * least two differ. A new title and text alone are an edit, so one must be the link or the date.
+   */
+  private static boolean isAnotherPost(Fingerprint item, SeenItem old) {
+    Fingerprint known = old.getPrint();
+    return sharedFields(item, old) == 0
+        && !(compatible(item.getLink(), known.getLink()) && datesAgree(item, old))
+        && FIELDS.stream()
+                .filter(field -> !compatible(field.applyAsLong(item), field.applyAsLong(known)))
+                .count()
+            > 1;
+  }
+
+  /** Counts the fields other than the guid that both have, with the same value. */
+  private static long sharedFields(Fingerprint item, SeenItem old) {
+    return FIELDS.stream()
+        .filter(
+            field ->
+                field.applyAsLong(item) != ABSENT
+                    && field.applyAsLong(item) == field.applyAsLong(old.getPrint()))
+        .count();
   }
 
   private static boolean nothingContradicts(Fingerprint item, SeenItem old) {

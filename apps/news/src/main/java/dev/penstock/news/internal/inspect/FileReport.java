@@ -22,6 +22,7 @@ sealed interface FileReport {
       @Nullable String title,
       @Nullable String link,
       boolean cutShort,
+      @Nullable String warning,
       List<Item> items)
       implements FileReport {}
 
@@ -47,15 +48,16 @@ sealed interface FileReport {
       boolean truncated) {}
 
   /** Reads the content as a feed or, if it is none, as a list of feeds. */
-  static FileReport of(String file, byte[] content, @Nullable String url) {
+  static FileReport of(
+      String file, byte[] content, @Nullable String url, @Nullable String charset) {
     try {
-      ParsedFeed feed = FeedParser.parse(content, null, url);
+      ParsedFeed feed = FeedParser.parse(content, null, url, charset);
       List<String> ids = ItemIds.of(url == null ? file : url, feed.items());
       List<Item> items =
           IntStream.range(0, ids.size())
               .mapToObj(i -> item(ids.get(i), feed.items().get(i)))
               .toList();
-      return new Feed(file, feed.title(), feed.siteUrl(), feed.cutShort(), items);
+      return new Feed(file, feed.title(), feed.siteUrl(), feed.cutShort(), feed.warning(), items);
     } catch (UnreadableFeedException noFeed) {
       return ofList(file, content, new Unreadable(file, String.valueOf(noFeed.getMessage())));
     }

@@ -51,6 +51,12 @@ public final class ParseCommand implements Subcommand, Callable<Integer> {
       description = "Where the feed was downloaded from, for its links and its items' ids.")
   private @Nullable String url;
 
+  @Option(
+      names = "--charset",
+      paramLabel = "NAME",
+      description = "Read feeds in this character set, whatever they say, such as windows-1252.")
+  private @Nullable String charset;
+
   @Override
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
@@ -69,7 +75,7 @@ public final class ParseCommand implements Subcommand, Callable<Integer> {
   private FileReport report(String file) {
     try (InputStream in =
         file.equals(STANDARD_INPUT) ? System.in : Files.newInputStream(Path.of(file))) {
-      return FileReport.of(file, in.readNBytes(FeedParser.MAX_BODY_BYTES + 1), url);
+      return FileReport.of(file, in.readNBytes(FeedParser.MAX_BODY_BYTES + 1), url, charset);
     } catch (NoSuchFileException e) {
       return new FileReport.Unreadable(
           file, file.contains("://") ? "no such file; download the feed first" : "no such file");

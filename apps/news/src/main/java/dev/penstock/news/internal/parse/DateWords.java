@@ -1,5 +1,6 @@
 package dev.penstock.news.internal.parse;
 
+import com.google.common.collect.Maps;
 import java.time.Month;
 import java.time.ZoneOffset;
 import java.time.format.TextStyle;
@@ -79,24 +80,43 @@ final class DateWords {
     return word.length() < 3 || NO_MONTHS.contains(word) ? 0 : Foreign.MONTHS.getOrDefault(word, 0);
   }
 
+  /** Is like {@link #month}, for the languages that format 1 did not know. */
+  static int rarerMonth(String word) {
+    return word.length() < 3 ? 0 : Rarer.MONTHS.getOrDefault(word, 0);
+  }
+
+  /** Adds the month names of these languages to some that the JDK lacks. */
+  private static Map<String, Integer> months(String languages, Map<String, Integer> others) {
+    Map<String, Integer> months = new HashMap<>(others);
+    for (String language : languages.split(" ", -1)) {
+      Locale locale = Locale.forLanguageTag(language);
+      for (Month month : Month.values()) {
+        for (TextStyle style : TextStyle.values()) {
+          String name = month.getDisplayName(style, locale).replace(".", "");
+          months.putIfAbsent(name.toLowerCase(Locale.ROOT), month.getValue());
+        }
+      }
+    }
+    return months;
+  }
+
   /**
    * Month names in other languages. They are loaded on first use, because the JDK's locale data is
    * slow to open.
    */
   private static final class Foreign {
-    private static final String LANGUAGES = "de fr es pt it nl sv da nb pl ru uk el hu tr id ro";
-    static final Map<String, Integer> MONTHS = new HashMap<>(Map.of("mär", 3, "mrz", 3, "fév", 2));
+    static final Map<String, Integer> MONTHS =
+        months(
+            "de fr es pt it nl sv da nb pl ru uk el hu tr id ro",
+            Map.of("mär", 3, "mrz", 3, "fév", 2));
+  }
 
-    static {
-      for (String language : LANGUAGES.split(" ", -1)) {
-        Locale locale = Locale.forLanguageTag(language);
-        for (Month month : Month.values()) {
-          for (TextStyle style : TextStyle.values()) {
-            String name = month.getDisplayName(style, locale).replace(".", "");
-            MONTHS.putIfAbsent(name.toLowerCase(Locale.ROOT), month.getValue());
-          }
-        }
-      }
-    }
+  private static final class Rarer {
+    private static final List<String> SHORT_FINNISH =
+        List.of("tam hel maa huh tou kes hei elo syy lok mar jou".split(" ", -1));
+    static final Map<String, Integer> MONTHS =
+        months(
+            "fi et cs sk bg lt lv",
+            Maps.toMap(SHORT_FINNISH, name -> SHORT_FINNISH.indexOf(name) + 1));
   }
 }

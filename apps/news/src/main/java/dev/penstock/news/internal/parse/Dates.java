@@ -30,6 +30,15 @@ final class Dates {
       Pattern.compile("(?<=\\d{4},? )(\\d\\d?)[.h](\\d\\d)(?:\\.(\\d\\d))?");
   private static final Pattern EPOCH = Pattern.compile("(1\\d{9})(?:\\d{3})?");
   private static final Pattern REGION = Pattern.compile("\\b[A-Z][a-z]+(?:/[A-Z][A-Za-z_]+)+");
+  private static final Pattern OFFSET =
+      Pattern.compile("(?:\\+|(?<=[a-z ])-)\\d\\d?:?(?:\\d\\d)?$");
+  private static final Pattern STANDARD =
+      Pattern.compile(
+          "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), \\d\\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+              + " \\d{4} |\\d{4}-\\d\\d-\\d\\dT)\\d\\d:\\d\\d[\\d:.+ A-Z-]*+");
+
+  /** Whether to read local spellings, and to refuse a date whose time of day stays unread. */
+  private final boolean thorough;
 
   private final List<String> numbers = new ArrayList<>(4);
   private int month;
@@ -37,10 +46,26 @@ final class Dates {
   private int secondsPastHour;
   private @Nullable ZoneId zone;
 
-  private Dates() {}
+  private Dates(boolean thorough) {
+    this.thorough = thorough;
+  }
 
   /** Returns the instant in whole seconds, or null if the text is no date. */
-  static @Nullable Instant parse(String untrimmed) {
+  static @Nullable Instant parse(String text) {
+    return parse(text, /* thorough= */ !isStandard(text));
+  }
+
+  /** Returns the date that format 1 stored for this text, which may be missing or wrong. */
+  static @Nullable Instant parseAsFormat1(String text) {
+    return parse(text, /* thorough= */ false);
+  }
+
+  /** Returns whether the date is in the usual form of RSS or Atom, which was always read alike. */
+  static boolean isStandard(String text) {
+    return STANDARD.matcher(text.strip()).matches();
+  }
+
+  private static @Nullable Instant parse(String untrimmed, boolean thorough) {
     String text = untrimmed.strip();
     if (text.isEmpty() || text.length() > MAX_CHARS) {
       return null;
@@ -49,14 +74,15 @@ final class Dates {
       return Instant.ofEpochSecond(Long.parseLong(text.substring(0, 10)));
     }
     try {
-      return new Dates().read(text);
+      return new Dates(thorough).read(text);
     } catch (DateTimeException impossible) {
       return null;
     }
   }
 
   private Instant read(String original) {
-    String text = punctuated(original.toLowerCase(Locale.ROOT));
+    String lower = original.toLowerCase(Locale.ROOT);
+    String text = punctuated(thorough ? DateSpellings.standard(lower) : lower);
     Matcher time = TIME.matcher(text);
     if (time.find()) {
       readTime(time);
@@ -65,6 +91,9 @@ final class Dates {
       readTokens(words + " " + text.substring(time.end()), /* afterTime= */ true);
     } else {
       readTokens(text, /* afterTime= */ false);
+      if (thorough && hasUnreadNumber(text)) {
+        throw new DateTimeException("a time of day in an unknown spelling");
+      }
     }
     if (zone == null) {
       Matcher region = REGION.matcher(original);
@@ -76,6 +105,16 @@ final class Dates {
     }
     LocalDateTime local = date.atStartOfDay().plusHours(hour).plusSeconds(secondsPastHour);
     return local.atZone(zone).toInstant();
+  }
+
+  private boolean hasUnreadNumber(String text) {
+    long inOffset =
+        OFFSET
+            .matcher(text)
+            .results()
+            .mapToLong(found -> found.group().contains(":") ? 2 : 1)
+            .sum();
+    return numbers.size() - inOffset > (month == 0 ? 3 : 2);
   }
 
   /** Rewrites 20240131T101500Z, 10.15 and 10h15 with the usual separators. */
@@ -141,6 +180,7 @@ final class Dates {
         } else if (!afterTime || month == 0) {
           // The last month name wins, because "mar" before a month is Tuesday in Spanish or French.
           int found = DateWords.month(word);
+          found = found == 0 && thorough ? DateWords.rarerMonth(word) : found;
           month = found == 0 ? month : found;
         }
       }

@@ -23,8 +23,8 @@ final class FeedBuilder {
   @Nullable Duration ttl;
   final List<String> hubs = new ArrayList<>();
 
-  /** The author of every item that names none. */
-  @Nullable String author;
+  /** The authors of every item that names none. */
+  List<String> authors = List.of();
 
   /** Starts a feed that came from this URL, which is empty for a file. */
   FeedBuilder(String url) {
@@ -56,6 +56,8 @@ final class FeedBuilder {
             .orElse("");
     String line =
         title == null ? "" : PlainText.cut(PlainText.collapse(title), ParserLimits.TITLE_CHARS);
+    ItemBuilder inherited = new ItemBuilder();
+    inherited.authors(authors);
     return new ParsedFeed(
         line.isEmpty() ? null : line,
         absolute(base, siteUrl),
@@ -68,11 +70,12 @@ final class FeedBuilder {
             .toList(),
         ttl,
         cutShort,
-        items.stream().map(item -> item.finish(base, author)).toList());
+        /* charsetWarning= */ null,
+        items.stream().map(item -> item.finish(base, inherited)).toList());
   }
 
   private static @Nullable String absolute(String base, @Nullable String reference) {
-    String resolved = reference == null ? null : Links.resolve(base, reference);
+    String resolved = reference == null ? null : Links.resolve(base, Links.unescaped(reference));
     return isUsable(resolved) ? resolved : null;
   }
 

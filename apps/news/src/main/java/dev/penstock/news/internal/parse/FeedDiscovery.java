@@ -3,6 +3,7 @@ package dev.penstock.news.internal.parse;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -70,9 +71,11 @@ public final class FeedDiscovery {
   }
 
   private static Document parse(byte[] page, @Nullable String contentType, String url) {
-    try (Reader text = FeedParser.decode(page, 0, Math.min(page.length, PAGE_BYTES), contentType)) {
+    try (Reader text =
+        DocumentText.of(Arrays.copyOf(page, Math.min(page.length, PAGE_BYTES)), contentType)
+            .open()) {
       return Parser.htmlParser().parseInput(text, url);
-    } catch (IOException unknownCharset) {
+    } catch (IOException | UnreadableFeedException unreadable) {
       return new Document(url);
     }
   }

@@ -1,17 +1,10 @@
 package dev.penstock.news.internal.parse;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.google.common.collect.Streams;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.UnsupportedEncodingException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.commons.io.input.XmlStreamReader;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class FeedParser {
   /** The largest document that is read, after decompression. */
   public static final int MAX_BODY_BYTES = 50 * 1024 * 1024;
-
-  private static final int HEAD_BYTES = 4_096;
-  private static final Pattern DOCUMENT_START =
-      Pattern.compile(
-          "^(?:\\xEF\\xBB\\xBF)?(?:\\s*+\\{|<\\?xml\\s)|(<\\?xml\\s)|<(?:rss|feed|rdf:RDF|html)\\b");
 
   private FeedParser() {}
 
@@ -53,54 +41,55 @@ public final class FeedParser {
       throw UnreadableFeedException.overLimit("the document is larger than 50 MB");
     }
     String base = finalUrl == null ? "" : Links.withoutCredentials(finalUrl);
-    int start = prologOffset(body);
-    try (BufferedReader text =
-        new BufferedReader(
-            charset == null
-                ? decode(body, start, body.length, contentType)
-                : new InputStreamReader(
-                    new ByteArrayInputStream(body, start, body.length - start), charset),
-            64)) {
+    DocumentText text =
+        charset == null ? DocumentText.of(body, contentType) : DocumentText.in(charset, body);
+    ParsedFeed feed;
+    try {
+      feed = read(text.open(), base);
+    } catch (UnreadableFeedException e) {
+      throw text.explain(e);
+    }
+    List<ParsedItem> items = feed.items();
+    return feed.with(
+        text.warning(), charset == null ? withFormerText(items, text, contentType, base) : items);
+  }
+
+  private static ParsedFeed read(Reader source, String base) throws UnreadableFeedException {
+    try (BufferedReader text = new BufferedReader(source, 64)) {
       return switch (peek(text)) {
         case -1 -> throw UnreadableFeedException.notAFeed("the document is empty");
         case '{' -> JsonFeedReader.read(text, base);
         default -> XmlFeedReader.read(text, base);
       };
-    } catch (UnsupportedEncodingException e) {
-      throw UnreadableFeedException.notAFeed(
-          "its character set is unknown: " + PlainText.collapse(String.valueOf(e.getMessage())));
     } catch (IOException e) {
       throw UnreadableFeedException.notAFeed("its bytes cannot be read as text");
     }
   }
 
-  /** Decodes a range of bytes in the character set that they or the response name, else UTF-8. */
-  static Reader decode(byte[] bytes, int from, int to, @Nullable String type) throws IOException {
-    return XmlStreamReader.builder()
-        .setInputStream(new ByteArrayInputStream(bytes, from, to - from))
-        .setHttpContentType(type)
-        .setCharset(UTF_8)
-        .setLenient(true)
-        .get();
+  /** Gives each item its former reading, if format 1 decoded the document to other text. */
+  private static List<ParsedItem> withFormerText(
+      List<ParsedItem> items, DocumentText text, @Nullable String contentType, String base) {
+    try {
+      Reader formerText = text.openAsFormat1(contentType);
+      List<ParsedItem> former = formerText == null ? List.of() : read(formerText, base).items();
+      return former.size() == items.size()
+          ? Streams.zip(items.stream(), former.stream(), ParsedItem::formerly).toList()
+          : items;
+    } catch (IOException | UnreadableFeedException neverRead) {
+      // Format 1 could not read this document, so it has seen none of its items.
+      return items;
+    }
   }
 
   /**
-   * Returns where the XML declaration starts, since a server may print blank lines or warnings
-   * first.
+   * Skips white space and byte order marks, and returns the next character without consuming it.
    */
-  private static int prologOffset(byte[] body) {
-    Matcher start =
-        DOCUMENT_START.matcher(new String(body, 0, Math.min(body.length, HEAD_BYTES), ISO_8859_1));
-    return start.find() && start.group(1) != null ? start.start() : 0;
-  }
-
-  /** Skips white space, and returns the next character without consuming it. */
   private static int peek(BufferedReader text) throws IOException {
     int next;
     do {
       text.mark(1);
       next = text.read();
-    } while (next >= 0 && Character.isWhitespace(next));
+    } while (next == '\uFEFF' || Character.isWhitespace(next));
     text.reset();
     return next;
   }

@@ -2,6 +2,7 @@ package dev.penstock.news.internal.parse;
 
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,8 @@ enum Field {
 
   /** An element such as {@code image}, whose title or link must not be taken for its parent's. */
   CONTAINER;
+
+  static final List<Field> DATES = List.of(PUBLISHED, OTHER_PUBLISHED, UPDATED);
 
   private static final Map<Vocabulary, Map<String, Field>> NAMES = new EnumMap<>(Vocabulary.class);
 

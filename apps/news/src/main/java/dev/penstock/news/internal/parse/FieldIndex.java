@@ -1,8 +1,11 @@
 package dev.penstock.news.internal.parse;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,6 +69,28 @@ final class FieldIndex {
       }
     }
     return null;
+  }
+
+  /**
+   * Returns the people in the first of these fields that names any. Feeds often repeat their
+   * authors in a second vocabulary, so only the one that names the most is used, or else the
+   * document's own.
+   */
+  List<String> people(Field... preferred) {
+    for (Field field : preferred) {
+      Map<Vocabulary, List<String>> names = new LinkedHashMap<>();
+      names.put(dialect.own(), new ArrayList<>());
+      for (Element element : all(field)) {
+        names
+            .computeIfAbsent(dialect.vocabularyOf(element), unused -> new ArrayList<>())
+            .addAll(XmlText.people(element));
+      }
+      List<String> most = Collections.max(names.values(), Comparator.comparingInt(List::size));
+      if (!most.isEmpty()) {
+        return most;
+      }
+    }
+    return List.of();
   }
 
   /**

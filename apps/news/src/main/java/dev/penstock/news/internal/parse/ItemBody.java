@@ -52,7 +52,9 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
     // Shortening the summary does not count as truncation if the content has the same text.
     boolean lost =
         given != null && !given.equals(main) && text.length() > ParserLimits.SUMMARY_CHARS;
+    LazyImages.load(body);
     lost |= dropExcessLinks(body);
+    unescapeLinks(body);
     String html = clean(body);
     lost |= html.length() > ParserLimits.HTML_CHARS;
     return new ItemBody(orNull(summary), orNull(shorten(html)), lost || item.truncated());
@@ -79,6 +81,16 @@ public record ItemBody(@Nullable String summary, @Nullable String content, boole
       }
     }
     return room < 0;
+  }
+
+  private static void unescapeLinks(Element body) {
+    for (Element element : body.getAllElements()) {
+      for (String attribute : LINK_ATTRIBUTES) {
+        if (element.hasAttr(attribute)) {
+          element.attr(attribute, Links.unescaped(element.attr(attribute)));
+        }
+      }
+    }
   }
 
   private static String clean(Element body) {

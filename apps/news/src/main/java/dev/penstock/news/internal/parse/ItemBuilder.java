@@ -1,11 +1,14 @@
 package dev.penstock.news.internal.parse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,7 @@ final class ItemBuilder {
   private final List<String> categories = new ArrayList<>();
   private final List<Enclosure> enclosures = new ArrayList<>();
   private boolean truncated;
+  private @Nullable ItemBuilder former;
 
   /**
    * Sets the guid. One that is too long is cut and ends in a digest of the whole, so it stays
@@ -53,8 +57,22 @@ final class ItemBuilder {
     content = content == null ? bounded(value) : content;
   }
 
-  void author(@Nullable String value) {
-    author = author == null ? line(value, ParserLimits.NAME_CHARS) : author;
+  void authors(List<String> people) {
+    if (author == null) {
+      author =
+          line(
+              people.stream()
+                  .map(person -> line(person, ParserLimits.NAME_CHARS))
+                  .filter(Objects::nonNull)
+                  .distinct()
+                  .collect(joining(", ")),
+              ParserLimits.AUTHORS_CHARS);
+    }
+  }
+
+  /** Gives the same item as format 1 read it. */
+  void former(@Nullable ItemBuilder reading) {
+    former = reading;
   }
 
   void dates(@Nullable Instant publishedAt, @Nullable Instant updatedAt) {
@@ -90,6 +108,7 @@ final class ItemBuilder {
     return (link == null ? 0 : link.length())
         + (summary == null ? 0 : summary.base().length())
         + (content == null ? 0 : content.base().length())
+        + (former == null ? 0 : former.linkChars())
         + enclosures.stream().mapToInt(file -> file.url().length()).sum();
   }
 
@@ -101,35 +120,58 @@ final class ItemBuilder {
    * Builds the item, once the whole document has been read.
    *
    * @param base the URL against which links that are still relative are resolved
-   * @param feedAuthor the author to use if the item names none
+   * @param inherited holds the authors to use if the item names none
    */
-  ParsedItem finish(String base, @Nullable String feedAuthor) {
-    author(feedAuthor);
+  ParsedItem finish(String base, ItemBuilder inherited) {
+    if (author == null) {
+      author = inherited.author;
+      truncated |= inherited.truncated;
+    }
+    ParsedItem item = build(base, Links::unescaped);
+    boolean escaped =
+        (link != null && isEscaped(link))
+            || (!enclosures.isEmpty() && isEscaped(enclosures.get(0).url()));
+    if (former == null && !escaped) {
+      return item;
+    }
+    return item.formerly((former == null ? this : former).build(base, UnaryOperator.identity()));
+  }
+
+  private static boolean isEscaped(String url) {
+    return !Links.unescaped(url).equals(url);
+  }
+
+  private ParsedItem build(String base, UnaryOperator<String> mend) {
     List<Enclosure> files = new ArrayList<>(enclosures.size());
     for (Enclosure file : enclosures) {
-      String url = withinUrlLimit(Links.resolve(base, file.url()));
+      String url = withinUrlLimit(Links.resolve(base, mend.apply(file.url())));
       if (url != null) {
         files.add(new Enclosure(url, file.type(), file.length()));
       }
     }
-    String page = link == null ? null : withinUrlLimit(Links.resolve(base, link));
+    String page = link == null ? null : withinUrlLimit(Links.resolve(base, mend.apply(link)));
     return new ParsedItem(
         guid,
         title,
         page,
-        withBase(summary, base),
-        withBase(content, base),
+        withBase(summary, base, page),
+        withBase(content, base, page),
         author,
         published,
         updated,
         categories,
         files,
-        truncated);
+        truncated,
+        /* former= */ null);
   }
 
-  private static @Nullable Markup withBase(@Nullable Markup markup, String base) {
+  private static @Nullable Markup withBase(
+      @Nullable Markup markup, String base, @Nullable String page) {
     if (markup == null || Links.isWeb(markup.base())) {
       return markup;
+    }
+    if (markup.base().isEmpty() && page != null && Links.isWeb(page)) {
+      return new Markup(markup.html(), page);
     }
     String resolved = Links.resolve(base, markup.base());
     return new Markup(markup.html(), resolved == null ? base : resolved);

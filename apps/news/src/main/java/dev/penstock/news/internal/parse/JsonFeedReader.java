@@ -13,6 +13,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.Reader;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON Feed document, version 1 or 1.1, an item at a time. */
@@ -30,6 +34,7 @@ final class JsonFeedReader {
                       .maxTokenCount(ParserLimits.JSON_TOKENS)
                       .build())
               .build());
+  private static final List<String> DATES = List.of("date_published", "date_modified");
 
   private final String url;
   private final ObjectNode head = JSON.createObjectNode();
@@ -75,7 +80,14 @@ final class JsonFeedReader {
     while (json.nextToken() != JsonToken.END_ARRAY) {
       JsonNode item = JSON.readTree(json);
       if (item.isObject()) {
-        feed.add(item(item));
+        ItemBuilder builder = item(item, Dates::parse);
+        if (!DATES.stream()
+            .map(name -> text(item, name))
+            .filter(Objects::nonNull)
+            .allMatch(Dates::isStandard)) {
+          builder.former(item(item, Dates::parseAsFormat1));
+        }
+        feed.add(builder);
       }
     }
   }
@@ -89,7 +101,7 @@ final class JsonFeedReader {
     feed.title = text(head, "title");
     feed.siteUrl = link(head, "home_page_url");
     feed.selfUrl = link(head, "feed_url");
-    feed.author = author(head);
+    feed.authors = authors(head);
     for (JsonNode hub : head.path("hubs")) {
       String address = link(hub, "url");
       if (address != null && !hub.path("type").asText().equalsIgnoreCase("rssCloud")) {
@@ -99,7 +111,7 @@ final class JsonFeedReader {
     return feed.finish(cutShort);
   }
 
-  private ItemBuilder item(JsonNode item) {
+  private ItemBuilder item(JsonNode item, Function<String, @Nullable Instant> dates) {
     ItemBuilder builder = new ItemBuilder();
     String id = text(item, "id");
     builder.guid(id);
@@ -109,9 +121,9 @@ final class JsonFeedReader {
     builder.link(id != null && Links.isWeb(id) ? link(item, "id") : null);
     builder.summary(plain(item, "summary"));
     String html = text(item, "content_html");
-    builder.content(html == null ? plain(item, "content_text") : new Markup(html, url));
-    builder.author(author(item));
-    builder.dates(date(item, "date_published"), date(item, "date_modified"));
+    builder.content(html == null ? plain(item, "content_text") : new Markup(html, ""));
+    builder.authors(authors(item));
+    builder.dates(date(item, "date_published", dates), date(item, "date_modified", dates));
     item.path("tags").forEach(tag -> builder.category(tag.textValue()));
     for (JsonNode file : item.path("attachments")) {
       builder.enclosure(link(file, "url"), text(file, "mime_type"), text(file, "size_in_bytes"));
@@ -119,15 +131,24 @@ final class JsonFeedReader {
     return builder;
   }
 
-  private static @Nullable String author(JsonNode owner) {
-    String first = text(owner.path("authors").path(0), "name");
-    String named = first == null ? text(owner.path("author"), "name") : first;
-    return named == null ? text(owner, "author") : named;
+  private static List<String> authors(JsonNode owner) {
+    List<String> names =
+        owner
+            .path("authors")
+            .valueStream()
+            .map(person -> text(person, "name"))
+            .filter(Objects::nonNull)
+            .toList();
+    if (!names.isEmpty()) {
+      return names;
+    }
+    String named = text(owner.path("author"), "name");
+    return Stream.ofNullable(named == null ? text(owner, "author") : named).toList();
   }
 
-  private @Nullable Markup plain(JsonNode object, String name) {
+  private static @Nullable Markup plain(JsonNode object, String name) {
     String text = text(object, name);
-    return text == null ? null : new Markup(PlainText.toHtml(text), url);
+    return text == null ? null : new Markup(PlainText.toHtml(text), "");
   }
 
   private @Nullable String link(JsonNode object, String name) {
@@ -135,9 +156,10 @@ final class JsonFeedReader {
     return reference == null ? null : Links.resolve(url, reference);
   }
 
-  private static @Nullable Instant date(JsonNode object, String name) {
+  private static @Nullable Instant date(
+      JsonNode object, String name, Function<String, @Nullable Instant> dates) {
     String text = text(object, name);
-    return text == null ? null : Dates.parse(text);
+    return text == null ? null : dates.apply(text);
   }
 
   private static @Nullable String text(JsonNode object, String name) {

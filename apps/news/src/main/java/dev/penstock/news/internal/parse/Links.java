@@ -20,8 +20,15 @@ final class Links {
   private static final CharMatcher CONTROLS = CharMatcher.javaIsoControl();
   private static final Pattern CREDENTIALS = Pattern.compile("^([^/?#]*//)[^/?#]*@");
   private static final Pattern ABOVE_ROOT = Pattern.compile("^([^/]*//[^/]*)(?:/\\.\\.(?=/))++");
+  private static final Pattern ESCAPED_AMPERSAND =
+      Pattern.compile("&(?:amp;|#0*+38;|#[xX]0*+26;)++");
 
   private Links() {}
+
+  /** Mends an address that was escaped once too often, so that its ampersands are still escaped. */
+  static String unescaped(String url) {
+    return url.indexOf('&') < 0 ? url : ESCAPED_AMPERSAND.matcher(url).replaceAll("&");
+  }
 
   /**
    * Returns the reference as an absolute URL, or unchanged if the base is not a web address. It

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param hubs the WebSub hubs that the feed names
  * @param ttl how long the publisher says that the document may be cached
  * @param cutShort whether the document ends early, in which case an unfinished item was left out
+ * @param charsetWarning why some of the text may be wrong, or null if there is no such doubt
  * @param items the items in document order
  */
 public record ParsedFeed(
@@ -22,6 +23,7 @@ public record ParsedFeed(
     List<String> hubs,
     @Nullable Duration ttl,
     boolean cutShort,
+    @Nullable String charsetWarning,
     List<ParsedItem> items) {
 
   public ParsedFeed {
@@ -31,6 +33,13 @@ public record ParsedFeed(
 
   /** Returns what is wrong with a document that could still be read, or null if nothing is. */
   public @Nullable String warning() {
-    return cutShort ? "The document is cut short" : null;
+    if (!cutShort) {
+      return charsetWarning;
+    }
+    return "The document is cut short" + (charsetWarning == null ? "" : ". " + charsetWarning);
+  }
+
+  ParsedFeed with(@Nullable String warning, List<ParsedItem> newItems) {
+    return new ParsedFeed(title, siteUrl, selfUrl, hubs, ttl, cutShort, warning, newItems);
   }
 }

@@ -14,6 +14,7 @@ final class ParserLimits {
   static final int JSON_TOKENS = 4_000_000;
   static final int TITLE_CHARS = 1_000;
   static final int NAME_CHARS = 256;
+  static final int AUTHORS_CHARS = 1_000;
   static final int GUID_CHARS = 2_048;
   static final int URL_CHARS = 4_096;
   static final int BASE_CHARS = 512;

@@ -25,6 +25,10 @@ public final class UnreadableFeedException extends Exception {
     return new UnreadableFeedException(Reason.OVER_LIMIT, "over the limit: " + cause);
   }
 
+  UnreadableFeedException adding(String sentence) {
+    return new UnreadableFeedException(reason, getMessage() + ". " + sentence);
+  }
+
   public Reason reason() {
     return reason;
   }

@@ -159,6 +159,7 @@ final class XmlFeedReader {
     // If the END element is not in the tree at all, it was dropped along with an unfinished item.
     boolean cutShort = isUnfinished(root) || !isUnfinished(document);
     FieldIndex fields = new FieldIndex(channel, known);
+    new FieldRepairs(fields, known).apply();
 
     feed.title =
         fields.first(
@@ -166,7 +167,7 @@ final class XmlFeedReader {
             Field.TITLE,
             Field.OTHER_TITLE);
     if (known.own() == Vocabulary.ATOM) {
-      feed.author = fields.first(XmlText::person, Field.AUTHOR);
+      feed.authors = fields.people(Field.AUTHOR);
     }
     feed.ttl = ttl(fields);
     readLinks(fields);

@@ -2,6 +2,7 @@ package dev.penstock.news.internal.parse;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
@@ -12,21 +13,42 @@ final class XmlItemReader {
   private final FieldIndex fields;
   private final Dialect dialect;
   private final String url;
+  private final Function<String, @Nullable Instant> dates;
 
-  private XmlItemReader(FieldIndex fields, Dialect dialect, String url) {
+  private XmlItemReader(
+      FieldIndex fields, Dialect dialect, String url, Function<String, @Nullable Instant> dates) {
+    this.dates = dates;
     this.fields = fields;
     this.dialect = dialect;
     this.url = url;
   }
 
   static ItemBuilder read(Element item, FieldIndex fields, Dialect dialect, String url) {
-    XmlItemReader reader = new XmlItemReader(fields, dialect, url);
-    reader.readIdentity(item);
-    reader.readText();
-    reader.readDates();
-    reader.readLinks();
-    reader.readMedia();
-    return reader.builder;
+    FieldRepairs repairs = new FieldRepairs(fields, dialect);
+    // Format 1 made no repairs, so its reading is taken before they change the elements.
+    ItemBuilder former =
+        repairs.isEmpty() && hasStandardDates(fields)
+            ? null
+            : new XmlItemReader(fields, dialect, url, Dates::parseAsFormat1).readFields(item);
+    repairs.apply();
+    ItemBuilder current = new XmlItemReader(fields, dialect, url, Dates::parse).readFields(item);
+    current.former(former);
+    return current;
+  }
+
+  private static boolean hasStandardDates(FieldIndex fields) {
+    return Field.DATES.stream()
+        .flatMap(field -> fields.all(field).stream())
+        .allMatch(date -> Dates.isStandard(XmlText.text(date)));
+  }
+
+  private ItemBuilder readFields(Element item) {
+    readIdentity(item);
+    readText();
+    readDates();
+    readLinks();
+    readMedia();
+    return builder;
   }
 
   private void readIdentity(Element item) {
@@ -38,9 +60,9 @@ final class XmlItemReader {
     builder.title(fields.first(e -> XmlText.line(e, dialect), Field.TITLE, Field.OTHER_TITLE));
     builder.summary(fields.first(this::markup, Field.SUMMARY, Field.OTHER_SUMMARY));
     builder.content(fields.first(this::markup, Field.CONTENT));
-    builder.author(fields.first(XmlText::person, Field.AUTHOR, Field.OTHER_AUTHOR));
+    builder.authors(fields.people(Field.AUTHOR, Field.OTHER_AUTHOR));
     for (Element source : fields.all(Field.SOURCE)) {
-      builder.author(new FieldIndex(source, dialect).first(XmlText::person, Field.AUTHOR));
+      builder.authors(new FieldIndex(source, dialect).people(Field.AUTHOR));
     }
     for (Element category : fields.all(Field.CATEGORY)) {
       String term = attribute(category, "term");
@@ -50,8 +72,8 @@ final class XmlItemReader {
 
   private void readDates() {
     builder.dates(
-        fields.first(XmlItemReader::date, Field.PUBLISHED, Field.OTHER_PUBLISHED),
-        fields.first(XmlItemReader::date, Field.UPDATED));
+        fields.first(this::date, Field.PUBLISHED, Field.OTHER_PUBLISHED),
+        fields.first(this::date, Field.UPDATED));
   }
 
   private void readLinks() {
@@ -127,11 +149,12 @@ final class XmlItemReader {
       builder.flagTruncated();
     }
     String html = XmlText.html(element, dialect);
-    return html.isBlank() ? null : new Markup(html, XmlText.base(element, url));
+    String base = XmlText.hasBase(element) ? XmlText.base(element, url) : "";
+    return html.isBlank() ? null : new Markup(html, base);
   }
 
-  private static @Nullable Instant date(Element element) {
-    return Dates.parse(element.wholeText());
+  private @Nullable Instant date(Element element) {
+    return dates.apply(XmlText.text(element));
   }
 
   /** Returns the attribute with this local name, whatever its prefix, unless it is blank. */

@@ -3,12 +3,15 @@ package dev.penstock.news.internal.parse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -75,17 +78,24 @@ final class XmlText {
     return html.toString();
   }
 
-  /** Returns an author's name, or the address when there is no name. */
-  static @Nullable String person(Element element) {
+  /** Returns the names in an author's element, or its address when there is no name. */
+  static List<String> people(Element element) {
     String text = text(element);
+    List<String> names = new ArrayList<>(1);
     for (Element part : element.children()) {
-      if (part.tag().localName().equals("name") && part.hasText()) {
-        return PlainText.ofUntyped(part.text());
-      }
-      if (part.tag().localName().equals("email")) {
-        text = part.text();
+      switch (part.tag().localName()) {
+        case "name" -> names.add(PlainText.ofUntyped(part.text()));
+        case "seq", "bag" ->
+            part.children().forEach(li -> names.add(PlainText.ofUntyped(li.text())));
+        case "email" -> text = part.text();
+        default -> {}
       }
     }
+    names.removeIf(String::isEmpty);
+    return names.isEmpty() ? Stream.ofNullable(person(text)).toList() : names;
+  }
+
+  private static @Nullable String person(String text) {
     String person = PlainText.ofUntyped(text);
     if (person.indexOf('@') > 0) {
       Matcher name = ADDRESS_THEN_NAME.matcher(person);
@@ -124,6 +134,11 @@ final class XmlText {
       base = Objects.requireNonNullElse(Links.resolve(base, declared), base);
     }
     return base;
+  }
+
+  static boolean hasBase(Element element) {
+    return Stream.iterate(element, Objects::nonNull, Element::parent)
+        .anyMatch(scope -> !scope.attr("xml:base").isEmpty());
   }
 
   /** Returns whether the content is nested so deeply that the parser has flattened some of it. */
@@ -178,7 +193,7 @@ final class XmlText {
     }
   }
 
-  private static String text(Element element) {
+  static String text(Element element) {
     return element.childNodeSize() == 1 && element.childNode(0) instanceof TextNode only
         ? only.getWholeText()
         : element.wholeText();

@@ -1,5 +1,6 @@
 package dev.penstock.news.internal.inspect;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -47,6 +48,18 @@ class ParseCommandTest {
         .hasToString("{\"file\":\"absent.xml\",\"error\":\"no such file\"}");
     assertThat(run.lines().get(3).path("feeds"))
         .hasToString("[{\"url\":\"http://a.example/\",\"title\":null,\"topic\":null}]");
+  }
+
+  @Test
+  void warnsOfUnreadableTextUntilItsCharsetIsGiven(@TempDir Path folder) throws IOException {
+    String document = "<rss><channel><title>Crème brûlée</title></channel></rss>";
+    String file = Files.writeString(folder.resolve("feed.xml"), document, ISO_8859_1).toString();
+
+    JsonNode mended = parse("--charset=latin1", file).lines().get(0);
+
+    assertThat(parse(file).lines().get(0).path("warning").asText()).contains("UTF-8", "charset");
+    assertThat(mended.path("title").asText()).isEqualTo("Crème brûlée");
+    assertThat(mended.path("warning").isNull()).isTrue();
   }
 
   @Test

@@ -60,6 +60,37 @@ class ItemBodyTest {
     assertThat(body.truncated()).isFalse();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<img src='data:image/svg+xml,%3Csvg/%3E' data-src='/w_9,h_9/a.jpg'>",
+        "<img src='/grey.gif' data-lazy-src='/w_9,h_9/a.jpg'>",
+        "<img data-src='javascript:run()' data-original='/w_9,h_9/a.jpg'>",
+        "<img srcset='/s.jpg 300w,/w_9,h_9/a.jpg 900w, /m.jpg 600w'>",
+        "<img src='/spacer.gif' srcset='/s.jpg, /w_9,h_9/a.jpg 1.5x'>",
+        "<img src='' srcset='data:image/gif;base64,AAAA' data-srcset='/w_9,h_9/a.jpg'>",
+        "<img data-src='/w_9,h_9/a.jpg'><noscript><img src='/w_9,h_9/a.jpg'></noscript>",
+        "<img src='/w_9,h_9/a.jpg' srcset='/large.jpg 2x'>"
+      })
+  void anImageHasItsRealAddress(String html) throws Exception {
+    assertThat(body(html).content()).isEqualTo("<img src=\"https://example.org/w_9,h_9/a.jpg\">");
+  }
+
+  @Test
+  void relativeLinksFollowTheBaseOrElseTheItemsLink() throws Exception {
+    String entry =
+        "<link href='/trips/oslo/'/><content type='html' %s>&lt;img src='map.png'></content>";
+    String json =
+        "{'title': 'B', 'items': [{'url': '/trips/oslo/', 'content_html': '<img src=map.png>'}]}";
+
+    assertThat(ItemBody.of(entry(entry.formatted(""))).content())
+        .contains("https://example.org/trips/oslo/map.png");
+    assertThat(ItemBody.of(TestFeeds.onlyItem(json.replace('\'', '"'))).content())
+        .contains("https://example.org/trips/oslo/map.png");
+    assertThat(ItemBody.of(entry(entry.formatted("xml:base='/files/'"))).content())
+        .contains("https://example.org/files/map.png");
+  }
+
   private static ItemBody body(String html) throws UnreadableFeedException {
     return ItemBody.of(item("<content:encoded><![CDATA[" + html + "]]></content:encoded>"));
   }

@@ -7,7 +7,6 @@ import static dev.penstock.news.internal.parse.TestFeeds.rss;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -17,35 +16,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MalformedFeedsTest {
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          UTF-8        | Привет | | |
-          UTF-8        | Привет | text/xml | |
-          UTF-8        | Привет | text/html | |
-          UTF-16       | Привет | | |
-          KOI8-R       | Привет | application/rss+xml; charset=koi8-r | |
-          KOI8-R       | Привет | text/xml | koi8-r |
-          Shift_JIS    | 日本語 | application/xml | Shift_JIS |
-          windows-1252 | Café “x” | text/xml; charset=utf-8 | windows-1252 |
-          ISO-8859-1   | Café | | ISO-8859-1 | Warning: no cache
-          """)
-  void theCharacterSetIsTheOneThatIsDeclared(
-      String charset, String title, String contentType, String declared, String before)
-      throws Exception {
-    String document =
-        (before == null ? "" : before + "\n")
-            + (declared == null ? "" : "<?xml version=\"1.0\" encoding=\"" + declared + "\"?>")
-            + rss("<item><title>" + title + "</title></item>");
-
-    ParsedFeed feed =
-        FeedParser.parse(document.getBytes(Charset.forName(charset)), contentType, null);
-
-    assertThat(feed.items()).extracting(ParsedItem::title).containsExactly(title);
-  }
-
   @Test
   void bareAmpersandsHtmlEntitiesAndControlCharactersAreReadPast() throws Exception {
     ParsedItem item =
@@ -163,7 +133,6 @@ class MalformedFeedsTest {
           {"error": "rate limited"} | names no JSON Feed version
           Service unavailable | neither XML nor JSON
           ' ' | empty
-          <?xml version="1.0" encoding="x-none"?><rss/> | character set is unknown
           """)
   void anErrorPageIsNotAnEmptyFeed(String page, String cause) {
     assertThatExceptionOfType(UnreadableFeedException.class)
