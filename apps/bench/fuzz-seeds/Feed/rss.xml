@@ -1,0 +1,3 @@
+<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE rss><rss xmlns:media="http://search.yahoo.com/mrss/"><channel><title>A &amp; B</title><ttl>5</ttl><sy:updatePeriod>daily</sy:updatePeriod><!-- c -->
+<item><guid isPermaLink="true">/1</guid><title>&lt;![CDATA[T]]&gt;</title><link>?a=1&b=2&amp;amp;c</link><dc:creator>a@b (C)</dc:creator><pubDate><time datetime="2024-01-02">x</time></pubDate>
+<description><![CDATA[<img data-src="a.png" srcset="b 2x, c 3w"><a href="../d">e</a><br>]]></description><enclosure url="//h/f" length="1"/><media:group><media:description>a&lt;b</media:description></media:group></item></channel></rss>
