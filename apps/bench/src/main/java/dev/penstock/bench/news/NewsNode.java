@@ -112,6 +112,10 @@ final class NewsNode implements AutoCloseable {
             });
   }
 
+  ApiClient api() {
+    return api;
+  }
+
   String bootstrapServers() {
     return "127.0.0.1:" + kafkaPort;
   }
