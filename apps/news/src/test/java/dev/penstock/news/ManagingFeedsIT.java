@@ -347,6 +347,19 @@ class ManagingFeedsIT {
   }
 
   @Test
+  void aLongImportThatStopsSaysThatItIsNotComplete() throws IOException {
+    Path file =
+        Files.write(
+            folder.resolve("long.txt"),
+            IntStream.range(0, 5_001).mapToObj(n -> page.url() + "?" + n).toList());
+
+    Ran stopped = service.feeds("import", file.toString(), "--backfill=-1");
+
+    assertThat(stopped.status()).isOne();
+    assertThat(stopped.err()).contains("stopped after 0 of 5001 feeds", "backfill");
+  }
+
+  @Test
   void aListThatCannotBeReadStopsRunWithOneLine() throws IOException {
     Path page = Files.writeString(folder.resolve("page.html"), "<html><body>Sign in</body></html>");
 

@@ -1,14 +1,15 @@
 package dev.penstock.news.internal.commands;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.news.internal.api.CheckedList;
 import dev.penstock.news.internal.api.ImportSummary;
 import dev.penstock.news.internal.lists.BadEntry;
 import dev.penstock.node.ApiClient;
 import dev.penstock.node.ClientOptions;
+import dev.penstock.node.Failure;
 import dev.penstock.node.Json;
 import dev.penstock.node.Terminal;
 import java.io.PrintWriter;
+import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -82,9 +83,19 @@ final class ImportCommand implements Runnable {
       for (; entries.hasNext() && count < BATCH && lines.length() < BATCH_CHARS; count++) {
         lines.append(entries.next().json()).append('\n');
       }
-      JsonNode reply =
-          client.json(client.request(path).POST(BodyPublishers.ofString(lines.toString())).build());
-      summary = summary.plus(ImportSummary.read(reply));
+      try {
+        HttpRequest request =
+            client.request(path).POST(BodyPublishers.ofString(lines.toString())).build();
+        summary = summary.plus(ImportSummary.read(client.json(request)));
+      } catch (Failure e) {
+        if (count == list.entries().size()) {
+          throw e;
+        }
+        throw new Failure(
+            "The import stopped after %d of %d feeds; run it again for the rest. The next %d got this answer: %s"
+                .formatted(summary.feeds(), list.entries().size(), count, e.getMessage()),
+            e);
+      }
       progress.accept(count);
     }
     return summary;

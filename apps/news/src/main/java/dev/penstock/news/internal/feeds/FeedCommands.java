@@ -17,14 +17,12 @@ import dev.penstock.schemas.news.RemoveFeed;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -39,6 +37,9 @@ public final class FeedCommands {
 
   /** A list goes in batches, each applied before the next, so other events never wait long. */
   private static final int BATCH = 5_000;
+
+  /** A batch is waited for this many times as long as one change. */
+  private static final int BATCH_PATIENCE = 3;
 
   private final PipeHost host;
   private final FeedDirectory directory;
@@ -74,7 +75,7 @@ public final class FeedCommands {
   /** Adds a feed, or applies the settings to the one that has this URL. */
   public CompletableFuture<Feed> add(Addition feed) {
     long stamp = stamp();
-    return send(feed, stamp).thenCompose(sent -> applied(feed, stamp));
+    return send(feed, stamp).thenCompose(sent -> applied(feed, stamp, patience));
   }
 
   /** Adds the feeds of a list. All are stored even if the feeds set stops applying them. */
@@ -113,14 +114,22 @@ public final class FeedCommands {
   /** Sends a batch, and returns whether it was waited for and has been applied. */
   private CompletableFuture<Boolean> addBatch(List<Addition> batch, boolean awaited) {
     long stamp = stamp();
-    CompletableFuture<Void> sent = all(batch, feed -> send(feed, stamp));
+    CompletableFuture<Void> sent =
+        CompletableFuture.allOf(
+            batch.stream().map(feed -> send(feed, stamp)).toArray(CompletableFuture<?>[]::new));
     if (!awaited) {
       return sent.thenApply(done -> false);
     }
     // A partition applies its events in order, so its last one stands for all of them.
     Map<Integer, Addition> lasts = new HashMap<>();
     batch.forEach(feed -> lasts.put(host.partitionOf(feed.id()), feed));
-    return sent.thenCompose(done -> all(lasts.values(), feed -> applied(feed, stamp)))
+    // They are waited for in turn, because reading them all at once would slow the partitions.
+    CompletableFuture<?> applied = sent;
+    for (Addition last : lasts.values()) {
+      applied =
+          applied.thenCompose(done -> applied(last, stamp, patience.multipliedBy(BATCH_PATIENCE)));
+    }
+    return applied
         .thenApply(done -> true)
         .exceptionallyCompose(
             failure -> isPending(failure) ? completedFuture(false) : failedFuture(failure));
@@ -130,10 +139,11 @@ public final class FeedCommands {
     return directory.tell(feed.id(), new AddFeed(feed.settings(), stamp));
   }
 
-  private CompletableFuture<Feed> applied(Addition addition, long stamp) {
+  private CompletableFuture<Feed> applied(Addition addition, long stamp, Duration longest) {
     return await(
             () -> directory.findByUrlId(addition.id()),
-            found -> found.isPresent() && found.get().getStamp() >= stamp)
+            found -> found.isPresent() && found.get().getStamp() >= stamp,
+            longest)
         .thenApply(Optional::orElseThrow)
         .thenCompose(feed -> confirmed(feed, stamp).thenApply(later -> later.orElse(feed)));
   }
@@ -169,8 +179,13 @@ public final class FeedCommands {
   /** Reads again and again until the condition holds. */
   private <T> CompletableFuture<T> await(
       Supplier<CompletableFuture<T>> read, Predicate<T> condition) {
+    return await(read, condition, patience);
+  }
+
+  private static <T> CompletableFuture<T> await(
+      Supplier<CompletableFuture<T>> read, Predicate<T> condition, Duration longest) {
     return Replies.lookUp(() -> read.get().thenApply(value -> Optional.of(value).filter(condition)))
-        .orTimeout(patience.toMillis(), MILLISECONDS)
+        .orTimeout(longest.toMillis(), MILLISECONDS)
         .exceptionallyComposeAsync(
             failure -> failedFuture(failure instanceof TimeoutException ? pending() : failure));
   }
@@ -182,12 +197,6 @@ public final class FeedCommands {
             "The change is stored and will take effect, but the feeds set has not applied it yet."
                 + " It is safe to repeat. See 'penstock status'.")
         .withRetryAfter(Duration.ofSeconds(5));
-  }
-
-  private static <T> CompletableFuture<Void> all(
-      Collection<T> inputs, Function<T, CompletableFuture<?>> action) {
-    return CompletableFuture.allOf(
-        inputs.stream().map(action).toArray(CompletableFuture<?>[]::new));
   }
 
   private static long stamp() {
