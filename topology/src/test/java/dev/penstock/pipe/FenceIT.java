@@ -83,15 +83,19 @@ class FenceIT {
     Instant thawed = Instant.now();
     stale.forEach(ChildProcess::thaw);
 
+    // A standby shows that the thawed instance has joined again. Kafka Streams may give it either
+    // role, and the successor the other.
     Kafka.eventually()
         .until(
             () ->
                 successor.registry().stream()
-                        .filter(set -> set.instance().equals("stale") && set.seen().isAfter(thawed))
-                        .filter(set -> set.state().equals("running") && set.backlog() == 0)
-                        .filter(set -> !set.standbyPartitions().isEmpty())
-                        .count()
-                    == names.size());
+                    .filter(set -> set.seen().isAfter(thawed))
+                    .filter(set -> set.state().equals("running") && set.backlog() == 0)
+                    .toList(),
+            settled ->
+                settled.size() == 2 * names.size()
+                    && settled.stream().filter(set -> !set.standbyPartitions().isEmpty()).count()
+                        == names.size());
     assertThat(outs.get(0).values(RECORDS)).hasSize(RECORDS).doesNotHaveDuplicates();
     assertThat(outs.get(1).values(RECORDS)).hasSize(RECORDS).doesNotHaveDuplicates();
     assertThat(outs.get(2).values(RECORDS)).hasSizeGreaterThan(RECORDS);
