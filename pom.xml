@@ -47,6 +47,8 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Test JVMs are short-lived: the first-tier compiler alone starts them sooner. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
+    <!-- Integration tests wait much of the time, so several JVMs run them. Each has one broker. -->
+    <it.forks>3</it.forks>
   </properties>
 
   <dependencyManagement>
@@ -360,8 +362,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These tests wait much of the time, so three run at once. Each JVM has one broker. -->
-          <forkCount>3</forkCount>
+          <forkCount>${it.forks}</forkCount>
           <runOrder>alphabetical</runOrder>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
@@ -505,6 +506,26 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- For .ci/test-module, which runs the test goals alone on what is already built. -->
+    <profile>
+      <id>ci</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <classesDirectory>${project.build.directory}/${project.build.finalName}.jar</classesDirectory>
+              <!-- This launcher takes the class path from the environment, and adds to it. -->
+              <jvm>${maven.multiModuleProjectDirectory}/.ci/jvm/bin/java</jvm>
+              <useManifestOnlyJar>false</useManifestOnlyJar>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -41,12 +41,17 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   /**
-   * Returns the command that runs {@code main} on this JVM's class path, with only these options.
+   * Returns the command that runs {@code main} on this JVM's class path, with these options. If the
+   * property {@code penstock.jvm.options} names a file of options, as in CI, they come first.
    */
   public static ProcessBuilder plainJavaCommand(
       List<String> jvmOptions, String main, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    String sharedOptions = System.getProperty("penstock.jvm.options");
+    if (sharedOptions != null) {
+      command.add("@" + sharedOptions);
+    }
     command.addAll(jvmOptions);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main));
     command.addAll(List.of(arguments));

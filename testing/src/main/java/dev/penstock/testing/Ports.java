@@ -10,9 +10,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Ports {
   // These ports lie below the ephemeral range. Otherwise an outgoing connection could take a
   // server's port while a test restarts that server.
-  // Test JVMs that run at the same time have different numbers, and so different ports.
+  // Test JVMs that run at the same time have different numbers, and so different ports. Each Maven
+  // numbers its JVMs from 1, so Mavens that run at the same time are given different offsets.
+  private static final int JVM =
+      Integer.getInteger("penstock.fork.offset", 0) + Integer.getInteger("penstock.fork", 0);
   private static final int COUNT = 2_200;
-  private static final int FIRST = 10_000 + Integer.getInteger("penstock.fork", 0) % 10 * COUNT;
+  private static final int FIRST = 10_000 + JVM % 10 * COUNT;
   private static final AtomicInteger NEXT =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT));
 
