@@ -70,14 +70,15 @@ class CrashIT {
         .allSatisfy(values -> assertThat(values).isSorted().doesNotHaveDuplicates());
   }
 
+  /** The property {@code backlog} divides the same bytes among more records, which takes longer. */
   @Test
-  void aMillionRecordsWaitInKafkaWhileTheCalleeIsDownAndDrainOnceItIsBack() throws IOException {
-    int count = 1_000_000;
+  void aBacklogLargerThanTheHeapWaitsInKafkaAndDrainsOnceTheCalleeIsBack() throws IOException {
+    int count = Integer.getInteger("backlog", 100_000);
     String in = kafka.topic("work", 2);
     Kafka.Reader out = kafka.read(kafka.topic("work-out", 2));
     ChildProcess worker = Worker.start(kafka, "a", Worker.Down.REFUSES, up, "work");
     // The values alone would not fit the worker's heap.
-    String padding = "x".repeat(300);
+    String padding = "x".repeat(300_000_000 / count);
     IntStream.range(0, count).forEach(i -> kafka.write(in, "k" + i % 5000, i + padding));
     worker.awaitOutput("rebalances");
     PipeHost watcher = watch("work");
@@ -88,11 +89,7 @@ class CrashIT {
     assertThat(worker.output()).containsOnlyOnce("rebalances");
     assertThat(pending(watcher)).isBetween(20_000L, 24_000L);
 
-    // This one has enough work to repay the optimising compiler.
-    List<String> optimising =
-        List.of("-XX:TieredStopAtLevel=4", "-XX:FreqInlineSize=50", "-XX:InlineSmallCode=500");
-
-    ChildProcess second = Worker.start(kafka, optimising, "", "b", Worker.Down.REFUSES, up, "work");
+    ChildProcess second = Worker.start(kafka, "b", Worker.Down.REFUSES, up, "work");
     worker.stop();
     second.awaitOutput("ready");
     Kafka.eventually()

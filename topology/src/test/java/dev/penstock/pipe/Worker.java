@@ -57,6 +57,7 @@ final class Worker {
     CallPolicy<String> policy =
         CallPolicy.<String>orderedByKey(ofHours(1))
             .concurrency(100)
+            .maxPending(10_000, 64 << 20)
             .attempts(Integer.MAX_VALUE)
             .backoff(ofSeconds(1), ofSeconds(4));
     Pipeline p = Pipeline.named(name);
