@@ -16,8 +16,8 @@ final class PollRace {
   /** Before each round, for one side to drain and the other to get up to its rate. */
   private static final Duration CHANGE_OVER = Duration.ofSeconds(4);
 
-  @Option(names = "--warm-up", description = "Of the node. Default: 1m")
-  private Duration warmUp = Duration.ofMinutes(1);
+  @Option(names = "--warm-up", description = "Of the node. Default: 2m")
+  private Duration warmUp = Duration.ofMinutes(2);
 
   @Option(names = "--round", description = "The length of a round. Default: 6s")
   private Duration round = Duration.ofSeconds(6);

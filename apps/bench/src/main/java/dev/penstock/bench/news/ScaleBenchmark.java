@@ -35,6 +35,9 @@ public final class ScaleBenchmark implements Benchmark, Callable<Integer> {
   @Option(names = "--feeds", description = "Default: 100000")
   private int feeds = 100_000;
 
+  @Option(names = "--items", description = "In each feed. Default: 20")
+  private int items = Rss.USUAL.length();
+
   @Option(names = "--kill", description = "Restarts the node after SIGKILL, in place of SIGTERM.")
   private boolean kill;
 
@@ -69,7 +72,7 @@ public final class ScaleBenchmark implements Benchmark, Callable<Integer> {
     } else {
       probesPolled.add(feed);
     }
-    Rss.USUAL.serve(request, feed, Rss.USUAL.length());
+    Rss.USUAL.serve(request, feed, items);
   }
 
   private Step grow(NewsNode node, Farm farm, int from, int to, double secondsBefore)

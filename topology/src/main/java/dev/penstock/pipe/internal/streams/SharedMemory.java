@@ -26,6 +26,9 @@ public final class SharedMemory implements RocksDBConfigSetter {
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(Shared.BUFFERS);
     options.setWriteBufferSize(ONE_BUFFER_BYTES);
+    // Most reads are for keys that are not in a write buffer, and a filter spares them its search.
+    options.setMemtablePrefixBloomSizeRatio(0.02);
+    options.setMemtableWholeKeyFiltering(true);
     // RocksDB would otherwise reserve disk space ahead for every partition.
     options.setAllowFAllocate(false);
   }

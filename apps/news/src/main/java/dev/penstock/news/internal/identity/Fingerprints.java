@@ -108,6 +108,8 @@ public final class Fingerprints {
       return;
     }
     String html = markup.html();
+    char[] kept = new char[html.length()];
+    int length = 0;
     boolean inTag = false;
     for (int i = 0; i < html.length(); i++) {
       char c = html.charAt(i);
@@ -116,9 +118,10 @@ public final class Fingerprints {
       } else if (c == '<' && i + 1 < html.length() && opensTag(html.charAt(i + 1))) {
         inTag = true;
       } else if (c > ' ') {
-        text.append(c);
+        kept[length++] = c;
       }
     }
+    text.append(String.valueOf(kept, 0, length));
   }
 
   private static boolean opensTag(char c) {
