@@ -188,8 +188,8 @@ class ConsoleIT {
         .untilAsserted(
             () -> {
               // Polls that find nothing cross no pipe, so jobs keep some busy.
-api().send("POST", "/api/pipelines/till/jobs", "a coffee");
-assertThat(browser.texts(".lane .name"))
+              api().send("POST", "/api/pipelines/till/jobs", "a coffee");
+              assertThat(browser.texts(".lane .name"))
                   .contains("feeds", "fetch", "channels", "orders");
               assertThat(browser.texts(".pipe.busy")).anyMatch(pipe -> pipe.contains("/s"));
               assertThat(browser.texts(".link.exchange")).isNotEmpty();
