@@ -183,12 +183,13 @@ class ConsoleIT {
   @Test
   @Order(8)
   void pipesAreDrawnWithTheirRatesAndStoresCanBeBrowsed() {
+    String feed = api().get("/api/feeds?status=ok").at("/items/0/id").asText();
     browser.click("Pipes");
     eventually()
         .untilAsserted(
             () -> {
-              // Polls that find nothing cross no pipe, so jobs keep some busy.
-              api().send("POST", "/api/pipelines/till/jobs", "a coffee");
+              // Polls that find nothing cross no pipe, but one that was asked for does.
+              api().send("POST", "/api/feeds/" + feed + "/refresh", Map.of());
               assertThat(browser.texts(".lane .name"))
                   .contains("feeds", "fetch", "channels", "orders");
               assertThat(browser.texts(".pipe.busy")).anyMatch(pipe -> pipe.contains("/s"));

@@ -12,8 +12,7 @@ import dev.penstock.serdes.AvroSerdes;
 
 /**
  * The exchanges that the feeds set and the fetch set read. A record's key is its feed's id, unless
- * the record is about a URL or a domain, or is a single request that is made beside the feed's
- * standing order.
+ * the record is about a URL or a domain.
  */
 public final class Exchanges {
   public static final String PIPELINE = "news";
@@ -44,8 +43,28 @@ public final class Exchanges {
         .domain();
   }
 
-  /** Returns the key of a poll that goes on at another domain than its standing order's. */
-  static String redirectKey(String feed) {
-    return feed + "/redirect";
+  /**
+   * Returns the key of a task in the polling pipe, where a task replaces any other with its key. A
+   * standing order has its feed's id, and single requests have keys beside that.
+   */
+  public static String callKey(FetchTask task) {
+    if (task.getTask() instanceof HubRequest request) {
+      // The end of a subscription must be told even if a later one has ended too.
+      return request.getFeed()
+          + (request.getUnsubscribe()
+              ? "/unsubscribe/" + request.getSubscription().getToken().hashCode()
+              : "/subscribe");
+    }
+    if (task.getTask() instanceof Poll poll) {
+      return poll.getSchedule() == null ? singlePollKey(poll.getFeed()) : poll.getFeed();
+    }
+    return ((Withdrawal) task.getTask()).getFeed();
+  }
+
+  /**
+   * Returns the key of a poll that is made once, such as one that was redirected to another domain.
+   */
+  static String singlePollKey(String feed) {
+    return feed + "/once";
   }
 }

@@ -102,13 +102,7 @@ record HubSubscriber(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
   }
 
   private void send(HubRequest request) {
-    // A request replaces any with the same key that still waits. That must not happen to the end of
-    // an earlier subscription.
-    String purpose =
-        request.getUnsubscribe()
-            ? "/unsubscribe/" + Long.toHexString(rules.random().nextLong())
-            : "/subscribe";
-    context.send(Exchanges.FETCH, feed.getId() + purpose, new FetchTask(request));
+    context.send(Exchanges.FETCH, feed.getId(), new FetchTask(request));
   }
 
   private static String secret() {

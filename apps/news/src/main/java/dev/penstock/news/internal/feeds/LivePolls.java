@@ -26,7 +26,7 @@ public record LivePolls(Map<String, CallSchedule.Entry> calls) {
     List<String> keys =
         feeds.stream()
             .filter(feed -> feed.getOrderUrl() != null)
-            .flatMap(feed -> Stream.of(feed.getId(), Exchanges.redirectKey(feed.getId())))
+            .flatMap(feed -> Stream.of(feed.getId(), Exchanges.singlePollKey(feed.getId())))
             .toList();
     return keys.isEmpty()
         ? completedFuture(new LivePolls(Map.of()))
@@ -36,7 +36,7 @@ public record LivePolls(Map<String, CallSchedule.Entry> calls) {
   /** Returns the feed whose poll has this key, unless the key is that of a request to a hub. */
   public static Optional<String> feedOf(String key) {
     String feed = key.replaceFirst("/.*", "");
-    return key.equals(feed) || key.equals(Exchanges.redirectKey(feed))
+    return key.equals(feed) || key.equals(Exchanges.singlePollKey(feed))
         ? Optional.of(feed)
         : Optional.empty();
   }
@@ -44,7 +44,7 @@ public record LivePolls(Map<String, CallSchedule.Entry> calls) {
   /** Returns the feed's next poll, which may be one that was redirected to another domain. */
   public Optional<CallSchedule.Entry> pollOf(Feed feed) {
     return Optional.ofNullable(
-        calls.getOrDefault(Exchanges.redirectKey(feed.getId()), calls.get(feed.getId())));
+        calls.getOrDefault(Exchanges.singlePollKey(feed.getId()), calls.get(feed.getId())));
   }
 
   /** Returns a copy of a feed's record, with the polls that were not reported. */

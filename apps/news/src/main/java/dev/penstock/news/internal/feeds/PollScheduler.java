@@ -114,7 +114,7 @@ record PollScheduler(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
    */
   void followRedirect(Poll poll) {
     if (accepts(poll.getGeneration())) {
-      context.send(Exchanges.FETCH, Exchanges.redirectKey(feed.getId()), new FetchTask(poll));
+      context.send(Exchanges.FETCH, feed.getId(), new FetchTask(poll));
     }
   }
 
@@ -149,7 +149,9 @@ record PollScheduler(Feed feed, FeedRules rules, KeyedContext<NewsItem> context)
   private void withdraw() {
     if (feed.getOrderUrl() != null) {
       context.send(
-          Exchanges.FETCH, feed.getId(), new FetchTask(new Withdrawal(feed.getOrderUrl())));
+          Exchanges.FETCH,
+          feed.getId(),
+          new FetchTask(new Withdrawal(feed.getId(), feed.getOrderUrl())));
       feed.setOrderUrl(null);
     } else if (feed.getNextPoll() != null) {
       context.cancelTimer(FORMAT_1_TIMER);

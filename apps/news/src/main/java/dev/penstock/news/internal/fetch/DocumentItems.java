@@ -25,8 +25,12 @@ import java.util.stream.Stream;
  * A document's items without repeats, which it splits into batches that each fit a Kafka record.
  */
 public final class DocumentItems {
-  /** This size leaves room in the same record for the fingerprints of the largest document. */
-  static final int BATCH_BYTES = 400_000;
+  private static final int BATCH_BYTES = 400_000;
+
+  /** What a batch and a document's fingerprints may take up together in one Kafka record. */
+  private static final int RECORD_BYTES = 900_000;
+
+  private static final int PRINT_BYTES = 48;
 
   private static final int ITEM_OVERHEAD = 128;
   private static final int MAX_UTF8_PER_CHAR = 3;
@@ -35,7 +39,15 @@ public final class DocumentItems {
   private final boolean capped;
 
   /** A batch of items with their fingerprints. Its encoded size is at most {@code bytes}. */
-  public record Batch(List<Fingerprint> prints, List<FetchedItem> items, int bytes) {}
+  public record Batch(List<Fingerprint> prints, List<FetchedItem> items, int bytes) {
+    boolean fitsBeside(List<Fingerprint> document) {
+      return bytes
+              + document.stream()
+                  .mapToInt(print -> print.getFormer() == null ? PRINT_BYTES : 2 * PRINT_BYTES)
+                  .sum()
+          <= RECORD_BYTES;
+    }
+  }
 
   private record HashedItem(ParsedItem item, Fingerprint print, long digest) {}
 

@@ -70,6 +70,7 @@ public final class FetchPipe implements RepeatingCall<FetchTask, Report> {
             .concurrency(concurrency)
             .throttledBy(Exchanges::domain, limits);
     return tasks
+        .keyBy("by-call", Exchanges::callKey)
         .tombstoneIf("withdraw", task -> task.getTask() instanceof Withdrawal)
         .repeat(Exchanges.POLLING_PIPE, policy, this)
         .perPartition()

@@ -136,7 +136,7 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
     Document document = success.getDocument();
     List<FeedEvent> events = new ArrayList<>();
     for (Batch batch : batches) {
-      if (document.getItems().isEmpty() && batch.bytes() <= DocumentItems.BATCH_BYTES) {
+      if (document.getItems().isEmpty() && batch.fitsBeside(document.getPrints())) {
         document.setItems(batch.items());
       } else {
         events.add(

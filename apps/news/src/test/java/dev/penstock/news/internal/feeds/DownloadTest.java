@@ -22,6 +22,8 @@ import java.io.OutputStream;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -228,6 +230,20 @@ class DownloadTest {
 
     assertThat(feed.becomes(items(1, 10_051))).hasSize(1);
     assertThat(feed.state().getWarning()).isEqualTo("Only the newest 10000 items are read");
+  }
+
+  @Test
+  void theLongestDocumentFitsKafkasRecordsAlsoIfFormat1ReadEachItemOtherwise() {
+    String item =
+        "<item><guid>%d</guid><link>https://news.example/%<d</link><title>&lt;![CDATA[Title %<d]]&gt;</title>"
+            + "<pubDate>Mon, 01 Jan 2024 00:00:00 GMT</pubDate><description>%s</description></item>";
+    String items =
+        IntStream.range(0, 10_000)
+            .mapToObj(i -> item.formatted(i, "word ".repeat(i < 10 ? 2_500 : 1)))
+            .collect(Collectors.joining());
+    news.add(news.server.page().serves(rss(items, List.of())));
+
+    assertThat(news.published()).hasSize(NewsTester.BACKFILL);
   }
 
   @Test

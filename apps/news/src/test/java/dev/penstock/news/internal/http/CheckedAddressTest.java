@@ -245,11 +245,12 @@ class CheckedAddressTest {
     hosts(FIRST + " " + String.join(" ", names));
     // With SNI on, a Vert.x server would itself forget the sessions of all but 16 names.
     int port = listenOn(FIRST, tls().setSni(false), 0).await().actualPort();
-    for (String name : names) {
-      client.get("https://" + name + ":" + port);
-    }
+    client.get("https://" + names.get(0) + ":" + port);
     long began = arrivals.get(0).connection().sslSession().getCreationTime();
     arrivals.get(0).connection().close().await();
+    for (String name : names.subList(1, names.size())) {
+      client.get("https://" + name + ":" + port);
+    }
 
     assertThat(client.get("https://" + names.get(0) + ":" + port)).isEqualTo(FIRST);
 
