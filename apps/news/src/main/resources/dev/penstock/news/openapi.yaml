@@ -8,7 +8,7 @@ paths:
       parameters:
         - {name: status, in: query, description: "Statuses, separated by commas.", schema: {type: string}}
         - {name: topic, in: query, schema: {type: string}}
-        - {name: q, in: query, description: Text in the URL or title., schema: {type: string}}
+        - {name: q, in: query, description: "Text in the URL, the feed's title or your own.", schema: {type: string}}
         - {name: url, in: query, description: The feed that has or has had this URL., schema: {type: string}}
         - {name: label, in: query, description: "`NAME:VALUE`, or `NAME` for any value. It may be repeated.", schema: {type: string}}
         - {name: silentFor, in: query, description: "No new item has come for this long, such as `3d`.", schema: {type: string}}
@@ -30,7 +30,7 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/Feed"}}
                   next: {type: [string, "null"]}
                   total: {type: integer, description: The number of feeds on all pages together.}
-                  warning: {type: [string, "null"], description: Why the filter by status may have missed feeds that are overdue.}
+                  warning: {type: [string, "null"], description: "Why this may not be the list that was meant, such as a parameter that is unknown."}
         default: {$ref: "#/components/responses/Problem"}
     post:
       tags: [feeds]
@@ -149,7 +149,7 @@ paths:
                         problem: {type: string}
                   warnings:
                     type: array
-                    description: The repeats of a URL that disagree with its first entry.
+                    description: "What was not used, such as a column of a table, or a repeat of a URL that disagrees with its first entry."
                     items:
                       type: object
                       properties:
@@ -235,7 +235,8 @@ components:
         id: {type: string, description: "The MD5 of the URL as first added, less any credentials."}
         channel: {type: string}
         url: {type: string, description: "The URL that is polled now, after any permanent redirect."}
-        title: {type: [string, "null"]}
+        title: {type: [string, "null"], description: "The title that the feed gives itself, or else your own."}
+        ownTitle: {type: [string, "null"], description: "The title that you gave it. If a list has this field, it is imported in place of `title`."}
         topic: {type: [string, "null"]}
         labels: {type: object, additionalProperties: {type: string}}
         headerNames: {type: array, items: {type: string}}

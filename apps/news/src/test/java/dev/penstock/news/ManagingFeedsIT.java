@@ -187,6 +187,19 @@ class ManagingFeedsIT {
   }
 
   @Test
+  void aFilterFindsWhatWasMeantOrSaysThatItWasIgnored() {
+    service.add(Map.of("url", page.url(), "title", "Own " + id, "labels", Map.of("of", id)));
+    service.awaitItems("feed." + id, 1);
+
+    for (String filter : List.of("q=own+" + id, "label=of=" + id + "&status=paused&status=ok")) {
+      JsonNode found = api.get("/api/feeds?" + filter);
+      assertThat(found.path("items").findValuesAsText("ownTitle")).containsExactly("Own " + id);
+      assertThat(found.hasNonNull("warning")).isFalse();
+    }
+    assertThat(api.get("/api/feeds?labels=of").path("warning").asText()).contains("'labels'");
+  }
+
+  @Test
   void aListIsFilteredByLabelAndSilenceAndSorted() {
     for (String title : List.of("b", "C", "a")) {
       Map<String, String> labels = Map.of(id, title.equals("a") ? "x:y" : "z");

@@ -57,7 +57,7 @@ public record CheckedList(List<Entry> entries, List<BadEntry> skipped, List<BadE
     FeedList list = FeedLists.read(file);
     Map<String, Entry> byUrl = new LinkedHashMap<>();
     List<BadEntry> skipped = new ArrayList<>(list.bad());
-    List<BadEntry> warnings = new ArrayList<>();
+    List<BadEntry> warnings = new ArrayList<>(list.warnings());
     for (ListedFeed listed : list.feeds()) {
       ObjectNode fields = fields(listed);
       try {
@@ -102,7 +102,11 @@ public record CheckedList(List<Entry> entries, List<BadEntry> skipped, List<BadE
 
   private static ObjectNode fields(ListedFeed entry) {
     ObjectNode fields = entry.settings().deepCopy().put("url", entry.url());
-    if (entry.title() != null) {
+    // An export has the publisher's title beside the user's, and gives the URL to a feed that has
+    // neither.
+    if (fields.has("ownTitle")) {
+      fields.set("title", fields.get("ownTitle"));
+    } else if (entry.title() != null && !entry.title().equals(entry.url())) {
       fields.put("title", entry.title());
     }
     if (entry.topic() != null) {

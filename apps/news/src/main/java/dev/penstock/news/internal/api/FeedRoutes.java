@@ -98,7 +98,11 @@ public final class FeedRoutes {
                     .map(
                         views ->
                             new Listed(
-                                views, page.next(), page.total(), overdue.result().warning())));
+                                views,
+                                page.next(),
+                                page.total(),
+                                ListParameters.warningFor(call)
+                                    .orElse(overdue.result().warning()))));
   }
 
   /** Gives the feed with this URL if it passes the filter. With no filter, this needs no index. */

@@ -14,7 +14,7 @@ import java.util.List;
  * @param changed how many were already there, and have other settings now
  * @param changes the first of those
  * @param skipped the invalid entries
- * @param warnings the repeats that could not be merged whole
+ * @param warnings what was not used, such as a column or part of a repeat
  */
 public record ImportSummary(
     int feeds,

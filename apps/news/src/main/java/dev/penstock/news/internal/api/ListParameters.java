@@ -2,6 +2,7 @@ package dev.penstock.news.internal.api;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import dev.penstock.news.internal.http.WebUrl;
 import dev.penstock.news.internal.index.FeedFilter;
@@ -13,6 +14,7 @@ import dev.penstock.node.Durations;
 import dev.penstock.node.Problem;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,18 @@ import org.jspecify.annotations.Nullable;
 record ListParameters(
     FeedFilter filter, @Nullable String url, FeedOrder order, @Nullable Position after, int limit) {
   private static final int MAX_LABELS = 32;
+  private static final Set<String> NAMES =
+      Set.of(
+          "status",
+          "topic",
+          "q",
+          "url",
+          "label",
+          "silentFor",
+          "sort",
+          "after",
+          "limit",
+          "access_token");
 
   static ListParameters of(Call call, Instant now) {
     FeedOrder order =
@@ -27,7 +41,7 @@ record ListParameters(
             .orElse(FeedOrder.BY_ID);
     return new ListParameters(
         new FeedFilter(
-            call.query("status", ListParameters::statuses).orElse(Set.of()),
+            statuses(call),
             Set.of(),
             call.query("topic", FeedFields::topic).filter(topic -> !topic.isEmpty()).orElse(null),
             labels(call),
@@ -40,6 +54,21 @@ record ListParameters(
         order,
         after(call.query("after").orElse(""), order),
         call.limit());
+  }
+
+  /**
+   * Names a parameter that has no effect. It is not refused, because clients have been free to send
+   * such.
+   */
+  static Optional<String> warningFor(Call call) {
+    return call.context().queryParams().names().stream()
+        .filter(name -> NAMES.stream().noneMatch(name::equalsIgnoreCase))
+        .findFirst()
+        .map(
+            name ->
+                "The parameter '"
+                    + Ascii.truncate(name, 40, "...")
+                    + "' is unknown, and was ignored.");
   }
 
   /** Returns the query to the index, given the ids of the feeds whose polls are late. */
@@ -57,11 +86,19 @@ record ListParameters(
 
   private static List<String> labels(Call call) {
     List<String> labels =
-        call.context().queryParam("label").stream().filter(label -> !label.isEmpty()).toList();
+        call.context().queryParam("label").stream()
+            .filter(label -> !label.isEmpty())
+            .map(label -> label.contains(":") ? label : label.replaceFirst("=", ":"))
+            .toList();
     if (labels.size() > MAX_LABELS) {
       throw Problem.badRequest("Give label at most " + MAX_LABELS + " times.");
     }
     return labels;
+  }
+
+  private static Set<String> statuses(Call call) {
+    String all = String.join(",", call.context().queryParam("status"));
+    return call.query("status", first -> statuses(all)).orElse(Set.of());
   }
 
   private static Set<String> statuses(String list) {

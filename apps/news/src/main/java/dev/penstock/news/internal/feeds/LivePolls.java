@@ -6,6 +6,7 @@ import dev.penstock.news.internal.schedule.PollNotes;
 import dev.penstock.pipe.CallSchedule;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.schemas.news.PollNote;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -21,6 +22,8 @@ import java.util.stream.Stream;
  * @param calls the fetch set's repeating calls, by their keys
  */
 public record LivePolls(Map<String, CallSchedule.Entry> calls) {
+
+  private static final Duration ORDER_TRAVEL = Duration.ofSeconds(2);
 
   public static CompletableFuture<LivePolls> of(Collection<Feed> feeds, CallSchedule schedule) {
     List<String> keys =
@@ -68,7 +71,12 @@ public record LivePolls(Map<String, CallSchedule.Entry> calls) {
                 feed.setLastSuccess(time);
               }
             });
-    if (!stored.getReportWanted() && !stored.getNextPoll().isAfter(now)) {
+    // An order that has only just come due may still be on its way, and the call is then that of
+    // the order before.
+    boolean arrived =
+        stored.getNextPoll().plus(ORDER_TRAVEL).isBefore(now)
+            || order.lastCall().filter(time -> !time.isBefore(stored.getNextPoll())).isPresent();
+    if (!stored.getReportWanted() && arrived) {
       feed.setNextPoll(
           note.getAwaitingOrder() ? order.lastCall().orElse(order.due()) : order.due());
     }

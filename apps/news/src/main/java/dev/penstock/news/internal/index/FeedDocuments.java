@@ -5,6 +5,7 @@ import static org.apache.lucene.search.BooleanClause.Occur.FILTER;
 import static org.apache.lucene.search.BooleanClause.Occur.MUST_NOT;
 import static org.apache.lucene.search.BooleanClause.Occur.SHOULD;
 
+import com.google.common.base.Joiner;
 import dev.penstock.schemas.news.Feed;
 import dev.penstock.serdes.AvroSerdes;
 import java.util.ArrayList;
@@ -28,9 +29,12 @@ import org.apache.lucene.util.BytesRef;
 /** How a feed is laid out as a Lucene document, and how a filter reads that layout. */
 final class FeedDocuments {
   /** Raise this when the layout changes. An index with another layout is built again. */
-  static final String LAYOUT = "1";
+  static final String LAYOUT = "2";
 
   static final String RECORD = "record";
+
+  /** The texts that a search looks in, each on a line. */
+  static final String SEARCHED = "searched";
 
   private static final String KEY = "key";
   private static final String ALIAS = "alias";
@@ -65,6 +69,9 @@ final class FeedDocuments {
     for (FeedColumn column : FeedColumn.values()) {
       fields.add(new BinaryDocValuesField(column.field(), new BytesRef(column.valueOf(feed))));
     }
+    String searched =
+        Joiner.on('\n').skipNulls().join(feed.getUrl(), feed.getTitle(), feed.getListedTitle());
+    fields.add(new BinaryDocValuesField(SEARCHED, new BytesRef(FeedColumn.folded(searched))));
     fields.add(new StoredField(RECORD, AVRO.serializer().serialize(RECORD, feed)));
     return fields;
   }

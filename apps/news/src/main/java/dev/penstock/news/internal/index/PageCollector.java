@@ -35,8 +35,7 @@ final class PageCollector extends SimpleCollector {
   private int firstDocument;
   private BinaryDocValues ids = DocValues.emptyBinary();
   private BinaryDocValues values = DocValues.emptyBinary();
-  private BinaryDocValues urls = DocValues.emptyBinary();
-  private BinaryDocValues titles = DocValues.emptyBinary();
+  private BinaryDocValues searched = DocValues.emptyBinary();
 
   PageCollector(FeedQuery query) {
     this.query = query;
@@ -56,13 +55,12 @@ final class PageCollector extends SimpleCollector {
     firstDocument = segment.docBase;
     ids = DocValues.getBinary(reader, FeedColumn.ID.field());
     values = DocValues.getBinary(reader, query.order().column().field());
-    urls = DocValues.getBinary(reader, FeedColumn.URL.field());
-    titles = DocValues.getBinary(reader, FeedColumn.TITLE.field());
+    searched = DocValues.getBinary(reader, FeedDocuments.SEARCHED);
   }
 
   @Override
   public void collect(int document) throws IOException {
-    if (text.length > 0 && !hasText(read(urls, document)) && !hasText(read(titles, document))) {
+    if (text.length > 0 && !hasText(read(searched, document))) {
       return;
     }
     total++;

@@ -26,6 +26,7 @@ final class FeedListBuilder {
 
   private final List<ListedFeed> feeds = new ArrayList<>();
   private final List<BadEntry> bad = new ArrayList<>();
+  private final List<BadEntry> warnings = new ArrayList<>();
 
   void add(int line, String url, @Nullable String title, @Nullable String topic)
       throws UnreadableListException {
@@ -56,8 +57,13 @@ final class FeedListBuilder {
     bad.add(new BadEntry(line, problem));
   }
 
+  /** Notes that part of a line was not used, although no feed is left out. */
+  void warn(int line, String problem) {
+    warnings.add(new BadEntry(line, problem));
+  }
+
   FeedList toList() {
-    return new FeedList(feeds, bad);
+    return new FeedList(feeds, bad, warnings);
   }
 
   /**

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Reads CSV or TSV whose header names a column of URLs. */
 final class TableReader {
@@ -44,6 +45,19 @@ final class TableReader {
       int title = column(names, "title", "name");
       int topic = column(names, "topic", "folder|category");
       int charset = column(names, "charset");
+      List<Integer> used = List.of(url, title, topic, charset);
+      List<String> unused =
+          IntStream.range(0, names.size())
+              .filter(column -> !used.contains(column) && !names.get(column).isBlank())
+              .mapToObj(column -> FeedListBuilder.quoted(names.get(column)))
+              .toList();
+      if (!unused.isEmpty()) {
+        entries.warn(
+            line,
+            "these columns are not used: "
+                + String.join(", ", unused)
+                + "; JSON Lines can give every setting");
+      }
       while (rows.hasNextValue()) {
         List<String> cells = rows.nextValue();
         line++;

@@ -35,6 +35,30 @@ class CheckedListTest {
   }
 
   @Test
+  void anExportGivesBackOnlyTheUsersOwnTitles() throws Exception {
+    CheckedList list =
+        read(
+            """
+            {"url": "https://a.example/", "title": "Theirs", "ownTitle": "Mine"}
+            {"url": "https://b.example/", "title": "Theirs", "ownTitle": null}
+            {"url": "https://c.example/", "title": "https://c.example/"}
+            """);
+
+    assertThat(list.entries())
+        .map(entry -> entry.settings().getTitle())
+        .containsExactly("Mine", "", null);
+  }
+
+  @Test
+  void theColumnsOfATableThatAreNotUsedAreNamed() throws Exception {
+    assertThat(read("url,title,labels\nhttps://a.example/,A,desk=asia\n").warnings())
+        .singleElement()
+        .asString()
+        .contains("not used", "labels")
+        .doesNotContain("title");
+  }
+
+  @Test
   void aRepeatThatWouldPassTheLimitOfLabelsIsNamed() throws Exception {
     String entry = "{\"url\": \"https://a.example/\", \"labels\": {\"%s\": \"%s\"}}\n";
     String value = "x".repeat(3_000);
