@@ -79,7 +79,9 @@ class CrashIT {
     ChildProcess worker = Worker.start(kafka, "a", Worker.Down.REFUSES, up, "work");
     // The values alone would not fit the worker's heap.
     String padding = "x".repeat(300_000_000 / count);
-    IntStream.range(0, count).forEach(i -> kafka.write(in, "k" + i % 5000, i + padding));
+    // Each key has one record that is retried, and each retry stores it again, so keys are few.
+    IntStream.range(0, count).forEach(i -> kafka.write(in, "k" + i % 200, i + padding));
+    kafka.flush();
     worker.awaitOutput("rebalances");
     PipeHost watcher = watch("work");
     Kafka.eventually().until(() -> backlog(watcher) >= count && pending(watcher) >= 20_000);

@@ -55,7 +55,10 @@ final class Kafka implements AutoCloseable {
         "max.request.size",
         8 << 20,
         "batch.size",
-        256 << 10);
+        256 << 10,
+        // If a new partition refuses a first batch, the batches sent after it can be lost.
+        "max.in.flight.requests.per.connection",
+        1);
   }
 
   static ConditionFactory eventually() {

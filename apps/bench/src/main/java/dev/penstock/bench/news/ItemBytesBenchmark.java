@@ -36,17 +36,17 @@ public final class ItemBytesBenchmark implements Benchmark, Callable<Integer> {
     AtomicInteger newest = new AtomicInteger(items);
     Ledger ledger = new Ledger();
     try (Farm farm = new Farm(1, (feed, request) -> rss.serve(request, feed, newest.get()));
-        NewsNode node = options.start("min-interval=1h", "domain-delay=0", "backfill=0")) {
+        NewsNode node = options.start("max-interval=1s", "domain-delay=0", "backfill=0")) {
       node.follow(ledger::delivered);
-      String id = node.add(Map.of("url", farm.url(0))).path("id").asText();
+      node.add(Map.of("url", farm.url(0)));
       node.awaitRead(List.of(farm.url(0)));
       Thread.sleep(SETTLE.toMillis());
       KafkaWrites writes = node.countWrites();
       for (int round = 0; round < rounds; round++) {
         ledger.posted(Rss.guid(0, newest.incrementAndGet()));
-        node.refresh(id);
+
         node.await("the new item", () -> ledger.balance().missing() == 0);
-        writes.watch(SETTLE);
+        writes.watch(Duration.ofMillis(500));
       }
       System.out.printf(
           "%,.0f bytes for each of %d items added to %,d (target 30,000); %d repeated or invented%n",

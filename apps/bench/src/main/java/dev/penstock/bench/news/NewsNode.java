@@ -135,10 +135,6 @@ final class NewsNode implements AutoCloseable {
     return api.send("POST", "/api/feeds", settings);
   }
 
-  void refresh(String id) {
-    api.send("POST", "/api/feeds/" + id + "/refresh", Map.of());
-  }
-
   /** Returns whether the node has stored this feed's document, and so lists it with its title. */
   boolean hasRead(String url) {
     JsonNode feed = api.get("/api/feeds?url=" + ApiClient.encode(url)).at("/items/0");

@@ -83,7 +83,7 @@ final class SeenStore {
         .orElse(lastDocument.keySet());
   }
 
-  /** Returns whether {@link #wholeDocument} can fill in the groups that a poll leaves out. */
+  /** Returns whether {@link #wholeDocument} can fill in the items that a poll leaves out. */
   boolean knowsFingerprints() {
     return format1Digests.isEmpty();
   }
@@ -91,11 +91,12 @@ final class SeenStore {
   /** Returns all fingerprints of a polled document, including those that did not travel. */
   List<Fingerprint> wholeDocument(Document document) {
     List<Fingerprint> prints = new ArrayList<>(document.getPrints());
-    if (document.getChangedGroups() != null) {
-      Set<Integer> changed = Set.copyOf(document.getChangedGroups());
+    if (document.getChange() != null) {
+      Set<Long> removed = Set.copyOf(document.getChange().getRemoved());
+      Set<Integer> replaced = Set.copyOf(document.getChange().getReplacedGroups());
       lastDocument.forEach(
           (digest, print) -> {
-            if (!changed.contains(KnownItems.groupOf(digest))) {
+            if (!removed.contains(digest) && !replaced.contains(KnownItems.groupOf(digest))) {
               prints.add(print);
             }
           });

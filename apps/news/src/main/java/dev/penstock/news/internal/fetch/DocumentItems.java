@@ -5,7 +5,6 @@ import static dev.penstock.news.internal.identity.ItemChanges.MAX_DOCUMENT_ITEMS
 import com.google.common.collect.Lists;
 import dev.penstock.news.internal.identity.Fingerprints;
 import dev.penstock.news.internal.identity.ItemOrder;
-import dev.penstock.news.internal.identity.KnownItems;
 import dev.penstock.news.internal.parse.ItemBody;
 import dev.penstock.news.internal.parse.ParsedFeed;
 import dev.penstock.news.internal.parse.ParsedItem;
@@ -74,12 +73,10 @@ public final class DocumentItems {
     return entries.stream().map(HashedItem::print).toList();
   }
 
-  /**
-   * Returns the fingerprints of the items in some groups of {@link KnownItems}, in document order.
-   */
-  List<Fingerprint> printsIn(Set<Integer> groups) {
+  /** Returns the fingerprints of the items with these digests, in document order. */
+  List<Fingerprint> printsOf(Set<Long> digests) {
     return entries.stream()
-        .filter(entry -> groups.contains(KnownItems.groupOf(entry.digest())))
+        .filter(entry -> digests.contains(entry.digest()))
         .map(HashedItem::print)
         .toList();
   }

@@ -113,8 +113,7 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
             items.prints(),
             List.of());
     KnownItems.Difference difference = KnownItems.of(poll).compare(items.digests());
-    if (difference.changedGroups().isEmpty()
-        && DocumentHead.digest(document) == poll.getHeadDigest()) {
+    if (difference.isEmpty() && DocumentHead.digest(document) == poll.getHeadDigest()) {
       return Optional.of(PollOutcome.of(PollOutcome.UNCHANGED, success(validators, null)));
     }
     Integer backfill = poll.getBackfill();
@@ -123,8 +122,8 @@ record PollResponse(Poll poll, WebUrl url, Response response, Instant time) {
       return Optional.empty();
     }
     if (backfill == null && poll.getChangesOnly()) {
-      document.setChangedGroups(List.copyOf(difference.changedGroups()));
-      document.setPrints(items.printsIn(difference.changedGroups()));
+      document.setChange(difference.change());
+      document.setPrints(items.printsOf(difference.mayBeNew()));
     }
     List<Batch> batches =
         backfill != null ? items.newest(backfill) : items.only(difference.mayBeNew()::contains);

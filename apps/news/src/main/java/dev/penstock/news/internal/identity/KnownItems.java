@@ -1,13 +1,15 @@
 package dev.penstock.news.internal.identity;
 
+import com.google.common.collect.Sets;
+import dev.penstock.schemas.news.DocumentChange;
 import dev.penstock.schemas.news.Poll;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Both forms are stored formats.
  */
 public final class KnownItems {
-  private static final int GROUPS = 256;
+  private static final int GROUPS = 128;
   private static final int GROUP_BYTES = Long.BYTES + Integer.BYTES;
-  private static final int MOST_DIGESTS = GROUPS * GROUP_BYTES / Long.BYTES;
+  private static final int MOST_DIGESTS = 512;
 
   private final long[] sums = new long[GROUPS];
   private final int[] checks = new int[GROUPS];
@@ -31,9 +33,15 @@ public final class KnownItems {
   /**
    * How a document differs from the last one.
    *
-   * @param mayBeNew has the digest of every item that is new, and seldom some of others
+   * @param mayBeNew the digests of the new items, and of all the items of the replaced groups
    */
-  public record Difference(SortedSet<Integer> changedGroups, Set<Long> mayBeNew) {}
+  public record Difference(Set<Long> mayBeNew, DocumentChange change) {
+    public boolean isEmpty() {
+      return mayBeNew.isEmpty()
+          && change.getRemoved().isEmpty()
+          && change.getReplacedGroups().isEmpty();
+    }
+  }
 
   private KnownItems(@Nullable Set<Long> digests) {
     this.digests = digests;
@@ -63,10 +71,12 @@ public final class KnownItems {
     return known;
   }
 
-  /** Tells a poll the digests of the last document, in the smaller of the two forms. */
+  /** Tells a poll the digests of the last document, in the form that suits their number. */
   public static void putInto(Poll poll, Set<Long> digests) {
     poll.setKnownAsSums(digests.size() > MOST_DIGESTS);
-    ByteBuffer packed = ByteBuffer.allocate(Math.min(digests.size(), MOST_DIGESTS) * Long.BYTES);
+    ByteBuffer packed =
+        ByteBuffer.allocate(
+            poll.getKnownAsSums() ? GROUPS * GROUP_BYTES : digests.size() * Long.BYTES);
     if (poll.getKnownAsSums()) {
       KnownItems known = new KnownItems(digests);
       for (int group = 0; group < GROUPS; group++) {
@@ -88,32 +98,28 @@ public final class KnownItems {
   }
 
   public Difference compare(Set<Long> document) {
+    if (digests != null) {
+      return new Difference(
+          Sets.difference(document, digests).immutableCopy(),
+          new DocumentChange(List.copyOf(Sets.difference(digests, document)), List.of()));
+    }
     KnownItems now = new KnownItems(document);
-    SortedSet<Integer> changed = new TreeSet<>();
+    Set<Long> mayBeNew = new HashSet<>();
+    List<Long> removed = new ArrayList<>();
+    Set<Integer> replaced = new TreeSet<>();
     for (int group = 0; group < GROUPS; group++) {
-      if (now.sums[group] != sums[group] || now.checks[group] != checks[group]) {
-        changed.add(group);
+      long gained = now.sums[group] - sums[group];
+      int gainedCheck = now.checks[group] - checks[group];
+      if (check(gained) == gainedCheck) {
+        mayBeNew.add(gained);
+      } else if (check(-gained) == -gainedCheck) {
+        removed.add(-gained);
+      } else if (gained != 0 || gainedCheck != 0) {
+        replaced.add(group);
       }
     }
-    return new Difference(
-        changed,
-        document.stream()
-            .filter(digest -> changed.contains(groupOf(digest)) && mayBeNew(digest, now))
-            .collect(Collectors.toSet()));
-  }
-
-  private boolean mayBeNew(long digest, KnownItems now) {
-    if (digests != null) {
-      return !digests.contains(digest);
-    }
-    int group = groupOf(digest);
-    long gained = now.sums[group] - sums[group];
-    int gainedCheck = now.checks[group] - checks[group];
-    if (check(gained) == gainedCheck) {
-      return digest == gained;
-    }
-    boolean lostOne = check(-gained) == -gainedCheck;
-    return !lostOne;
+    document.stream().filter(digest -> replaced.contains(groupOf(digest))).forEach(mayBeNew::add);
+    return new Difference(mayBeNew, new DocumentChange(removed, List.copyOf(replaced)));
   }
 
   private static int check(long digest) {
