@@ -70,7 +70,7 @@ public final class PipelineTester implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineTester.class);
 
   private final TestCluster cluster;
-  private final ManualWorkers workers;
+  final ManualWorkers workers;
   private final JobTrackers trackers;
   private final StoreQueries space;
   private final DeadLetterQueries deadLetterQueries;

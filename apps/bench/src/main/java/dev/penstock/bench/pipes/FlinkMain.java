@@ -125,7 +125,7 @@ public final class FlinkMain {
         .setProperty("transaction.timeout.ms", "60000")
         // These three are as in Penstock's producer. A checkpoint sends whatever lingers.
         .setProperty("batch.size", String.valueOf(128 << 10))
-        .setProperty("linger.ms", "100")
+        .setProperty("linger.ms", "500")
         .setProperty("retry.backoff.ms", "2")
         .setRecordSerializer(
             KafkaRecordSerializationSchema.<Tuple2<String, String>>builder()

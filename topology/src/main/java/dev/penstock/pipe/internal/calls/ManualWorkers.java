@@ -18,6 +18,7 @@ public final class ManualWorkers implements Workers {
           16, Comparator.comparingLong(Alarm::at).thenComparingLong(Alarm::order));
   private final AtomicLong alarmsSet = new AtomicLong();
   private volatile long now;
+  private volatile boolean shortOfCpu;
 
   /** The sum of the clock's jumps. Alarms go by the time without them. */
   private volatile long jumped;
@@ -41,6 +42,15 @@ public final class ManualWorkers implements Workers {
   @Override
   public long now() {
     return now;
+  }
+
+  @Override
+  public boolean isShortOfCpu() {
+    return shortOfCpu;
+  }
+
+  public void setShortOfCpu(boolean shortOfCpu) {
+    this.shortOfCpu = shortOfCpu;
   }
 
   public void moveTo(long time) {

@@ -27,6 +27,7 @@ public final class ThreadWorkers implements Workers, AutoCloseable {
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
           1, daemons("timeouts"), new ThreadPoolExecutor.DiscardPolicy());
+  private final CpuLoad cpuLoad = CpuLoad.ofThisProcess();
 
   public ThreadWorkers() {
     timer.setRemoveOnCancelPolicy(true);
@@ -66,6 +67,11 @@ public final class ThreadWorkers implements Workers, AutoCloseable {
   @Override
   public long now() {
     return HostClock.millis();
+  }
+
+  @Override
+  public boolean isShortOfCpu() {
+    return cpuLoad.isHigh();
   }
 
   @Override

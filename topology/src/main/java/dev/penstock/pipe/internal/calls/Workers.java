@@ -18,6 +18,9 @@ public interface Workers {
 
   long now();
 
+  /** Returns whether the process is short of CPU time, so that work is best done in batches. */
+  boolean isShortOfCpu();
+
   /**
    * Returns how much of {@link #now} is owed to jumps of the clock. Expiry waits that much longer.
    */

@@ -55,6 +55,12 @@ public final class RepeatPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   private static final int CALLS_AT_ONCE = 64;
   private static final long WARN_EVERY_MILLIS = 60_000;
 
+  /**
+   * While the process is short of CPU time, ended calls are handled only this often. Their results
+   * then share a write to Kafka.
+   */
+  private static final long ROUND_MILLIS = 50;
+
   private final PipeContext context;
   private final CallRules<V> rules;
   private final Callee callee;
@@ -74,6 +80,9 @@ public final class RepeatPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   /** The place of the next call under the pipe's rate limit, once one has been reserved. */
   private double permit = Double.NaN;
+
+  /** The calls that end before this time wait for it. */
+  private long nextRound;
 
   private long nextWarning;
 
@@ -153,20 +162,16 @@ public final class RepeatPipe<V, R> implements Pipe, ScheduledWork, Resumable {
 
   @Override
   public long wakeAt(Times times) {
-    if (!setup.ended().isEmpty() || lanes.hasEndedPauses()) {
+    if (lanes.hasEndedPauses()) {
       return 0;
     }
-    if (!mayDispatch()) {
-      return Long.MAX_VALUE;
-    }
-    long due = lanes.hasBacklogToRead() ? 0 : schedule.firstDue();
-    return Double.isNaN(permit) ? due : Math.max(due, callee.rate.dueAt(permit));
+    return Math.min(setup.ended().isEmpty() ? Long.MAX_VALUE : nextRound, dispatchAt());
   }
 
   @Override
   public void work(Times times) {
-    for (int i = 0; i < CALLS_AT_ONCE && !setup.ended().isEmpty(); i++) {
-      handleEnd(setup.ended().remove());
+    if (!setup.ended().isEmpty() && times.now() >= nextRound) {
+      handleEnds(times.now());
     }
     // Due calls and the lanes' backlogs take turns, so that neither can keep the other waiting.
     for (int i = 0; i < CALLS_AT_ONCE && mayDispatch() && hasPermit(times.now()); i++) {
@@ -203,6 +208,14 @@ public final class RepeatPipe<V, R> implements Pipe, ScheduledWork, Resumable {
     context.set().schedules().close(context.node(), context.partition(), schedule);
   }
 
+  private long dispatchAt() {
+    if (!mayDispatch()) {
+      return Long.MAX_VALUE;
+    }
+    long due = lanes.hasBacklogToRead() ? 0 : schedule.firstDue();
+    return Double.isNaN(permit) ? due : Math.max(due, callee.rate.dueAt(permit));
+  }
+
   private boolean mayDispatch() {
     return callee.acceptsCalls()
         && setup.waitingForSlot().get() < (callee.rate.limited() ? 1 : callee.limiter.lookahead())
@@ -231,6 +244,16 @@ public final class RepeatPipe<V, R> implements Pipe, ScheduledWork, Resumable {
     if (lanes.offer(run, fromBacklog)) {
       runs.add(run);
       permit = Double.NaN;
+    }
+  }
+
+  private void handleEnds(long now) {
+    for (int i = 0; i < CALLS_AT_ONCE && !setup.ended().isEmpty(); i++) {
+      handleEnd(setup.ended().remove());
+    }
+    if (setup.ended().isEmpty() && callee.workers.isShortOfCpu()) {
+      // The rounds go by the clock, so that all partitions have theirs together.
+      nextRound = (now / ROUND_MILLIS + 1) * ROUND_MILLIS;
     }
   }
 

@@ -1,13 +1,15 @@
 package dev.penstock.pipe.internal.streams;
 
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
 /**
  * Decides when a stream thread commits. Time is passed in. Stream thread only.
  *
  * <p>Other sets cannot read a record until it is committed, so an early commit lowers latency. But
  * a commit takes time in which the thread does no work. So a thread that has sent output and has
- * nothing more to do commits almost at once, and a busy thread lets its transaction grow.
+ * nothing more to do commits almost at once, and a busy thread lets its transaction grow. So does a
+ * thread with a heavy stream of records in a process that is short of CPU time.
  */
 final class CommitPace {
   /** A transaction is never left open for longer than this. */
@@ -22,6 +24,7 @@ final class CommitPace {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final long leastGap;
+  private final BooleanSupplier shortOfCpu;
 
   private int records;
   private long began;
@@ -40,7 +43,8 @@ final class CommitPace {
 
   private long lastTook = NEVER;
 
-  CommitPace(Duration leastGap) {
+  CommitPace(Duration leastGap, BooleanSupplier shortOfCpu) {
+    this.shortOfCpu = shortOfCpu;
     this.leastGap = leastGap.toMillis();
   }
 
@@ -79,6 +83,12 @@ final class CommitPace {
       // a short quiet time, or the later ones would have to wait for the next commit.
       long quiet = lastOutput + cost / QUIET_TIMES_PER_COMMIT_TIME;
       due = Math.min(due, Math.min(quiet, firstOutput + cost));
+    }
+    // A stream is heavy for as long as it has brought a record for each millisecond.
+    long heavyUntil = began + Math.min(LONGEST_MILLIS, records);
+    if (heavyUntil > due && shortOfCpu.getAsBoolean()) {
+      // A lull ends the wait, because whoever sends the input may be waiting for the output.
+      due = Math.max(due, Math.min(heavyUntil, lastRecord + USUAL_MILLIS));
     }
     return Math.max(notBefore, due);
   }

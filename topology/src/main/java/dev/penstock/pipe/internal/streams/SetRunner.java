@@ -47,7 +47,11 @@ public final class SetRunner {
 
   private final ThreadLocal<ThreadState<SetProcessor>> thread =
       ThreadLocal.withInitial(
-          () -> new ThreadState<>(context().set().commitGap(), this::committing));
+          () ->
+              new ThreadState<>(
+                  new CommitPace(
+                      context().set().commitGap(), context().host().workers()::isShortOfCpu),
+                  this::committing));
 
   /** The partitions that run on this instance, and how far each of their input topics is read. */
   private final Set<Integer> owned = ConcurrentHashMap.newKeySet();

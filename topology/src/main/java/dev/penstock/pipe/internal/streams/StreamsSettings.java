@@ -52,8 +52,11 @@ public final class StreamsSettings {
       forClient(settings, "main.consumer.", "metadata.max.age.ms", 5000);
     }
     // A long linger delays no reader, because a commit sends whatever is waiting. It makes for
-    // fewer batches, each of which may cost the broker a disk sync.
-    forClient(settings, "producer.", "linger.ms", 100);
+    // fewer batches, each of which may cost the broker a disk sync. But Kafka refuses a linger that
+    // does not fit into the delivery timeout, and one that the user has set may leave little room.
+    boolean deliveryIsLimited =
+        user.keySet().stream().anyMatch(name -> name.endsWith("delivery.timeout.ms"));
+    forClient(settings, "producer.", "linger.ms", deliveryIsLimited ? 100 : 500);
     forClient(settings, "producer.", "batch.size", 128 << 10);
     forClient(settings, "producer.", "retry.backoff.ms", 2);
     // The broker aborts a transaction after 10 s, so a commit has nothing to gain by waiting a

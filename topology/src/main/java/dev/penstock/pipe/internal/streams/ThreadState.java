@@ -25,11 +25,11 @@ public final class ThreadState<T extends GatedTask> {
   final ObjLongConsumer<TopicPartition> committing;
 
   public ThreadState() {
-    this(Duration.ZERO, (partition, end) -> {});
+    this(new CommitPace(Duration.ZERO, () -> false), (partition, end) -> {});
   }
 
-  ThreadState(Duration commitGap, ObjLongConsumer<TopicPartition> committing) {
-    this.pace = new CommitPace(commitGap);
+  ThreadState(CommitPace pace, ObjLongConsumer<TopicPartition> committing) {
+    this.pace = pace;
     this.committing = committing;
   }
 }

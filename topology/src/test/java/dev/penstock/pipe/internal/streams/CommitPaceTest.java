@@ -6,11 +6,12 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class CommitPaceTest {
-  private final CommitPace pace = new CommitPace(Duration.ZERO);
+  private boolean shortOfCpu;
+  private final CommitPace pace = new CommitPace(Duration.ZERO, () -> shortOfCpu);
 
   @Test
   void aSetThatAsksForAGapCommitsItsFirstOutputAtOnceAndTheNextAfterTheGap() {
-    CommitPace unhurried = new CommitPace(Duration.ofMillis(250));
+    CommitPace unhurried = new CommitPace(Duration.ofMillis(250), () -> false);
     unhurried.sent(true, 1000);
     assertThat(unhurried.dueAt(false)).isEqualTo(1000);
     unhurried.requested(1000);
@@ -101,6 +102,41 @@ class CommitPaceTest {
 
     assertThat(pace.dueAt(false)).isEqualTo(2005);
     assertThat(pace.dueAt(true)).isEqualTo(2005);
+  }
+
+  @Test
+  void aHeavyStreamSharesACommitForUpToASecondOnlyWhileCpuIsShort() {
+    sendEachMillisecond(2, 1000, 1600);
+    assertThat(pace.dueAt(true)).isEqualTo(1100);
+
+    shortOfCpu = true;
+    assertThat(pace.dueAt(true)).isEqualTo(1700);
+    sendEachMillisecond(2, 1601, 1990);
+    assertThat(pace.dueAt(true)).isEqualTo(2000);
+  }
+
+  @Test
+  void whileCpuIsShortAPauseInAHeavyStreamEndsItsTransaction() {
+    shortOfCpu = true;
+    sendEachMillisecond(100, 1000, 1010);
+
+    assertThat(pace.dueAt(false)).isEqualTo(1110);
+  }
+
+  @Test
+  void whileCpuIsShortAFewRecordsWaitOnlyAMillisecondEach() {
+    shortOfCpu = true;
+    sendEachMillisecond(3, 1000, 1000);
+
+    assertThat(pace.dueAt(false)).isEqualTo(1003);
+  }
+
+  private void sendEachMillisecond(int records, long first, long last) {
+    for (long now = first; now <= last; now++) {
+      for (int i = 0; i < records; i++) {
+        pace.sent(true, now);
+      }
+    }
   }
 
   private void commitTaking(long millis, long from) {
