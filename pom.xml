@@ -46,6 +46,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.4.0</kafka.version>
     <avro.version>1.12.2</avro.version>
+    <errorprone.version>2.42.0</errorprone.version>
+    <nullaway.version>0.13.8</nullaway.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <!-- A module that others build on turns this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -457,12 +459,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.13.8</version>
+                  <version>${nullaway.version}</version>
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>
@@ -564,6 +566,22 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- For .ci/build, which asks for the jars of the linters. -->
+    <profile>
+      <id>linters</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>error_prone_core</artifactId>
+          <version>${errorprone.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>com.uber.nullaway</groupId>
+          <artifactId>nullaway</artifactId>
+          <version>${nullaway.version}</version>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- For .ci/test-module, which runs the test goals alone on what is already built. -->
     <profile>
