@@ -16,7 +16,6 @@ final class CommitPace {
   static final long LONGEST_MILLIS = 1000;
 
   private static final long USUAL_MILLIS = 100;
-  private static final long STATE_ONLY_MILLIS = 500;
   private static final int WORK_PER_COMMIT_TIME = 3;
   private static final int QUIET_TIMES_PER_COMMIT_TIME = 4;
   private static final int RECORDS_PER_MILLI_OF_GAP = 5;
@@ -77,7 +76,7 @@ final class CommitPace {
     long due = began + length;
     if (firstOutput == NEVER) {
       // No other set waits for a change of state, so a steady trickle of them shares one commit.
-      due = Math.max(due, Math.min(lastRecord + USUAL_MILLIS, began + STATE_ONLY_MILLIS));
+      due = Math.max(due, Math.min(lastRecord + USUAL_MILLIS, began + LONGEST_MILLIS));
     } else if (!busy) {
       // The records of one upstream commit become visible one partition after another. So wait for
       // a short quiet time, or the later ones would have to wait for the next commit.

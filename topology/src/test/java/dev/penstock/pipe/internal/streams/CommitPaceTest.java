@@ -80,8 +80,8 @@ class CommitPaceTest {
     pace.sent(false, 2050);
 
     assertThat(pace.dueAt(false)).isEqualTo(2150);
-    pace.sent(false, 2450);
-    assertThat(pace.dueAt(false)).isEqualTo(2500);
+    pace.sent(false, 2950);
+    assertThat(pace.dueAt(false)).isEqualTo(3000);
   }
 
   @Test

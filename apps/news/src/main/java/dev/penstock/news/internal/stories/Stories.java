@@ -23,7 +23,7 @@ public final class Stories {
   private static final int MAX_TEXT_CHARS = 300;
 
   /** Stories are in no hurry, and each of their commits delays those of the items. */
-  private static final Duration COMMIT_GAP = Duration.ofMillis(500);
+  private static final Duration COMMIT_GAP = Duration.ofSeconds(1);
 
   /**
    * What comes out of the stories set.
