@@ -1,6 +1,7 @@
 package dev.penstock.pipe;
 
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -26,8 +27,10 @@ public interface RepeatingCall<V, R> {
   /**
    * Returns when the first call is due for a value that has just arrived. By default it is due at
    * once. This runs on the stream thread.
+   *
+   * @param lastCall when the last call for the value that this one replaces ended, if that is known
    */
-  default Instant firstDue(V value, Instant now) {
+  default Instant firstDue(V value, Instant now, Optional<Instant> lastCall) {
     return now;
   }
 

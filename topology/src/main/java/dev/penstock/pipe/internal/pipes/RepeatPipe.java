@@ -127,9 +127,15 @@ public final class RepeatPipe<V, R> implements Pipe, ScheduledWork, Resumable {
   public void accept(Object given, Envelope envelope, Step step) {
     V value = (V) given;
     byte[] key = keyOf(envelope);
-    long due = setup.pipe().call().firstDue(value, Instant.ofEpochMilli(step.now())).toEpochMilli();
-    long interval = Math.max(0, due - step.now());
     ScheduledCall replaced = schedule.find(key);
+    Optional<Instant> lastCall = Optional.ofNullable(replaced).flatMap(ScheduledCall::lastCallEnd);
+    long due =
+        setup
+            .pipe()
+            .call()
+            .firstDue(value, Instant.ofEpochMilli(step.now()), lastCall)
+            .toEpochMilli();
+    long interval = Math.max(0, due - step.now());
     ScheduledCall call =
         new ScheduledCall(key, due, replaced == null ? 0 : replaced.lastCall, interval == 0);
     HeldRecord input = setup.format().hold(step.newId(), value, envelope.with(RecordLineage.NONE));

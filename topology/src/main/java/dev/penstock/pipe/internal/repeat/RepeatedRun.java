@@ -210,7 +210,7 @@ public final class RepeatedRun<V, R> implements LimitedCall, RepeatContext, Enve
 
   @Override
   public Optional<Instant> lastCall() {
-    return call.lastCall == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(call.lastCall));
+    return call.lastCallEnd();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.penstock.pipe.internal.repeat;
 
 import dev.penstock.pipe.CallSchedule;
+import java.time.Instant;
+import java.util.Optional;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,12 @@ public final class ScheduledCall {
     this.due = due;
     this.lastCall = lastCall;
     this.owed = owed;
+  }
+
+  /** Returns when the last call ended, if that is known. */
+  public Optional<Instant> lastCallEnd() {
+    long end = lastCall;
+    return end == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(end));
   }
 
   /** Returns whether this has been neither replaced nor removed. */

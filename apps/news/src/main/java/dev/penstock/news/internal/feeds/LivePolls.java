@@ -2,6 +2,7 @@ package dev.penstock.news.internal.feeds;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Comparators;
 import dev.penstock.news.internal.schedule.PollNotes;
 import dev.penstock.pipe.CallSchedule;
 import dev.penstock.schemas.news.Feed;
@@ -81,6 +82,13 @@ public record LivePolls(Map<String, CallSchedule.Entry> calls) {
     if (!stored.getReportWanted() && arrived) {
       feed.setNextPoll(
           note.getAwaitingOrder() ? order.lastCall().orElse(order.due()) : order.due());
+    } else if (!stored.getReportWanted()
+        && stored.getMinInterval() != null
+        && feed.getLastPoll() != null) {
+      // A bound that has just been raised counts from the last poll, also if that was not reported.
+      feed.setNextPoll(
+          Comparators.max(
+              stored.getNextPoll(), feed.getLastPoll().plusMillis(stored.getMinInterval())));
     }
     return feed;
   }

@@ -22,6 +22,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -88,10 +89,10 @@ public final class FetchPipe implements RepeatingCall<FetchTask, Report> {
   }
 
   @Override
-  public Instant firstDue(FetchTask task, Instant now) {
+  public Instant firstDue(FetchTask task, Instant now, Optional<Instant> lastCall) {
     if (task.getTask() instanceof Poll order && order.getSchedule() != null) {
       largeReports.answered(order.getFeed());
-      return timing.firstDue(order.getSchedule(), order.getDue(), now);
+      return timing.firstDue(order.getSchedule(), order.getDue(), now, lastCall);
     }
     return now;
   }

@@ -6,6 +6,7 @@ import com.google.common.collect.Comparators;
 import dev.penstock.schemas.news.PollSchedule;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /**
@@ -48,10 +49,21 @@ public record PollTiming(IntervalBounds intervals, boolean webSub, RandomGenerat
     return PollInterval.afterFailure(boundsOf(feed), failures, random.nextDouble());
   }
 
-  /** Returns when an order's first poll is made. Its due time may be from another clock. */
-  public Instant firstDue(PollSchedule feed, Instant due, Instant now) {
+  /**
+   * Returns when an order's first poll is made.
+   *
+   * @param due the time that the feeds set chose. It may be from another clock, and takes no
+   *     account of the polls that were not reported.
+   */
+  public Instant firstDue(PollSchedule feed, Instant due, Instant now, Optional<Instant> lastPoll) {
     long wait = requireNonNullElse(feed.getLongestWait(), boundsOf(feed).max().toMillis());
-    return Comparators.min(due, now.plusMillis(wait));
+    Instant ordered = Comparators.min(due, now.plusMillis(wait));
+    if (lastPoll.isEmpty()) {
+      return ordered;
+    }
+    // An order with a shorter wait than the feed's bound, such as a refresh, is meant to have it.
+    long rest = Math.min(wait, boundsOf(feed).min().toMillis());
+    return Comparators.max(ordered, Comparators.min(lastPoll.get(), now).plusMillis(rest));
   }
 
   private IntervalBounds boundsOf(PollSchedule feed) {

@@ -106,6 +106,22 @@ class ScheduleTest {
   }
 
   @Test
+  void aRaisedBoundCountsFromTheLastPollAlsoIfThatFoundNothing() {
+    AddedFeed feed = news.watching();
+    feed.change(FeedSettings.newBuilder().setMaxInterval(5_000L));
+    for (int poll = 0; poll < 5; poll++) {
+      feed.awaitPoll();
+    }
+    Instant lastPoll = feed.state().getLastPoll();
+
+    feed.change(FeedSettings.newBuilder().setMinInterval(60_000L).setMaxInterval(60_000L));
+
+    assertThat(feed.interval()).isEqualTo(ofSeconds(60));
+    feed.awaitPoll();
+    assertThat(feed.state().getLastPoll()).isEqualTo(lastPoll.plusSeconds(60));
+  }
+
+  @Test
   void aFeedsOwnBoundTakesEffectAtOnce() {
     AddedFeed feed = news.watching();
 
