@@ -74,7 +74,7 @@ class HttpManualTest {
                     row(
                         parameterName(p),
                         type(p.path("schema")),
-                        p.path("description").asText() + byDefault(p.path("schema"))))
+                        p.path("description").asText() + maximumAndDefault(p.path("schema"))))
             .collect(joining());
     String body = operation.has("requestBody") ? content("body", operation.get("requestBody")) : "";
     String answers =
@@ -195,8 +195,9 @@ class HttpManualTest {
     return node.has("$ref") ? api.requiredAt(node.get("$ref").asText().substring(1)) : node;
   }
 
-  private static String byDefault(JsonNode schema) {
-    return schema.has("default") ? " Default: `" + schema.get("default").asText() + "`." : "";
+  private static String maximumAndDefault(JsonNode schema) {
+    return (schema.has("maximum") ? " At most `" + schema.get("maximum").asText() + "`." : "")
+        + (schema.has("default") ? " Default: `" + schema.get("default").asText() + "`." : "");
   }
 
   private static String row(String name, String type, String meaning) {

@@ -211,6 +211,9 @@ class ManagingFeedsIT {
       assertThat(found.hasNonNull("warning")).isFalse();
     }
     assertThat(api.get("/api/feeds?labels=of").path("warning").asText()).contains("'labels'");
+    assertThat(api.get("/api/feeds?topic=a&topic=b").path("warning").asText())
+        .contains("only its first");
+    assertThat(service.feeds("list", "--topic", "a,b").err()).contains("read as 'a-b'");
   }
 
   @Test
@@ -252,6 +255,42 @@ class ManagingFeedsIT {
             "Changed " + moved + ": topic from \"old\" to \"new\"",
             "Imported 1 feed. Already there: 1, of which 1 changed.");
     assertThat(service.feed(id).get("topic").asText()).isEqualTo("new");
+  }
+
+  @Test
+  void aFeedThatIsListedUnderItsOldAndItsNewUrlIsMerged() throws IOException {
+    String moved = server.page().url();
+    api.send("POST", "/api/feeds", Map.of("url", page.url(), "paused", true));
+    api.send("PATCH", "/api/feeds/" + id, Map.of("url", moved));
+    Path file =
+        Files.writeString(
+            folder.resolve("in.jsonl"),
+            """
+            # The node is not sent this line.
+            {"url": "%s", "topic": "first", "labels": {"a": "1"}}
+            {"url": "%s", "topic": "second", "labels": {"b": "2"}}
+            """
+                .formatted(page.url(), moved));
+
+    Ran imported = service.feeds("import", file.toString());
+
+    assertThat(imported.out()).contains("Imported 1 feed. Already there: 1, of which 1 changed.");
+    assertThat(imported.err()).contains("Line 3 of", "another address of " + page.url(), "topic");
+    assertThat(service.feed(id).get("topic").asText()).isEqualTo("first");
+    assertThat(service.feed(id).get("labels").fieldNames()).toIterable().containsOnly("a", "b");
+    assertThat(service.feeds("import", file.toString()).out()).contains("of which 0 changed");
+  }
+
+  @Test
+  void thePublishersTitleInAListDoesNotBecomeTheUsersOwn() throws IOException {
+    service.add(Map.of("url", page.url()));
+    service.awaitItems("feed." + id, 1);
+    String title = service.feed(id).get("title").asText();
+    Path file =
+        Files.writeString(folder.resolve("in.csv"), "url,title\n" + page.url() + "," + title);
+
+    assertThat(service.feeds("import", file.toString()).out()).contains("of which 0 changed");
+    assertThat(service.feed(id).hasNonNull("ownTitle")).isFalse();
   }
 
   @Test

@@ -63,7 +63,11 @@ public record CheckedList(List<Entry> entries, List<BadEntry> skipped, List<BadE
       try {
         String url = FeedFields.toAdd(fields).getUrl();
         Entry entry = new Entry(listed.line(), fields.retain(FeedFields.NAMES).toString());
-        byUrl.merge(url, entry, (first, repeat) -> merge(first, repeat, warnings));
+        byUrl.merge(
+            url,
+            entry,
+            (first, repeat) ->
+                merge(first, repeat, "this repeats the feed of line " + first.line(), warnings));
       } catch (IllegalArgumentException e) {
         skipped.add(new BadEntry(listed.line(), String.valueOf(e.getMessage())));
       }
@@ -100,6 +104,28 @@ public record CheckedList(List<Entry> entries, List<BadEntry> skipped, List<BadE
     }
   }
 
+  /**
+   * Merges the entries that name one feed by different URLs, such as those before and after a move.
+   *
+   * @param feedIds the id of each entry's feed, in the order of the entries
+   */
+  CheckedList mergedByFeed(List<String> feedIds) {
+    Map<String, Entry> byFeed = new LinkedHashMap<>();
+    List<BadEntry> allWarnings = new ArrayList<>(warnings);
+    for (int i = 0; i < entries.size(); i++) {
+      byFeed.merge(
+          feedIds.get(i),
+          entries.get(i),
+          (first, repeat) ->
+              merge(
+                  first,
+                  repeat,
+                  "this is another address of " + first.settings().getUrl(),
+                  allWarnings));
+    }
+    return new CheckedList(List.copyOf(byFeed.values()), skipped, allWarnings);
+  }
+
   private static ObjectNode fields(ListedFeed entry) {
     ObjectNode fields = entry.settings().deepCopy().put("url", entry.url());
     // An export has the publisher's title beside the user's, and gives the URL to a feed that has
@@ -115,11 +141,15 @@ public record CheckedList(List<Entry> entries, List<BadEntry> skipped, List<BadE
     return fields;
   }
 
-  /** Adds what a repeat of a feed says to its first entry, and warns of what cannot be added. */
-  private static Entry merge(Entry first, Entry repeat, List<BadEntry> warnings) {
+  /**
+   * Adds what a repeat of a feed says to its first entry, and warns of what cannot be added.
+   *
+   * @param repeats how such a warning begins
+   */
+  private static Entry merge(Entry first, Entry repeat, String repeats, List<BadEntry> warnings) {
     ObjectNode merged = first.fields();
     ObjectNode later = repeat.fields();
-    // The two URLs can differ only in their credentials.
+    // Both URLs name the same feed, so one matters only if it has credentials.
     if (repeat.settings().getBasic() == null) {
       later.remove("url");
     } else if (first.settings().getBasic() == null) {
@@ -127,7 +157,6 @@ public record CheckedList(List<Entry> entries, List<BadEntry> skipped, List<BadE
     }
     List<String> conflicts = new ArrayList<>();
     fillIn(merged, later, "", conflicts);
-    String repeats = "this repeats the feed of line " + first.line();
     try {
       FeedFields.toAdd(merged);
     } catch (IllegalArgumentException e) {

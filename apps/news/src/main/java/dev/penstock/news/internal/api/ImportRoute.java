@@ -56,7 +56,10 @@ public final class ImportRoute {
     }
   }
 
-  /** Looks up all the feeds before it adds any, so that a lookup that fails changes nothing. */
+  /**
+   * Looks up all the feeds before it adds any, so that a lookup that fails changes nothing. If the
+   * lookups show that several entries are one feed, it begins again with those merged.
+   */
   private CompletableFuture<ImportSummary> add(CheckedList list, Optional<Integer> backfill) {
     List<Addition> additions = new ArrayList<>();
     CompletableFuture<ImportSummary> planned = completedFuture(ImportSummary.before(list));
@@ -71,7 +74,13 @@ public final class ImportRoute {
                     .thenApply(known -> summary.plus(plan(batch, known, additions)));
               });
     }
-    return planned.thenCompose(summary -> commands.addAll(additions).thenApply(done -> summary));
+    return planned.thenComposeAsync(
+        summary -> {
+          CheckedList merged = list.mergedByFeed(Lists.transform(additions, Addition::id));
+          return merged.entries().size() < additions.size()
+              ? add(merged, backfill)
+              : commands.addAll(additions).thenApply(done -> summary);
+        });
   }
 
   private static FeedSettings settings(CheckedList.Entry entry, Optional<Integer> backfill) {

@@ -33,8 +33,12 @@ public record ImportSummary(
     return new ImportSummary(0, 0, 0, List.of(), list.skipped(), list.warnings());
   }
 
-  /** Reads the counts and changes in a node's reply, which may be from another release. */
-  public static ImportSummary read(JsonNode reply) {
+  /**
+   * Reads a node's reply to a batch of checked entries. The node may be of another release.
+   *
+   * @param batch the entries that were sent, one to a line
+   */
+  public static ImportSummary read(JsonNode reply, List<CheckedList.Entry> batch) {
     return new ImportSummary(
         reply.path("feeds").asInt(),
         reply.path("added").asInt(reply.path("feeds").asInt()),
@@ -45,7 +49,15 @@ public record ImportSummary(
             .map(feed -> Json.mapper().convertValue(feed, ChangedFeed.class))
             .toList(),
         List.of(),
-        List.of());
+        reply
+            .path("warnings")
+            .valueStream()
+            .map(
+                warning ->
+                    new BadEntry(
+                        batch.get(warning.path("line").asInt() - 1).line(),
+                        warning.path("problem").asText()))
+            .toList());
   }
 
   /** Adds the feeds of another batch of the same list. */
@@ -56,6 +68,6 @@ public record ImportSummary(
         changed + batch.changed,
         Streams.concat(changes.stream(), batch.changes.stream()).limit(MAX_CHANGES).toList(),
         skipped,
-        warnings);
+        Streams.concat(warnings.stream(), batch.warnings.stream()).toList());
   }
 }

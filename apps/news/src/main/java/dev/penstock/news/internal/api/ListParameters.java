@@ -34,6 +34,7 @@ record ListParameters(
           "after",
           "limit",
           "access_token");
+  private static final Set<String> REPEATABLE = Set.of("status", "label");
 
   static ListParameters of(Call call, Instant now) {
     FeedOrder order =
@@ -57,18 +58,33 @@ record ListParameters(
   }
 
   /**
-   * Names a parameter that has no effect. It is not refused, because clients have been free to send
-   * such.
+   * Names a parameter that does not have the effect that was likely meant. It is not refused,
+   * because clients have been free to send such.
    */
   static Optional<String> warningFor(Call call) {
     return call.context().queryParams().names().stream()
-        .filter(name -> NAMES.stream().noneMatch(name::equalsIgnoreCase))
-        .findFirst()
-        .map(
+        .flatMap(
             name ->
-                "The parameter '"
-                    + Ascii.truncate(name, 40, "...")
-                    + "' is unknown, and was ignored.");
+                flawOf(Ascii.toLowerCase(name), call.context().queryParam(name))
+                    .map(
+                        flaw ->
+                            "The parameter '" + Ascii.truncate(name, 40, "...") + "' " + flaw + ".")
+                    .stream())
+        .findFirst();
+  }
+
+  private static Optional<String> flawOf(String name, List<String> values) {
+    if (NAMES.stream().noneMatch(name::equalsIgnoreCase)) {
+      return Optional.of("is unknown, and was ignored");
+    }
+    if (values.size() > 1 && !REPEATABLE.contains(name)) {
+      return Optional.of("takes one value, and only its first was used");
+    }
+    if (name.equals("topic") && values.get(0).contains(",")) {
+      return Optional.of(
+          "takes one topic, and was read as '" + FeedFields.topic(values.get(0)) + "'");
+    }
+    return Optional.empty();
   }
 
   /** Returns the query to the index, given the ids of the feeds whose polls are late. */

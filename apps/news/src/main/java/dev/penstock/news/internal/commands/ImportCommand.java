@@ -60,6 +60,7 @@ final class ImportCommand implements Runnable {
     } else {
       summary = send(list, sent -> {});
     }
+    report("Line", summary.warnings().stream().skip(list.warnings().size()).toList());
     PrintWriter out = spec.commandLine().getOut();
     (options.json() ? List.of(Json.write(summary)) : lines(summary))
         .forEach(line -> out.println(Terminal.line(line)));
@@ -79,14 +80,17 @@ final class ImportCommand implements Runnable {
     Iterator<CheckedList.Entry> entries = list.entries().iterator();
     while (entries.hasNext()) {
       StringBuilder lines = new StringBuilder();
-      int count = 0;
-      for (; entries.hasNext() && count < BATCH && lines.length() < BATCH_CHARS; count++) {
-        lines.append(entries.next().json()).append('\n');
+      List<CheckedList.Entry> batch = new ArrayList<>();
+      while (entries.hasNext() && batch.size() < BATCH && lines.length() < BATCH_CHARS) {
+        CheckedList.Entry entry = entries.next();
+        batch.add(entry);
+        lines.append(entry.json()).append('\n');
       }
+      int count = batch.size();
       try {
         HttpRequest request =
             client.request(path).POST(BodyPublishers.ofString(lines.toString())).build();
-        summary = summary.plus(ImportSummary.read(client.json(request)));
+        summary = summary.plus(ImportSummary.read(client.json(request), batch));
       } catch (Failure e) {
         if (count == list.entries().size()) {
           throw e;

@@ -13,6 +13,7 @@ import dev.penstock.web.WebUrl;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class FeedEdits {
    */
   static void addAgain(Feed feed, FeedSettings settings) {
     String topic = feed.getTopic();
+    boolean hadOwnTitle = feed.getListedTitle() != null;
     if (settings.getBasic() != null || settings.getHeaders() != null) {
       bindAccess(feed, settings.getUrl());
     }
@@ -54,6 +56,10 @@ public final class FeedEdits {
     // A list is often imported at every start, and that must not move its feeds to new channels.
     if (settings.getTopic() != null && TopicNames.withoutSigns(settings.getTopic()).equals(topic)) {
       feed.setTopic(topic);
+    }
+    // An OPML export gives the publisher's title, which must not come back as the user's own.
+    if (!hadOwnTitle && Objects.equals(feed.getListedTitle(), feed.getTitle())) {
+      feed.setListedTitle(null);
     }
   }
 

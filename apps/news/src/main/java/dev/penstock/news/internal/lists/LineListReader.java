@@ -17,10 +17,14 @@ final class LineListReader {
   private static final Pattern LABELLED = Pattern.compile("[^/#]*\\s(https?://\\S++)");
   private static final Pattern REMARK = Pattern.compile(" *+(?:[\\t\"(]|[-–|] )");
 
+  /** Matches what may be the start of a table's next cell, although a URL may have it too. */
+  private static final Pattern NEXT_CELL = Pattern.compile("(?<!&amp)[,;][\\p{L}\"]");
+
   private LineListReader() {}
 
   static void read(String text, FeedListBuilder entries) throws UnreadableListException {
     int number = 0;
+    boolean warned = false;
     for (String untrimmed : Splitter.on('\n').split(text)) {
       number++;
       String line = PADDING.trimFrom(untrimmed);
@@ -33,6 +37,14 @@ final class LineListReader {
         JsonListReader.readLine(number, line, entries);
       } else {
         readUrl(number, line, entries);
+        if (!warned
+            && FeedListBuilder.BLANK.matchesNoneOf(line)
+            && NEXT_CELL.matcher(line).find()) {
+          warned = true;
+          entries.warn(
+              number,
+              "this and any line like it is read as one URL; if the file is a table, give it a header such as url,title,topic");
+        }
       }
     }
   }

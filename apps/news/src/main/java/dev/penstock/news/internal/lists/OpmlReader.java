@@ -22,6 +22,8 @@ final class OpmlReader {
   private static final int MAX_DEPTH = 256;
   private static final Pattern BOUNDARY =
       Pattern.compile("(?i)<(?:(outline)(?![\\w:-])|(/outline)|(!--)|/body|/opml)");
+  private static final Pattern ROOT_START = Pattern.compile("(?i)<opml");
+  private static final Pattern ROOT_END = Pattern.compile("(?i)</opml");
   private static final Pattern ATTRIBUTE_START =
       Pattern.compile("(?<![\\w:.-])([\\w:.-]++)\\s*+=\\s*+([\"'])");
   private static final Pattern ATTRIBUTE_END =
@@ -63,6 +65,9 @@ final class OpmlReader {
         }
         at = end;
       }
+    }
+    if (ROOT_START.matcher(text).find() && !ROOT_END.matcher(text).find()) {
+      entries.warn(line, "no </opml> follows, so the file may have been cut short");
     }
   }
 

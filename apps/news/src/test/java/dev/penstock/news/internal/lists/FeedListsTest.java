@@ -129,6 +129,23 @@ class FeedListsTest {
   }
 
   @Test
+  void opmlThatIsCutShortIsNamed() throws Exception {
+    String start = "<opml><body>\n<outline xmlUrl='" + A + "'/>\n";
+
+    assertThat(read(start).feeds()).hasSize(1);
+    assertThat(read(start).warnings()).singleElement().asString().contains("cut short");
+    assertThat(read(start + "</body></OPML>").warnings()).isEmpty();
+  }
+
+  @Test
+  void aTableWithNoHeaderIsNamedOnce() throws Exception {
+    FeedList list = read(A + "\n" + A + ",Title,Sport\n" + B + ";Other");
+
+    assertThat(list.warnings()).extracting(BadEntry::line).containsExactly(2);
+    assertThat(read(A + "/0,1518,00.xml?a=1&amp;b=2").warnings()).isEmpty();
+  }
+
+  @Test
   void aBadLineIsNamedAndTheRestGoIn() throws Exception {
     FeedList list = read(A + "\nmy feeds\n{\"url\": \n" + B);
 
